@@ -1,4 +1,4 @@
-// Times traffic on YARN beside the same job in Java: `npm run cluster -- npx tsx bench/cluster.ts [GIGABYTES]`.
+// Times traffic on YARN beside the same job in Java: `npm run cluster -- node bench/cluster.ts [GIGABYTES]`.
 
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';

@@ -12,7 +12,7 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const common: BuildOptions = {
   bundle: true,
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   outdir: 'dist',
   loader: { '.wasm': 'binary' },
   external: Object.keys(dependencies),

@@ -31,8 +31,8 @@ function installTools() {
   });
 }
 
-if (!existsSync('node_modules/tsx')) installTools();
+if (!existsSync('node_modules/assemblyscript')) installTools();
 if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== digestOfSources()) {
-  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
+  execFileSync(process.execPath, ['scripts/build.ts'], { stdio: 'inherit' });
   writeFileSync(STAMP, digestOfSources());
 }

@@ -1,5 +1,5 @@
 import { DuckDBInstance } from '@duckdb/node-api';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { logOf, orNull, sample, select, textOf } from './functions-helpers.ts';
 
@@ -38,7 +38,7 @@ describe('values match DuckDB', () => {
   test('text', async () => {
     const units = [...'aabB,, %_\t\u00a0ßİΣé中😀', 'e\u0301'];
     const small = orNull(fc.integer({ min: -9, max: 9 }));
-    const records = sample(
+    const records = await sample(
       fc.record({ s: orNull(textOf(units, 8)), t: orNull(textOf(units, 2)), m: small, n: small }),
       1500,
     );
@@ -86,7 +86,7 @@ describe('values match DuckDB', () => {
         'substring(s, m, n)',
       ],
       { s: 'VARCHAR', m: 'INTEGER', n: 'INTEGER' },
-      sample(fc.record({ s, m: place, n: place }), 600),
+      await sample(fc.record({ s, m: place, n: place }), 600),
     );
   });
 
@@ -103,7 +103,7 @@ describe('values match DuckDB', () => {
         `regexp_extract(s, '${pattern}')`,
       ]),
       { s: 'VARCHAR' },
-      sample(fc.record({ s: orNull(textOf(units, 5)) }), 1500),
+      await sample(fc.record({ s: orNull(textOf(units, 5)) }), 1500),
     );
   });
 
@@ -113,7 +113,10 @@ describe('values match DuckDB', () => {
       fc.integer().map((n) => n / 1000),
     );
     const whole = fc.oneof(fc.integer({ min: -2000, max: 2000 }), fc.bigInt(-(2n ** 62n), 2n ** 62n)).map(String);
-    const records = sample(fc.record({ x: orNull(float), i: orNull(whole), n: fc.integer({ min: -4, max: 4 }) }), 500);
+    const records = await sample(
+      fc.record({ x: orNull(float), i: orNull(whole), n: fc.integer({ min: -4, max: 4 }) }),
+      500,
+    );
     await expectAsDuckdb(
       [
         ...'abs sign round trunc'.split(' ').flatMap((name) => [`${name}(x)`, `${name}(i)`]),
@@ -146,7 +149,7 @@ describe('values match DuckDB', () => {
       .tuple(fc.constantFrom(...changes), fc.integer({ min: -120, max: 120 }))
       .map(([at, quarters]) => Date.parse(at) + quarters * 900_000);
     const time = fc.oneof(near, fc.integer({ min: -1e11, max: 2e12 })).map((at) => new Date(at).toISOString());
-    const records = sample(fc.record({ t: orNull(time), u: time }), 1000);
+    const records = await sample(fc.record({ t: orNull(time), u: time }), 1000);
     const units = 'millisecond second minute day week month quarter year'.split(' ');
     const layout = '%d/%b/%Y:%H:%M:%S';
     await expectAsDuckdb(
@@ -206,8 +209,8 @@ describe('values match DuckDB', () => {
       sequence: fc.array(tie('term'), { minLength: 1, maxLength: 3 }).map((terms) => terms.join('')),
       choice: fc.array(tie('sequence'), { minLength: 1, maxLength: 2 }).map((sequences) => sequences.join('|')),
     }));
-    const texts = sample(textOf([...'aaabbABk1 .-\n\v\u00a0é😀'], 8), 12);
-    const records = sample(choice, 120).flatMap((p) => texts.map((s) => ({ s, p })));
+    const texts = await sample(textOf([...'aaabbABk1 .-\n\v\u00a0é😀'], 8), 12);
+    const records = (await sample(choice, 120)).flatMap((p) => texts.map((s) => ({ s, p })));
     await expectAsDuckdb(
       [
         'regexp_matches(s, p)',

@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
 import { writeResult } from '../dist/index.js';
@@ -39,8 +39,8 @@ function expected({ s, p }) {
 
 test('nested repeats, empty rounds and long runs match as in re2js', async () => {
   const units = [...'aabkK1 \né中文😀\u212a', 'abk', 'a'.repeat(20), '中'.repeat(7)];
-  const texts = [...sample(textOf(units, 10), 15), `${'ab'.repeat(3000)}k`];
-  const records = sample(pattern, 300).flatMap((p) => texts.map((s) => ({ s, p })));
+  const texts = [...(await sample(textOf(units, 10), 15)), `${'ab'.repeat(3000)}k`];
+  const records = (await sample(pattern, 300)).flatMap((p) => texts.map((s) => ({ s, p })));
   const found = await select(
     ['regexp_matches(s, p)', ...[0, 1, 2].map((group) => `regexp_extract(s, p, ${group})`)],
     logOf(records),

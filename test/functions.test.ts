@@ -6,7 +6,7 @@ import { folder, logOf, sample, select, textOf, valuesOf } from './functions-hel
 
 describe('web functions', () => {
   test('url_param reads a query as a browser does', async () => {
-    const urls = sample(
+    const urls = await sample(
       textOf(['?', '?q=', '&q=', '&', '=', 'q', '%71', '+', '%2', '%20', '中', '#', 'x'.repeat(40)], 8),
       2000,
     );

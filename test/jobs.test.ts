@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { runJob } from '../dist/index.js';
 import { request } from './cli-shell.ts';
@@ -111,7 +111,7 @@ describe('keys', () => {
     const pieces = ['\0', '\x01', '\t', 'a', '\x80', '\xff', '\xc3', '\xc3\xa9', '\xed\xb2\x80', '\xef\xbf\xbd'];
     const piece = fc.constantFrom(...pieces, '\xf0\x9f\x92\xa9', 'long'.repeat(20));
     const key = fc.array(piece, { maxLength: 4 }).map((parts) => `k${parts.join('')}`);
-    const keys = fc.sample(key, { seed: 5, numRuns: 3000 });
+    const keys = await fc.sample(key, { seed: 5, numRuns: 3000 });
     writeFileSync(input, lines(...keys), 'latin1');
     await runJob(job, { input, output: join(cwd, 'out.tsv') });
     const counted = [...new Set(keys)].sort().map((own) => [own, keys.filter((other) => other === own).length]);

@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { query } from '../dist/index.js';
 import { xdb } from './places-xdb.ts';
@@ -48,7 +48,7 @@ describe('the built-in database', () => {
   });
 
   test('places an IPv4 address and its mapped form alike', async () => {
-    const addresses = fc.sample(fc.ipV4(), { seed: 7, numRuns: 5000 });
+    const addresses = await fc.sample(fc.ipV4(), { seed: 7, numRuns: 5000 });
     const places = await placesOf(addresses);
     expect(new Set(places).size).toBeGreaterThan(200);
     expect(await placesOf(addresses.map((address) => `::ffff:${address}`))).toEqual(places);

@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { query } from '../dist/index.js';
 import { fileWith, logfold, scratch } from './helpers.ts';
@@ -13,13 +13,13 @@ const MIB = 1 << 20;
 const RECORD = KINDS.access.first[0];
 
 /** Some hundred lines. It ends in LF, so that copies of it can be joined. */
-function blockOf(kind) {
-  const entries = fc.sample(fc.tuple(anyLine(LINES[kind]), lineEnd), { numRuns: 301, seed: 2, unbiased: true });
+async function blockOf(kind) {
+  const entries = await fc.sample(fc.tuple(anyLine(LINES[kind]), lineEnd), { numRuns: 301, seed: 2, unbiased: true });
   return `${KINDS[kind].first.join('\n')}\n${entries.flat().join('')}\n`;
 }
 
 test.each(Object.keys(KINDS))('%s fills several batches', async (kind) => {
-  const text = blockOf(kind).repeat(12);
+  const text = (await blockOf(kind)).repeat(12);
   const [bytes, expected] = [bytesOf(text), referenceOf(kind, text)];
   const columns = Object.keys(expected.rows[0]);
   expectSame(await readWithLibrary(scratch(), kind, bytes, columns, {}), expected, bytes, columns);
@@ -33,7 +33,7 @@ test.each([
   const started = vi.fn();
   process.on('worker', started);
   onTestFinished(() => void process.off('worker', started));
-  const text = blockOf(kind);
+  const text = await blockOf(kind);
   const [block, once] = [bytesOf(text), referenceOf(kind, text)];
   const copies = Math.ceil((49 * MIB) / block.length);
   const folder = scratch({ 'a.log': Buffer.alloc(copies * block.length, block) });

@@ -10,7 +10,6 @@ import {
   writeJobFolder,
   writeResult,
 } from '../query/write-result.ts';
-import { fitCompilerTo } from './fit-compiler.ts';
 import { fitHeapTo } from './fit-heap.ts';
 import { print, printError, tell } from './messages.ts';
 import { createProgress } from './progress.ts';
@@ -54,7 +53,6 @@ export function optionsOf(
     where: allOf(where),
     countersFile: counters,
     onNotice: tell,
-    onListed: fitCompilerTo,
     onProgress,
   };
 }

@@ -28,7 +28,7 @@ export async function bundleJob(file: string): Promise<Omit<JobCode, 'params'> &
       write: false,
       bundle: true,
       platform: 'node',
-      target: 'node20',
+      target: 'node26',
       format: 'cjs',
       external: ['logfold'],
       define: { 'import.meta.url': url, 'import.meta.dirname': folder, __dirname: folder },

@@ -28,7 +28,6 @@ export interface SurveyOptions extends QueryOptions {
   readonly formats?: readonly string[] | undefined;
   /** Whether a long scan would have workers. The first then starts while the files are sampled. */
   readonly expectsWorkers?: boolean;
-  readonly onListed?: (files: number) => void;
 }
 
 export interface SurveyedFile extends SampledFile {
@@ -129,7 +128,6 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
   const given = givenFormat(options);
   if (geo !== undefined) await checkGeoFile(geo);
   const inputs = await listInputs([options.input].flat(), options.exclude ?? []);
-  options.onListed?.(inputs.length);
   const pipes = new HeldPipes();
   const close = () => {
     pipes.close();

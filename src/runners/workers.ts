@@ -3,7 +3,7 @@
 import type { Phase, Work } from '../engine/work.ts';
 import { kernelModule } from '../kernel/kernel.ts';
 import { RunError } from '../plan/errors.ts';
-import { errorCode } from '../plan/system-error.ts';
+import { errorCode, reasonOf } from '../plan/system-error.ts';
 import { takeSpareThread } from './spare-thread.ts';
 import { startThread } from './threads.ts';
 import type { Report } from './work-loop.ts';
@@ -47,7 +47,7 @@ export function startWorker(
   worker.on('error', (error) =>
     errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY' && work.plan.job
       ? onDeath(new RunError(JOB_OUT_OF_MEMORY))
-      : died(error.message),
+      : died(reasonOf(error)),
   );
   worker.on('exit', (code) => died(`it exited with ${code}`));
   return {

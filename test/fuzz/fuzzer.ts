@@ -22,7 +22,7 @@ export async function buildFuzzer() {
     packages: 'external',
     loader: { '.wasm': 'binary' },
   };
-  buildSync({ ...options, entryPoints: ['test/fuzz/cases.ts'], outfile: `${BUNDLE}.${process.pid}`, target: 'node20' });
+  buildSync({ ...options, entryPoints: ['test/fuzz/cases.ts'], outfile: `${BUNDLE}.${process.pid}`, target: 'node26' });
   // Several fuzzers may run at once.
   renameSync(`${BUNDLE}.${process.pid}`, BUNDLE);
   return buildCheckedKernel();

@@ -102,8 +102,13 @@ async function checkReadings(random, folder, bytes, how) {
 }
 
 export function fuzzFormat(format) {
-  return (random, folder) =>
-    checkReadings(random, folder, mutatedLog(random, SAMPLES[format](random)), random.chance(0.8) ? { format } : {});
+  return async (random, folder) =>
+    checkReadings(
+      random,
+      folder,
+      mutatedLog(random, await SAMPLES[format](random)),
+      random.chance(0.8) ? { format } : {},
+    );
 }
 
 export function fuzzPattern(random, folder) {
@@ -112,7 +117,7 @@ export function fuzzPattern(random, folder) {
   return checkReadings(random, folder, mutatedLog(random, { lines: [line] }), how);
 }
 
-export function fuzzRegex(random, folder) {
+export async function fuzzRegex(random, folder) {
   const regex = random.chance(0.7) ? mutate(random, random.pick(REGEXES), REGEX_TOKENS) : random.pick(REGEXES);
-  return checkReadings(random, folder, mutatedLog(random, SAMPLES.access(random)), { regex });
+  return checkReadings(random, folder, mutatedLog(random, await SAMPLES.access(random)), { regex });
 }

@@ -1,7 +1,7 @@
 // What mutation starts from: for each format, the lines that open a log, and lines for the rest of it.
 
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { WRAPPERS } from '../reference/containers.ts';
 import { anyLine, CSV_NAMES, LINES } from '../reference/generators.ts';
 
@@ -9,8 +9,11 @@ const example = (name) => readFileSync(`examples/logs/${name}`, 'utf8').trimEnd(
 const generated = (kind, seed) => fc.sample(anyLine(LINES[kind]), { seed, numRuns: 30 });
 const mixed =
   (kind, ...more) =>
-  (random) => ({
-    lines: [...generated(kind, random.below(1 << 30)), ...random.several(0, 20, () => random.pick(random.pick(more)))],
+  async (random) => ({
+    lines: [
+      ...(await generated(kind, random.below(1 << 30))),
+      ...random.several(0, 20, () => random.pick(random.pick(more))),
+    ],
   });
 
 const SYSLOG = [
@@ -60,10 +63,10 @@ const ZEEK_HEAD = ['#separator \\x09', '#fields\tts\tid.orig_h\tservice', '#type
 const ZEEK = ['1709632800.000000\t192.0.2.1\t-', '1709632801.500000\t2001:db8::1\tdns', '#close\tx'];
 const ETL = ['192.0.2.1\thttps://example.com/?topicId=7\t7\t中国\t北京\t-', '2001:db8::1\t/a\\tb\t-\t-\t-\t-'];
 
-function table(random, separators) {
+async function table(random, separators) {
   const separator = random.pick(separators);
   const rows = random.chance(0.7)
-    ? [CSV_NAMES.join(), ...generated('commas', random.below(1 << 30))]
+    ? [CSV_NAMES.join(), ...(await generated('commas', random.below(1 << 30)))]
     : example('orders.csv');
   const [header, ...lines] = rows.map((row) => row.replaceAll(',', separator));
   return { head: random.pick([[header], [header], [], ['A title', header], [`sep=${separator}`, header]]), lines };

@@ -1,6 +1,6 @@
 // Made-up lines of each format. Fields vary in length, so that each delimiter falls at every place of a SIMD block.
 
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { MONTHS } from './read-log.ts';
 
 const { constantFrom: oneOf, integer, nat } = fc;
