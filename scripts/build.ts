@@ -2,7 +2,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { buildKernel } from './build-kernel.ts';
 import { buildLicences } from './build-licences.ts';
 import { buildReport } from './build-report.ts';
@@ -21,9 +21,27 @@ const common: BuildOptions = {
 
 const inputs: string[] = [];
 
-async function bundle(options: BuildOptions): Promise<void> {
+/** For the entry points, which must run far enough on an older Node to say that it is too old. */
+const ANY_NODE = 'node12.20';
+
+async function bundle(options: BuildOptions): Promise<Metafile> {
   const { metafile } = await build({ ...common, ...options, metafile: true });
   inputs.push(...Object.keys(metafile.inputs));
+  return metafile;
+}
+
+async function buildLibrary(): Promise<void> {
+  // Without splitting, the libraries that only some runs need would all be imported at the top.
+  const { outputs } = await bundle({ entryPoints: { library: 'src/index.ts' }, format: 'esm', splitting: true });
+  const names = outputs['dist/library.js']?.exports.join(', ');
+  const contents = `import { library } from './library.ts'; export const { ${names} } = library;`;
+  await bundle({
+    stdin: { contents, resolveDir: 'src/launch' },
+    format: 'esm',
+    target: ANY_NODE,
+    outdir: undefined,
+    outfile: 'dist/index.js',
+  });
 }
 
 /** Commander loads child_process for a feature that logfold does not use, and that takes a fifth of Node's own start. */
@@ -59,9 +77,10 @@ async function buildProgram(): Promise<void> {
   await bundle({
     entryPoints: { cli: 'src/launch/cli.ts', worker: 'src/launch/worker.ts' },
     format: 'cjs',
+    target: ANY_NODE,
     outExtension: { '.js': '.cjs' },
     define: { 'import.meta.url': 'bundleUrl' },
-    banner: { js: `'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename);` },
+    banner: { js: `'use strict'; const bundleUrl = require('url').pathToFileURL(__filename);` },
   });
   chmodSync('dist/cli.cjs', 0o755);
   // The first run leaves its bytecode.
@@ -99,8 +118,7 @@ async function buildClusterTask(): Promise<void> {
 rmSync('dist', { recursive: true, force: true });
 await buildKernel();
 inputs.push(...buildReport());
-// Without splitting, the libraries that only some runs need would all be imported at the top.
-await bundle({ entryPoints: ['src/index.ts'], format: 'esm', splitting: true });
+await buildLibrary();
 await buildProgram();
 await buildClusterTask();
 buildLicences(inputs);

@@ -3,14 +3,22 @@
 import { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 import type * as Program from './program.ts';
 
 /** V8 checks its own version, but not Node's patches to it, and it crashes on bytecode that it wrongly trusts. */
 const BYTECODE_FILE = `program-${process.version}-${process.platform}-${process.arch}.bytecode`;
 
+/** The file starts with the CRC-32 and the length of the rest, since V8 runs damaged bytecode without a look. */
+const CHECKSUM_BYTES = 8;
+
+function checksumOf(bytecode: Buffer): Buffer {
+  return Buffer.from(Uint32Array.of(crc32(bytecode), bytecode.length).buffer);
+}
+
 interface LoadedProgram {
   readonly program: typeof Program;
-  /** Where this Node has no bytecode yet, leaves it that of all that has run by the time the process ends well. */
+  /** Where this Node has no sound bytecode yet, leaves it that of all that has run by the time the process ends well. */
   keepBytecode(): void;
 }
 
@@ -28,7 +36,12 @@ function keepAtExit(script: Script, file: string): void {
     if (code !== 0 || flagsTag() !== atStart) return;
     const temporary = `${file}.${Math.random().toString(36).slice(2)}`;
     try {
-      writeFileSync(temporary, script.createCachedData(), { flag: 'wx', mode: 0o644, flush: true });
+      const bytecode = script.createCachedData();
+      writeFileSync(temporary, Buffer.concat([checksumOf(bytecode), bytecode]), {
+        flag: 'wx',
+        mode: 0o644,
+        flush: true,
+      });
       renameSync(temporary, file);
     } catch {
       if (existsSync(temporary)) rmSync(temporary, { force: true });
@@ -38,7 +51,11 @@ function keepAtExit(script: Script, file: string): void {
 
 function bytecodeIn(file: string): Buffer | undefined {
   try {
-    return readFileSync(file);
+    const stored = readFileSync(file);
+    const bytecode = stored.subarray(CHECKSUM_BYTES);
+    return bytecode.length > 0 && checksumOf(bytecode).equals(stored.subarray(0, CHECKSUM_BYTES))
+      ? bytecode
+      : undefined;
   } catch {
     return undefined;
   }
