@@ -74,7 +74,7 @@ function specifiers(): Record<string, Step> {
 /** Plain text matches itself, in the same case, but any run of white space matches any other. */
 function literalSteps(text: string): Step[] {
   return (text.match(/\s+|\S/g) ?? []).map((piece) => ({
-    pattern: /\s/.test(piece) ? /\s+/y : new RegExp(piece.replace(/\W/, '\\$&'), 'y'),
+    pattern: /\s/.test(piece) ? /\s+/y : new RegExp(RegExp.escape(piece), 'y'),
   }));
 }
 

@@ -8,9 +8,6 @@ const LARGEST_OFFSET = 18 * 3600;
 const LAST_DATE_SECOND = 8.64e12;
 const MOST_CACHED_DAYS = 100_000;
 
-/** Intl also takes abbreviations that IANA lacks, and would put China's CST in Chicago. */
-const IANA_ABBREVIATIONS = /^(?:CET|EET|EST|HST|MET|MST|PRC|ROC|ROK|UCT|WET)$/i;
-
 /** The offset of a zone that never changes it, or undefined for a zone with rules. */
 export function fixedOffset(zone: string): number | undefined {
   if (/^(?:UTC|GMT|Z)$/i.test(zone)) return 0;
@@ -32,11 +29,8 @@ export function findZone(text: string): string | undefined {
     if (Math.abs(offset) > LARGEST_OFFSET || offset % 60 !== 0) return undefined;
     return /\d/.test(text) ? offsetText(offset) : 'UTC';
   }
-  if (/^[a-z]{3}$/i.test(text) && !IANA_ABBREVIATIONS.test(text)) return undefined;
   try {
-    const known = new Intl.DateTimeFormat('en-US', { timeZone: text }).resolvedOptions().timeZone;
-    // Intl answers some names with an older spelling, such as Asia/Calcutta.
-    return known.toLowerCase() === text.toLowerCase() ? known : text;
+    return new Temporal.ZonedDateTime(0n, text).timeZoneId;
   } catch {
     return undefined;
   }
@@ -50,48 +44,36 @@ export function resolveZone(text: string): string {
   );
 }
 
-/** One UTC day of a zone: `before` holds until the second `change`, and `after` from then on. */
-interface ZoneDay {
+/** The seconds from `start` up to `end`, in which a zone keeps one offset. */
+interface Period {
   readonly start: number;
-  readonly change: number;
-  readonly before: number;
-  readonly after: number;
+  readonly end: number;
+  readonly offset: number;
 }
 
-/** Gives the zone's offset at any instant. Intl is slow, so it is asked about each day once. */
+function periodAround(seconds: number, zone: string): Period {
+  const within = Math.max(1 - LAST_DATE_SECOND, Math.min(Math.floor(seconds), LAST_DATE_SECOND - 1));
+  // Half a second on, a change at this very second is the previous one.
+  const time = Temporal.Instant.fromEpochMilliseconds(within * 1000 + 500).toZonedDateTimeISO(zone);
+  const change = (direction: 'previous' | 'next', never: number) =>
+    (time.getTimeZoneTransition(direction)?.epochMilliseconds ?? never) / 1000;
+  return { start: change('previous', -Infinity), end: change('next', Infinity), offset: time.offsetNanoseconds / 1e9 };
+}
+
+/** Gives the zone's offset at any instant. */
 export function zoneOffsets(zone: string): (utcSeconds: number) => number {
   const fixed = fixedOffset(zone);
   if (fixed !== undefined) return () => fixed;
-
-  const format = new Intl.DateTimeFormat('en-US', { timeZone: zone, timeZoneName: 'longOffset' });
-  const days = new Map<number, ZoneDay>();
-
-  function ask(seconds: number): number {
-    const text = format.format(Math.max(-LAST_DATE_SECOND, Math.min(seconds, LAST_DATE_SECOND)) * 1000);
-    return fixedOffset(text.slice(text.indexOf('GMT'))) ?? 0;
-  }
-
-  function learn(start: number): ZoneDay {
-    let [unchanged, change] = [start, start + SECONDS_PER_DAY];
-    const [before, after] = [ask(unchanged), ask(change)];
-    while (before !== after && change - unchanged > 1) {
-      const middle = Math.floor((unchanged + change) / 2);
-      if (ask(middle) === before) unchanged = middle;
-      else change = middle;
-    }
-    if (days.size >= MOST_CACHED_DAYS) days.clear();
-    const day = { start, change, before, after };
-    days.set(start / SECONDS_PER_DAY, day);
-    return day;
-  }
-
-  let day = learn(0);
+  const byDay = new Map<number, Period>();
+  let period: Period = { start: 0, end: 0, offset: 0 };
   return (seconds) => {
-    if (seconds < day.start || seconds >= day.start + SECONDS_PER_DAY) {
-      const number = Math.floor(seconds / SECONDS_PER_DAY);
-      day = days.get(number) ?? learn(number * SECONDS_PER_DAY);
-    }
-    return seconds < day.change ? day.before : day.after;
+    if (seconds >= period.start && seconds < period.end) return period.offset;
+    const day = Math.floor(seconds / SECONDS_PER_DAY);
+    const known = byDay.get(day);
+    period = known && seconds >= known.start && seconds < known.end ? known : periodAround(seconds, zone);
+    if (byDay.size >= MOST_CACHED_DAYS) byDay.clear();
+    byDay.set(day, period);
+    return period.offset;
   };
 }
 
