@@ -82,3 +82,18 @@ test('inspect shows the format, the columns, and a caret at the fault', () => {
   // Each of the two Chinese characters takes two columns.
   expect(caret.indexOf('^')).toBe(line.indexOf('abc') + 2);
 });
+
+test('a log that is piped in with no command gets its summary', () => {
+  expect(run('cat a.log | logfold').stdout).toMatch(/^standard input \(access\), 3 lines/);
+  expect(run('logfold').stderr).toMatch(/^Usage: logfold/);
+});
+
+test.each(['status -q', '-q status', '--quiet', 'status -q --out-dir out', 'report -q -o a.html'])(
+  'logfold %s tells of errors and nothing else',
+  (args) => {
+    const files = { 'd/b.log': `${LOG}junk\n`, 'd/notes.txt': 'not a log\n' };
+    expect(run(`logfold ${args.replace(/-q\b|--quiet/, '')} d`, files).stderr).toMatch(/notes\.txt/);
+    expect(run(`logfold ${args} d`, files)).toMatchObject({ status: 0, stderr: '' });
+    expect(run(`logfold ${args} missing.log`).stderr).toMatch(/missing\.log/);
+  },
+);

@@ -1,7 +1,17 @@
 import { getEventListeners } from 'node:events';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { inspect, query, RunError, stream, UsageError, writeResult } from '../dist/index.js';
+import {
+  inspect,
+  query,
+  RunError,
+  runJob,
+  stream,
+  UsageError,
+  writeJobFolder,
+  writeReport,
+  writeResult,
+} from '../dist/index.js';
 import { request } from './cli-shell.ts';
 import { fileWith } from './helpers.ts';
 
@@ -150,4 +160,16 @@ test.each([
   [() => writeResult('SELECT 1 FROM log', { input: 'a.log', output: 1 }), /output must be a string/],
 ])('wrong arguments are refused: %#', async (call, message) => {
   await expect(call()).rejects.toMatchObject({ name: 'UsageError', message: expect.stringMatching(message) });
+});
+
+test.each([
+  ['writeResult', (options) => writeResult('SELECT 1 FROM log', { output: 'a.csv', ...options }), 'outDir'],
+  ['writeJobFolder', (options) => writeJobFolder('SELECT 1 FROM log', { outDir: 'out', ...options }), 'to'],
+  ['writeReport', (options) => writeReport({ output: 'a.html', ...options }), 'to'],
+  ['runJob', (options) => runJob('examples/jobs/words.ts', options), 'partitionBy'],
+  ['inspect', inspect, 'output'],
+])('%s refuses an option that it would not heed', async (_name, call, foreign) => {
+  const input = fileWith(request());
+  await expect(call({ input, wher: 'false' })).rejects.toThrow(/unknown option 'wher'. Did you mean 'where'/);
+  await expect(call({ input, [foreign]: 'csv' })).rejects.toThrow(/It is for write/);
 });

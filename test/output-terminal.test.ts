@@ -56,6 +56,19 @@ describe.skipIf(!hasTerminal)('on a terminal', () => {
     expect(shown.split('\r\x1b[K').at(-1)).toBe(lines('views', '─────', '40000'));
   });
 
+  test('--quiet shows no progress', () => {
+    const folder = scratch({ 'a.log': request().repeat(20_000) });
+    const shown = onTerminal('(cat a.log; sleep 1.2; cat a.log) | logfold pageviews -q', folder);
+    expect(shown).toBe(lines('views', '─────', '40000'));
+  });
+
+  test.each(['table', 'tsv'])('an empty result as %s says so, but not into a pipe', (type) => {
+    const folder = scratch({ 'a.log': request().repeat(2) });
+    const command = `logfold status a.log -w 'status = 500' --to ${type}`;
+    expect(onTerminal(command, folder)).toContain('logfold: no rows, from 2 records\n');
+    expect(shell(command, folder).stderr).toBe('');
+  });
+
   test('it does not wait for a log to be typed, nor print Parquet', () => {
     const shown = onTerminal('logfold status; logfold status a.log --to parquet', scratch({ 'a.log': request() }));
     expect(shown).toMatch(/no input.*\n.*-o FILE\.parquet/);

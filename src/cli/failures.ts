@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
 import { LogfoldError, UsageError } from '../plan/errors.ts';
 import { errorCode, reasonOf } from '../plan/system-error.ts';
-import { printError, tell } from './messages.ts';
+import { printError, tellError } from './messages.ts';
 
 const EXIT = { success: 0, failedRun: 1, wrongCall: 2 };
 /** Windows says EOF. */
@@ -18,10 +18,10 @@ export function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.success : EXIT.wrongCall;
   if (error instanceof LogfoldError) {
     if (isClosedPipe(error)) return EXIT.success;
-    tell(error.message);
+    tellError(error.message);
     return error instanceof UsageError ? EXIT.wrongCall : EXIT.failedRun;
   }
-  tell(`unexpected failure: ${reasonOf(error)}`);
+  tellError(`unexpected failure: ${reasonOf(error)}`);
   const trace = process.env.LOGFOLD_DEBUG && error instanceof Error && error.stack;
   printError(`${trace || 'Set LOGFOLD_DEBUG=1 to see where it happened.'}\n`);
   return EXIT.failedRun;

@@ -55,8 +55,13 @@ export function followFlag(): Option {
   return new Option('--follow', 'keep reading as the log grows, until Ctrl-C');
 }
 
+export function quietFlag(): Option {
+  return new Option('-q, --quiet', 'print no notices and no progress, only errors');
+}
+
 export function queryFlags(): Option[] {
   return [
+    quietFlag(),
     ...group('Choosing records:', [
       new Option('-w, --where <expr>', 'keep the records that meet a SQL condition; may be repeated').argParser(gather),
       new Option('--since <time>', 'from this date or time, or a span back such as 24h'),

@@ -5,6 +5,12 @@ import { writeFully } from '../output/write-fully.ts';
 const CLEAR_LINE = '\r\x1b[K';
 
 let hasStatus = false;
+let isQuiet = false;
+
+/** From now on only errors are told. */
+export function beQuiet(): void {
+  isQuiet = true;
+}
 
 function toStandardError(text: string): void {
   try {
@@ -16,6 +22,7 @@ function toStandardError(text: string): void {
 
 /** Replaces the passing line at the foot of the terminal. Empty text removes it. */
 export function showStatus(text: string): void {
+  if (isQuiet) return;
   if (hasStatus || text !== '') toStandardError(CLEAR_LINE + text);
   hasStatus = text !== '';
 }
@@ -30,6 +37,10 @@ export function printError(text: string): void {
   toStandardError(visibleLines(text));
 }
 
-export function tell(message: string): void {
+export function tellError(message: string): void {
   printError(`logfold: ${message}\n`);
+}
+
+export function tell(notice: string): void {
+  if (!isQuiet) tellError(notice);
 }

@@ -8,11 +8,11 @@ import { checkInputsAreSafe } from '../query/check-outputs.ts';
 import type { InputOptions } from '../query/options.ts';
 import { topQuery } from '../sql/top-query.ts';
 import type { Shell } from './completion.ts';
-import { followFlag, queryFlags, readingFlags, wholeNumber } from './flags.ts';
-import { print, printError, tell } from './messages.ts';
+import { followFlag, queryFlags, quietFlag, readingFlags, wholeNumber } from './flags.ts';
+import { beQuiet, print, printError, tell, tellError } from './messages.ts';
 import { jobFlags, runJobFile } from './run-job-file.ts';
 import { overviewFlags, reportFlags, runReport, runSummary } from './run-overview.ts';
-import { inputsOrPipe, type QueryFlags, runQuery } from './run-query.ts';
+import { hasPipedInput, inputsOrPipe, type QueryFlags, runQuery } from './run-query.ts';
 
 const INPUT = ['[input...]', 'files, folders, globs, or - for standard input'] as const;
 const SHOW_SQL = ['--show-sql', 'print the SQL that this command runs, and stop'] as const;
@@ -27,6 +27,7 @@ function addCommand(program: Command, name: string, help: string, examples: read
     .description(help)
     .addHelpText('after', examplesText(`logfold ${name}`, examples));
   for (const flag of flags) command.addOption(flag);
+  command.on('option:quiet', beQuiet);
   return command;
 }
 
@@ -111,9 +112,12 @@ function addRun(program: Command): void {
 
 function addInspect(program: Command): void {
   const examples = ['access.log', `--pattern '$remote_addr [$time_local] "$request" $status' custom.log`];
-  addCommand(program, 'inspect', "show a log's format, its columns, and why lines fail", examples, readingFlags())
+  addCommand(program, 'inspect', "show a log's format, its columns, and why lines fail", examples, [
+    ...readingFlags(),
+    quietFlag(),
+  ])
     .argument(...INPUT)
-    .action(async (inputs: string[], flags: Omit<InputOptions, 'input'>) => {
+    .action(async (inputs: string[], { quiet, ...flags }: Omit<InputOptions, 'input'> & { quiet?: boolean }) => {
       const { inspect } = await import('../query/inspect.ts');
       const { describeInspection } = await import('./describe-inspection.ts');
       print(describeInspection(await inspect({ ...flags, input: inputsOrPipe(inputs), onNotice: tell })));
@@ -150,7 +154,7 @@ export function createProgram(): Command {
     .configureOutput({
       writeOut: print,
       writeErr: printError,
-      outputError: (message) => tell(message.replace(/^error: /, '').trimEnd()),
+      outputError: (message) => tellError(message.replace(/^error: /, '').trimEnd()),
     });
   addOverviews(program);
   addJobs(program);
@@ -162,10 +166,14 @@ export function createProgram(): Command {
   return program;
 }
 
-/** `logfold INPUT` is a summary. A lone word that names no file is more likely a mistyped command. */
+/** `logfold INPUT` is a summary, and so is `cat INPUT | logfold`. A lone word that names no file is more likely a mistyped command. */
 export function withDefaultCommand(program: Command, args: readonly string[]): readonly string[] {
   const [first] = args;
-  if (first === undefined || /^(?:help|-h|--help|-V|--version)$/.test(first)) return args;
-  if (program.commands.some((command) => command.name() === first)) return args;
+  if (first === undefined) return hasPipedInput() ? ['summary'] : args;
+  if (/^(?:help|-h|--help|-V|--version)$/.test(first)) return args;
+  const isCommand = (word: string | undefined) => program.commands.some((command) => command.name() === word);
+  if (isCommand(first)) return args;
+  // As with git, this flag may come before the command.
+  if (/^(?:-q|--quiet)$/.test(first) && isCommand(args[1])) return [args[1] as string, first, ...args.slice(2)];
   return /^\w[\w-]*$/.test(first) && !existsSync(first) ? args : ['summary', ...args];
 }

@@ -22,20 +22,22 @@ function describe({ bytes, totalBytes }: Progress, seconds: number): string {
 }
 
 /** A line of progress on standard error, where that is a terminal and the run is long enough to wait for. */
-export function createProgress(): { update(progress: Progress): void; stop(): void } {
+export function createProgress(): Disposable & { update(progress: Progress): void; stop(): void } {
   const started = Date.now();
   let due = process.env.TERM === 'dumb' ? Number.POSITIVE_INFINITY : started + QUIET_MS;
+  function stop(): void {
+    due = Number.POSITIVE_INFINITY;
+    showStatus('');
+  }
   return {
+    stop,
+    [Symbol.dispose]: stop,
     update(progress) {
       const now = Date.now();
       if (now < due) return;
       due = now + REDRAW_MS;
       const width = terminalWidth(2);
       if (width) showStatus(describe(progress, (now - started) / 1000).slice(0, width - 1));
-    },
-    stop() {
-      due = Number.POSITIVE_INFINITY;
-      showStatus('');
     },
   };
 }

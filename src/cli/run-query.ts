@@ -5,13 +5,13 @@ import type { Counters } from '../query/options.ts';
 import type { Program } from '../query/prepare-query.ts';
 import { memoryOf } from '../query/resources.ts';
 import {
+  runIntoFile,
+  runIntoFolder,
   type WriteJobFolderOptions,
   type WriteResultOptions,
-  writeJobFolder,
-  writeResult,
 } from '../query/write-result.ts';
 import { fitHeapTo } from './fit-heap.ts';
-import { print, printError, tell } from './messages.ts';
+import { print, tell } from './messages.ts';
 import { createProgress } from './progress.ts';
 
 /** The flags as Commander gives them: the library's options, but for these few. */
@@ -19,14 +19,18 @@ export interface QueryFlags extends Omit<Partial<WriteResultOptions & WriteJobFo
   readonly counters?: string;
   readonly where?: readonly string[];
   readonly showSql?: boolean;
+  readonly quiet?: boolean;
   readonly follow?: boolean;
 }
 
-/** With no input named, standard input is read, unless it is a terminal or /dev/null and so holds no log. */
+/** A terminal or /dev/null holds no log. */
+export function hasPipedInput(): boolean {
+  return !fstatSync(0).isCharacterDevice();
+}
+
 export function inputsOrPipe(inputs: readonly string[]): readonly string[] {
   if (inputs.length > 0) return inputs;
-  if (fstatSync(0).isCharacterDevice())
-    throw new UsageError('no input. Name a file, a folder or a glob, or pipe a log in.');
+  if (!hasPipedInput()) throw new UsageError('no input. Name a file, a folder or a glob, or pipe a log in.');
   return ['-'];
 }
 
@@ -44,7 +48,7 @@ function allOf(conditions: readonly string[] = []): string | undefined {
 
 export function optionsOf(
   inputs: readonly string[],
-  { counters, where, ...rest }: QueryFlags,
+  { counters, where, quiet, ...rest }: QueryFlags,
   onProgress: QueryFlags['onProgress'],
 ) {
   return {
@@ -60,8 +64,8 @@ export function optionsOf(
 function printOutcome(place: string | undefined, counters: Counters): void {
   const entries = Object.entries(counters);
   const width = Math.max(...entries.map(([name, count]) => `${name}  ${count}`.length));
-  tell(`job succeeded${place === undefined ? '' : `; the result is in ${place}`}`);
-  printError(entries.map(([name, count]) => `  ${name}${String(count).padStart(width - name.length)}\n`).join(''));
+  const lines = entries.map(([name, count]) => `\n  ${name}${String(count).padStart(width - name.length)}`);
+  tell(`job succeeded${place === undefined ? '' : `; the result is in ${place}`}${lines.join('')}`);
 }
 
 export async function runQuery(
@@ -73,17 +77,13 @@ export async function runQuery(
   if (showSql) return print(`${sql}\n`);
   checkFolderFlags(flags);
   fitHeapTo(memoryOf(flags));
-  const progress = createProgress();
+  using progress = createProgress();
   const given = { ...optionsOf(inputs, flags, progress.update), ...needs };
   const options = flags.follow ? await (await import('./follow.ts')).following(given) : given;
-  try {
-    if (outDir !== undefined) return printOutcome(outDir, await writeJobFolder(sql, { ...options, outDir }));
-    // Rows that are piped on may reach the same terminal, by way of a pager or a filter.
-    const sharesTerminal =
-      flags.output === undefined ? !fstatSync(1).isFile() : /^(?:-$|\/dev\/(?!null))/.test(flags.output);
-    const outcome = await writeResult(sql, { ...options, onWrite: sharesTerminal ? progress.stop : undefined });
-    if (typeof sql !== 'string') printOutcome(flags.output, outcome);
-  } finally {
-    progress.stop();
-  }
+  if (outDir !== undefined) return printOutcome(outDir, await runIntoFolder(sql, { ...options, outDir }));
+  // Rows that are piped on may reach the same terminal, by way of a pager or a filter.
+  const sharesTerminal =
+    flags.output === undefined ? !fstatSync(1).isFile() : /^(?:-$|\/dev\/(?!null))/.test(flags.output);
+  const outcome = await runIntoFile(sql, { ...options, onWrite: sharesTerminal ? progress.stop : undefined });
+  if (typeof sql !== 'string') printOutcome(flags.output, outcome);
 }

@@ -20,14 +20,13 @@ import { terminalWidth } from './terminal.ts';
 import { visibleLines } from './visible.ts';
 import { writeFully, writing } from './write-fully.ts';
 
-export interface WholeFile {
+/** Disposing of it before `commit` leaves the place as it was. */
+export interface WholeFile extends Disposable {
   /** Where the file is a terminal, its width. No control character that is written reaches one. */
   readonly width: number | undefined;
   write(bytes: Uint8Array): void;
   /** Puts the file in its place. */
   commit(): void;
-  /** Leaves the place as it was. Does nothing after `commit`. */
-  discard(): void;
 }
 
 export const STANDARD_OUTPUT = '/dev/stdout';
@@ -84,7 +83,7 @@ function fileOn(path: string, descriptor: number, ending: Ending): WholeFile {
       writing(path, () => writeFully(descriptor, safe));
     },
     commit: () => writing(path, () => finish(ending.publish)),
-    discard: () => writing(path, () => finish()),
+    [Symbol.dispose]: () => writing(path, () => finish()),
   };
 }
 
@@ -147,7 +146,7 @@ export function createWholeFile(path: string): WholeFile {
       width: undefined,
       write: (bytes) => begun().write(bytes),
       commit: () => begun().commit(),
-      discard: () => file?.discard(),
+      [Symbol.dispose]: () => file?.[Symbol.dispose](),
     };
   });
 }

@@ -8,6 +8,8 @@ type Kind = readonly [description: string, fits: (value: unknown) => boolean];
 
 const isText = (value: unknown) => typeof value === 'string';
 const isTexts = (value: unknown) => Array.isArray(value) && value.every(isText);
+const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const TEXT: Kind = ['a string', isText];
 const NUMBER: Kind = ['a number', (value) => typeof value === 'number'];
@@ -48,7 +50,7 @@ const QUERY_KINDS: Record<keyof QueryOptions, Kind> = {
   mergeTasks: NUMBER,
 };
 
-const KINDS: Record<string, Kind> = {
+const KINDS = {
   ...QUERY_KINDS,
   output: TEXT,
   to: TEXT,
@@ -57,30 +59,47 @@ const KINDS: Record<string, Kind> = {
   partitionBy: TEXT,
   countersFile: TEXT,
   onWrite: FUNCTION,
-};
+  params: ['an object of names and values', isObject],
+} satisfies Record<string, Kind>;
+
+type OptionName = keyof typeof KINDS;
+
+/** What each of the library's functions takes besides a query's options. */
+const OWN_OPTIONS = {
+  query: [],
+  stream: [],
+  inspect: [],
+  writeResult: ['output', 'to', 'countersFile', 'onWrite'],
+  writeJobFolder: ['outDir', 'reducers', 'partitionBy', 'countersFile'],
+  writeReport: ['output', 'countersFile'],
+  runJob: ['params', 'output', 'to', 'outDir', 'reducers', 'countersFile'],
+} satisfies Record<string, OptionName[]>;
 
 function shown(value: unknown): string {
   return process.getBuiltinModule('node:util').inspect(value, { depth: -1, maxStringLength: 40 });
 }
 
-export function checkOptionTypes(options: unknown): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options))
-    throw new UsageError(`the options must be an object such as { input: 'access.log' }, not ${shown(options)}.`);
-  for (const [name, [description, fits]] of Object.entries(KINDS)) {
-    const value = (options as Record<string, unknown>)[name];
-    if (value !== undefined && !fits(value))
-      throw new UsageError(`the option ${name} must be ${description}, not ${shown(value)}.`);
-  }
+function remedyFor(unknown: string, names: readonly string[]): string {
+  const takers = Object.entries<string[]>(OWN_OPTIONS).filter(([, own]) => own.includes(unknown));
+  if (takers.length > 0) return `It is for ${takers.map(([call]) => call).join(', ')}.`;
+  const meant = nearest(unknown, names);
+  return meant ? `Did you mean '${meant}'?` : `The options are: ${names.join(', ')}.`;
 }
 
 /** An option that went unheeded, such as a misspelled `where`, would give a wrong result. */
-export function checkQueryCall(sql: unknown, options: QueryOptions): void {
+export function checkOptions(call: keyof typeof OWN_OPTIONS, options: unknown): void {
+  if (!isObject(options))
+    throw new UsageError(`the options must be an object such as { input: 'access.log' }, not ${shown(options)}.`);
+  const names = [...Object.keys(QUERY_KINDS), ...OWN_OPTIONS[call]];
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue;
+    if (!names.includes(name)) throw new UsageError(`unknown option ${shown(name)}. ${remedyFor(name, names)}`);
+    const [description, fits] = KINDS[name as OptionName];
+    if (!fits(value)) throw new UsageError(`the option ${name} must be ${description}, not ${shown(value)}.`);
+  }
+}
+
+export function checkQueryCall(call: keyof typeof OWN_OPTIONS, sql: unknown, options: unknown): void {
   if (!isText(sql)) throw new UsageError(`the first argument must be the query's SQL, not ${shown(sql)}.`);
-  checkOptionTypes(options);
-  const names = Object.keys(QUERY_KINDS);
-  const [unknown] = Object.entries(options).find(([name, value]) => value !== undefined && !names.includes(name)) ?? [];
-  if (unknown === undefined) return;
-  const meant = nearest(unknown, names);
-  const remedy = unknown in KINDS ? 'It is for writeResult or writeJobFolder.' : meant && `Did you mean '${meant}'?`;
-  throw new UsageError(`unknown option ${shown(unknown)}. ${remedy ?? `The options are: ${names.join(', ')}.`}`);
+  checkOptions(call, options);
 }

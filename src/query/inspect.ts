@@ -3,7 +3,7 @@ import { wrapperName } from '../formats/detect.ts';
 import { bindLayout } from '../formats/schema.ts';
 import { displayName } from '../input/input-file.ts';
 import type { Column } from '../plan/values.ts';
-import { checkOptionTypes } from './check-options.ts';
+import { checkOptions } from './check-options.ts';
 import type { InputOptions } from './options.ts';
 import { type Survey, type SurveyedFile, survey } from './survey.ts';
 
@@ -52,7 +52,7 @@ export async function sampleColumns(
  * const { format, columns } = await inspect({ input: 'access.log' });
  */
 export async function inspect(options: InputOptions): Promise<Inspection> {
-  checkOptionTypes(options);
+  checkOptions('inspect', options);
   // The lines that fail are what this is asked for, so none of them is a reason to refuse.
   const surveyed = await survey({ ...options, maxSkipped: '100%' });
   const { choice, files, schema, settings, zoneReason, close } = surveyed;

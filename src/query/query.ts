@@ -37,7 +37,7 @@ export interface QueryStream<Shape = Row> extends AsyncIterable<Shape> {
  * for await (const row of await stream('SELECT ip, path FROM log', { input: 'logs/' })) console.log(row.ip);
  */
 export async function stream<Shape = Row>(sql: string, options: QueryOptions): Promise<QueryStream<Shape>> {
-  checkQueryCall(sql, options);
+  checkQueryCall('stream', sql, options);
   const notices: string[] = [];
   return RowStream.open<Shape>(sql, noting(options, notices), notices);
 }
@@ -52,7 +52,7 @@ export async function stream<Shape = Row>(sql: string, options: QueryOptions): P
  * );
  */
 export async function query<Shape = Row>(sql: string, options: QueryOptions): Promise<QueryResult<Shape>> {
-  checkQueryCall(sql, options);
+  checkQueryCall('query', sql, options);
   return collectRows(sql, options);
 }
 

@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../plan/errors.ts';
 import type { JobParameter } from '../plan/plan.ts';
-import { checkOptionTypes } from './check-options.ts';
+import { checkOptions } from './check-options.ts';
 import type { Counters, QueryOptions } from './options.ts';
 import { collectRows, noting, type Row } from './query.ts';
-import { type WriteJobFolderOptions, type WriteResultOptions, writeJobFolder, writeResult } from './write-result.ts';
+import { runIntoFile, runIntoFolder, type WriteJobFolderOptions, type WriteResultOptions } from './write-result.ts';
 
 export interface JobOptions
   extends QueryOptions,
@@ -28,7 +28,7 @@ export interface JobResult<Shape = Row> {
  * const { rows, counters } = await runJob(new URL('./words.ts', import.meta.url), { input: 'logs/' });
  */
 export async function runJob<Shape = Row>(file: string | URL, options: JobOptions): Promise<JobResult<Shape>> {
-  checkOptionTypes(options);
+  checkOptions('runJob', options);
   const { output, outDir, reducers } = options;
   if (typeof file !== 'string' && !(file instanceof URL))
     throw new UsageError('runJob takes the path or the URL of a job file, so that every thread can load the job.');
@@ -40,9 +40,9 @@ export async function runJob<Shape = Row>(file: string | URL, options: JobOption
   const noted = noting(options, notices);
   const { rows = [], counters } =
     outDir !== undefined
-      ? { counters: await writeJobFolder(program, { ...noted, outDir }) }
+      ? { counters: await runIntoFolder(program, { ...noted, outDir }) }
       : output !== undefined
-        ? { counters: await writeResult(program, noted) }
+        ? { counters: await runIntoFile(program, noted) }
         : await collectRows<Shape>(program, noted);
   return { rows, counters: counters as JobResult['counters'], notices };
 }

@@ -154,7 +154,7 @@ export async function runWork(
     throw new RunError(`${error.message}\n${file ? remedyFor(file, file.fit.format.name) : ''}`);
   } finally {
     options.signal?.removeEventListener('abort', abort);
-    rejects?.discard();
+    rejects?.[Symbol.dispose]();
     followed?.close();
     surveyed.close();
     await runner.close();

@@ -3,7 +3,7 @@ import { createJobFolder, MOST_PARTS } from '../output/job-folder.ts';
 import { OUTPUT_TYPES, type OutputType, outputTypeOf } from '../output/output-types.ts';
 import { createSideFile, createWholeFile, STANDARD_OUTPUT } from '../output/whole-file.ts';
 import { UsageError } from '../plan/errors.ts';
-import { checkOptionTypes } from './check-options.ts';
+import { checkQueryCall } from './check-options.ts';
 import { checkInputsAreSafe, checkOutputsDiffer, checkPipesDiffer, type Outputs } from './check-outputs.ts';
 import type { Counters, QueryOptions } from './options.ts';
 import { type PreparedQuery, type PrepareOptions, type Program, prepareQuery } from './prepare-query.ts';
@@ -33,6 +33,12 @@ export interface WriteJobFolderOptions extends WriteOptions {
   readonly partitionBy?: string;
 }
 
+function emptyResultNotice({ records }: Counters): string {
+  return records === 0
+    ? 'no rows: the input has no records'
+    : `no rows, from ${records} record${records === 1 ? '' : 's'}`;
+}
+
 /** Prepares a query, has `write` run it, and keeps the counters. @internal */
 export async function runInto(
   sql: string | Program,
@@ -40,18 +46,16 @@ export async function runInto(
   outputs: Outputs,
   write: (query: PreparedQuery) => Promise<Counters>,
 ): Promise<Counters> {
-  const countersFile = options.countersFile === undefined ? undefined : createSideFile(options.countersFile);
-  let query: PreparedQuery | undefined;
+  using countersFile = options.countersFile === undefined ? undefined : createSideFile(options.countersFile);
+  const query = await prepareQuery(sql, countersFile ? { ...options, counters: true } : options);
   try {
-    query = await prepareQuery(sql, countersFile ? { ...options, counters: true } : options);
     checkInputsAreSafe(outputs, options.geo ? [...query.inputs, { path: options.geo, named: true }] : query.inputs);
     const counters = await write(query);
     countersFile?.write(Buffer.from(`${JSON.stringify(counters, null, 2)}\n`));
     countersFile?.commit();
     return counters;
   } finally {
-    query?.close();
-    countersFile?.discard();
+    query.close();
   }
 }
 
@@ -69,35 +73,34 @@ export function outputsOf(result: Outputs, options: WriteOptions): Outputs {
  * @example
  * await writeResult('SELECT time, path, status FROM log', { input: 'logs/', output: 'requests.parquet' });
  */
-export function writeResult(sql: string, options: WriteResultOptions): Promise<Counters>;
+export async function writeResult(sql: string, options: WriteResultOptions): Promise<Counters> {
+  checkQueryCall('writeResult', sql, options);
+  return runIntoFile(sql, options);
+}
+
 /** @internal */
-export function writeResult(sql: string | Program, options: WriteResultOptions): Promise<Counters>;
-export async function writeResult(sql: string | Program, options: WriteResultOptions): Promise<Counters> {
-  checkOptionTypes(options);
+export async function runIntoFile(sql: string | Program, options: WriteResultOptions): Promise<Counters> {
   const path = options.output ?? STANDARD_OUTPUT;
   const chosen = outputTypeOf(path, options.to);
   const outputs = outputsOf({ 'the output': path }, options);
-  const file = createWholeFile(path);
-  try {
-    const type = chosen ?? (file.width === undefined ? 'tsv' : 'table');
-    if (type === 'parquet' && file.width !== undefined) {
-      throw new UsageError('Parquet is not for a terminal. Write it to a file with -o FILE.parquet.');
-    }
-    return await runInto(sql, options, outputs, async (query) => {
-      const counters = await OUTPUT_TYPES[type].write(query, {
-        width: file.width,
-        notice: (message) => options.onNotice?.(message),
-        write(bytes) {
-          options.onWrite?.();
-          file.write(bytes);
-        },
-      });
-      file.commit();
-      return counters;
-    });
-  } finally {
-    file.discard();
+  using file = createWholeFile(path);
+  const type = chosen ?? (file.width === undefined ? 'tsv' : 'table');
+  if (type === 'parquet' && file.width !== undefined) {
+    throw new UsageError('Parquet is not for a terminal. Write it to a file with -o FILE.parquet.');
   }
+  return await runInto(sql, options, outputs, async (query) => {
+    const counters = await OUTPUT_TYPES[type].write(query, {
+      width: file.width,
+      notice: (message) => options.onNotice?.(message),
+      write(bytes) {
+        options.onWrite?.();
+        file.write(bytes);
+      },
+    });
+    file.commit();
+    if (file.width !== undefined && counters.output_rows === 0) options.onNotice?.(emptyResultNotice(counters));
+    return counters;
+  });
 }
 
 /**
@@ -106,11 +109,14 @@ export async function writeResult(sql: string | Program, options: WriteResultOpt
  * @example
  * await writeJobFolder('SELECT ip, count(*) FROM log GROUP BY ip', { input: 'logs/', outDir: 'out', reducers: 4 });
  */
-export function writeJobFolder(sql: string, options: WriteJobFolderOptions): Promise<Counters>;
+export async function writeJobFolder(sql: string, options: WriteJobFolderOptions): Promise<Counters> {
+  checkQueryCall('writeJobFolder', sql, options);
+  if (options.outDir === undefined) throw new UsageError('a job folder needs outDir, the folder to make.');
+  return runIntoFolder(sql, options);
+}
+
 /** @internal */
-export function writeJobFolder(sql: string | Program, options: WriteJobFolderOptions): Promise<Counters>;
-export async function writeJobFolder(sql: string | Program, options: WriteJobFolderOptions): Promise<Counters> {
-  checkOptionTypes(options);
+export async function runIntoFolder(sql: string | Program, options: WriteJobFolderOptions): Promise<Counters> {
   const { reducers = 1 } = options;
   if (!Number.isInteger(reducers) || reducers < 1 || reducers > MOST_PARTS) {
     throw new UsageError(`--reducers must be a whole number from 1 to ${MOST_PARTS}`);
@@ -120,14 +126,12 @@ export async function writeJobFolder(sql: string | Program, options: WriteJobFol
     ? await (await import('../output/hdfs-folder.ts')).createRemoteJobFolder(options.outDir)
     : undefined;
   const folder = remoteFolder ?? createJobFolder(options.outDir);
-  try {
-    return await runInto(sql, { ...options, counters: true, remoteFolder }, outputs, async (query) => {
-      const kind = query.order === 'input' && options.partitionBy === undefined ? 'm' : 'r';
-      const counters = await query.run('tsv', ({ part, data }) => folder.write(kind, part, data));
-      await folder.commit(kind, kind === 'm' ? 1 : reducers);
-      return counters;
-    });
-  } finally {
-    await folder.discard();
-  }
+  await using cleanUp = new AsyncDisposableStack();
+  cleanUp.defer(() => folder.discard());
+  return await runInto(sql, { ...options, counters: true, remoteFolder }, outputs, async (query) => {
+    const kind = query.order === 'input' && options.partitionBy === undefined ? 'm' : 'r';
+    const counters = await query.run('tsv', ({ part, data }) => folder.write(kind, part, data));
+    await folder.commit(kind, kind === 'm' ? 1 : reducers);
+    return counters;
+  });
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createWholeFile } from '../output/whole-file.ts';
 import { UsageError } from '../plan/errors.ts';
-import { checkOptionTypes } from '../query/check-options.ts';
+import { checkOptions } from '../query/check-options.ts';
 import { outputsOf, type WriteOptions } from '../query/write-result.ts';
 import { embedded } from './embedded.ts';
 import type { Overview } from './overview.ts';
@@ -26,17 +26,13 @@ function pageOf(overview: Overview): Buffer {
  * await writeReport({ input: 'logs/', since: '7d', output: 'week.html' });
  */
 export async function writeReport(options: WriteReportOptions): Promise<Overview> {
-  checkOptionTypes(options);
+  checkOptions('writeReport', options);
   if (typeof options.output !== 'string') throw new UsageError('a report needs output, the file to write.');
   outputsOf({ 'the output': options.output }, options);
-  const file = createWholeFile(options.output);
-  try {
-    if (file.width !== undefined) throw new UsageError('a report is not for a terminal. Write it with -o FILE.html.');
-    return await runPanels(new PanelRun(options, 'report'), options.output, (overview) => {
-      file.write(pageOf(overview));
-      file.commit();
-    });
-  } finally {
-    file.discard();
-  }
+  using file = createWholeFile(options.output);
+  if (file.width !== undefined) throw new UsageError('a report is not for a terminal. Write it with -o FILE.html.');
+  return await runPanels(new PanelRun(options, 'report'), options.output, (overview) => {
+    file.write(pageOf(overview));
+    file.commit();
+  });
 }
