@@ -1,9 +1,10 @@
 // How many threads a run gets, and how much memory each may hold.
 
 import { statSync } from 'node:fs';
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { functionsIn, type Work } from '../engine/work.ts';
 import { UsageError } from '../plan/errors.ts';
+import { availableMemory } from './available-memory.ts';
 import type { QueryOptions } from './options.ts';
 
 const MIB = 1 << 20;
@@ -38,10 +39,16 @@ export function checkCount(name: string, value: number | undefined): void {
     throw new UsageError(`${name} must be a whole number from 1 up.`);
 }
 
+/** Several steps of a run ask, and each look reads a dozen files. */
+const DEFAULT_LIFE_SECONDS = 1;
+let lastDefault: { readonly bytes: number; readonly at: number } | undefined;
+
 export function memoryOf({ memory }: Pick<QueryOptions, 'memory'>): number {
-  // macOS fills its memory with caches, and counts none of that as available.
-  const available = process.platform === 'darwin' ? totalmem() / 2 : process.availableMemory();
-  return memory ?? Math.max(Math.min(DEFAULT_MEMORY, available / 2), LEAST_MEMORY);
+  if (memory !== undefined) return memory;
+  const at = process.uptime();
+  if (!lastDefault || at - lastDefault.at > DEFAULT_LIFE_SECONDS)
+    lastDefault = { bytes: Math.max(Math.min(DEFAULT_MEMORY, availableMemory() / 2), LEAST_MEMORY), at };
+  return lastDefault.bytes;
 }
 
 /** Each thread has its own copy of the IP database. */
