@@ -29,6 +29,11 @@ export async function watchLeftovers() {
   };
 }
 
+/** Collects garbage, and lets the finalizers run. */
+export async function collect() {
+  for (let pass = 0; pass < 3; pass++) await sleep(10, globalThis.gc());
+}
+
 /** Waits until a number has stopped changing. */
 export async function settled(read) {
   for (let before; before !== read(); await sleep(400)) before = read();

@@ -23,13 +23,13 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function run(body) {
+function run(body, { endsItsRuns = true } = {}) {
   const cwd = scratch({ 'small.log': 'a\nb\n' });
   execFileSync('mkfifo', ['pipe', 'spare'], { cwd });
   const source = `
     import { closeSync, openSync, writeSync } from 'node:fs';
     import { query, stream, writeResult } from '${new URL('../dist/index.js', import.meta.url)}';
-    import { settled, watchLeftovers, workers } from '${new URL('./library-host.js', import.meta.url)}';
+    import { collect, settled, watchLeftovers, workers } from '${new URL('./library-host.js', import.meta.url)}';
     const ALL = 'SELECT line FROM log';
     const controller = new AbortController();
     const abort = () => controller.abort(new Error('aborted'));
@@ -43,7 +43,7 @@ function run(body) {
     const feed = () => writeSync(pipe, 'line\\n'.repeat(8000));
     const leftovers = await watchLeftovers();
     const outcome = await (async () => { ${body} })().catch((error) => error.message);
-    console.log(JSON.stringify({ left: await leftovers(), outcome, started: workers.started, bytes }));`;
+    console.log(JSON.stringify({ left: ${endsItsRuns} && (await leftovers()), outcome, started: workers.started, bytes }));`;
   const { status, stdout, stderr } = spawnSync(process.execPath, ['--expose-gc', '--input-type=module', '-e', source], {
     cwd,
     env: { ...process.env, TMPDIR: cwd },
@@ -53,7 +53,7 @@ function run(body) {
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(readdirSync(cwd)).toEqual(['pipe', 'small.log', 'spare']);
   const { left, ...told } = JSON.parse(stdout);
-  expect(left).toEqual({ workers: 0, descriptors: 0 });
+  if (endsItsRuns) expect(left).toEqual({ workers: 0, descriptors: 0 });
   return told;
 }
 
@@ -110,6 +110,51 @@ test.each([
   expect(run(body).outcome).toBe(outcome);
 });
 
+const BEGUN = [
+  ['rows', '(await stream(ALL, huge))[Symbol.asyncIterator]()'],
+  ['batches', '(await stream(ALL, huge)).batches()'],
+  ['a sort that has spilled', `(await stream(ALL + ' ORDER BY 1', { ...large, memory: 96 << 20 })).batches()`],
+  ['a silent pipe', '(feed(), await stream(ALL, piped)).batches()'],
+];
+
+test.each(BEGUN)('a dropped stream of %s is released when it is collected', (_, iterator) => {
+  const body = `const { done } = await (async () => ({ done: (await ${iterator}.next()).done }))();`;
+  expect(run(`${body} await collect(); return done;`).outcome).toBe(false);
+});
+
+test('a stream that is dropped unread lets go of its pipe', () => {
+  run('feed(); await (async () => void (await stream(ALL, piped)))(); await collect();');
+});
+
+test.each(BEGUN)('an unfinished stream of %s lets the process end', (_, iterator) => {
+  const body = `globalThis.kept = ${iterator}; return (await kept.next()).done;`;
+  expect(run(body, { endsItsRuns: false }).outcome).toBe(false);
+});
+
+test.each(['[Symbol.asyncIterator]()', '.batches()'])('an iterator from %s keeps its stream going', (method) => {
+  const { outcome } = run(`
+    const iterator = await (async () => (await stream(ALL, large))${method})();
+    let count = [(await iterator.next()).value].flat().length;
+    await collect();
+    for await (const some of { [Symbol.asyncIterator]: () => iterator }) count += some.length ?? 1;
+    return count;`);
+  expect(outcome).toBe(LINES);
+});
+
+test('a row that is awaited keeps the process alive, and its stream too', () => {
+  const { outcome } = run(`
+    feed();
+    const rows = await stream(ALL, { ...piped, where: "line = 'late'" });
+    setTimeout(() => writeSync(pipe, 'late\\n', void gc()), 300).unref();
+    for await (const { line } of rows) return line;`);
+  expect(outcome).toBe('late');
+});
+
+test('await using ends a run', () => {
+  const body = 'await using rows = await stream(ALL, huge); globalThis.kept = rows.batches(); await kept.next();';
+  expect(run(body).started).toBe(1);
+});
+
 test('queries run side by side, and the failure of one leaves the others be', () => {
   const { outcome } = run(`
     const counting = (digit) => query('SELECT count(*) AS n FROM log', { ...large, where: "line LIKE '" + digit + "%'" });
@@ -126,7 +171,7 @@ test('hundreds of queries in a row keep no memory', () => {
         await query('SELECT upper(line), ' + round + ', count(*) FROM log GROUP BY 1', small);
         for await (const row of await stream(ALL, small)) break;
       }
-      for (let pass = 0; pass < 3; pass++) await new Promise((resolve) => setTimeout(resolve, 10, gc()));
+      await collect();
       const { heapUsed, external } = process.memoryUsage();
       return heapUsed + external;
     }

@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, read } from 'node:fs';
-import type { Readable } from 'node:stream';
+import type { Socket } from 'node:net';
 import { promisify } from 'node:util';
+import type { KeepAlive } from '../plan/keep-alive.ts';
 import type { InputFile } from './input-file.ts';
 import { ListedFile } from './listed-file.ts';
 
@@ -38,7 +39,9 @@ function sourceOfReads(read: (into: Buffer, position: number) => number | Promis
   };
 }
 
-function sourceOfSocket(stream: Readable): Source {
+function sourceOfSocket(stream: Socket, keepAlive: KeepAlive | undefined): Source {
+  keepAlive?.add(stream);
+  stream.once('close', () => keepAlive?.delete(stream));
   const chunks = stream[Symbol.asyncIterator]();
   return {
     read: async () => (await chunks.next()).value,
@@ -47,7 +50,7 @@ function sourceOfSocket(stream: Readable): Source {
 }
 
 /** Pipes and terminals are polled: a plain read of a silent one cannot be called off, and would hold up the exit. */
-export async function openSource(file: InputFile): Promise<Source> {
+export async function openSource(file: InputFile, keepAlive?: KeepAlive): Promise<Source> {
   if (file.local) {
     const listed = new ListedFile(file);
     return sourceOfReads(
@@ -61,11 +64,11 @@ export async function openSource(file: InputFile): Promise<Source> {
   const stats = fstatSync(descriptor);
   if (stats.isFIFO() || stats.isSocket()) {
     const { Socket } = await import('node:net');
-    return sourceOfSocket(new Socket({ fd: descriptor, readable: true, writable: false }));
+    return sourceOfSocket(new Socket({ fd: descriptor, readable: true, writable: false }), keepAlive);
   }
   if (stats.isCharacterDevice()) {
     const { isatty, ReadStream } = await import('node:tty');
-    if (isatty(descriptor)) return sourceOfSocket(new ReadStream(descriptor));
+    if (isatty(descriptor)) return sourceOfSocket(new ReadStream(descriptor), keepAlive);
   }
   return sourceOfReads(
     async (into) => (await promisify(read)(descriptor, into, 0, into.length, null)).bytesRead,

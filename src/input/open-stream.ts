@@ -1,3 +1,4 @@
+import type { KeepAlive } from '../plan/keep-alive.ts';
 import { type Compression, compressionOf, isUndecided } from './compression.ts';
 import { toUtf8 } from './encodings.ts';
 import { type InputFile, isRemote, unreadable } from './input-file.ts';
@@ -13,6 +14,7 @@ export interface StreamOptions {
   readonly wantedBytes?: number;
   /** Closes a pipe at once, also while a read waits for it. */
   readonly signal?: AbortSignal;
+  readonly keepAlive?: KeepAlive | undefined;
   /** The stored bytes, where they are not to be had by the file's path. */
   readonly source?: Source | undefined;
 }
@@ -56,7 +58,9 @@ export async function* openStream(file: InputFile, options: StreamOptions = {}):
   try {
     source =
       options.source ??
-      (isRemote(file.path) ? (await import('./hdfs/sources.ts')).remoteSource(file) : await openSource(file));
+      (isRemote(file.path)
+        ? (await import('./hdfs/sources.ts')).remoteSource(file)
+        : await openSource(file, options.keepAlive));
     options.signal?.addEventListener('abort', source.close);
     const bytes = unpacked(file, source, options);
     for await (const block of encoding === 'utf-8' ? bytes : toUtf8(bytes, encoding)) {

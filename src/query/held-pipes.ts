@@ -4,6 +4,7 @@
 import type { Head } from '../input/head-bytes.ts';
 import type { InputFile } from '../input/input-file.ts';
 import { takeHead } from '../input/take-head.ts';
+import type { KeepAlive } from '../plan/keep-alive.ts';
 import { PIECE_BYTES, SpillFile } from '../shuffle/runs.ts';
 import type { OpenPipe } from '../tasks/storage.ts';
 
@@ -67,7 +68,12 @@ class HeldPipe {
 export class HeldPipes {
   readonly byPath = new Map<string, OpenPipe>();
   private readonly held: HeldPipe[] = [];
+  private readonly keepAlive: KeepAlive | undefined;
   private closer: AbortController | undefined;
+
+  constructor(keepAlive: KeepAlive | undefined) {
+    this.keepAlive = keepAlive;
+  }
 
   /** Opens a pipe, and keeps it for the scan. */
   async takeHead(file: InputFile, bytes: number, encoding: string): Promise<Head> {
@@ -76,7 +82,8 @@ export class HeldPipes {
     const onRead = (count: number) => {
       bytesRead += count;
     };
-    const head = await this.drainingOthers(takeHead(file, bytes, { encoding, onRead, signal: this.closer.signal }));
+    const options = { encoding, onRead, signal: this.closer.signal, keepAlive: this.keepAlive };
+    const head = await this.drainingOthers(takeHead(file, bytes, options));
     const pipe = new HeldPipe(head.stream as AsyncGenerator<Uint8Array>);
     this.held.push(pipe);
     this.byPath.set(file.path, { stream: pipe.stream(), bytesRead: () => bytesRead });
@@ -93,12 +100,10 @@ export class HeldPipes {
   }
 
   private async drainingOthers(head: Promise<Head>): Promise<Head> {
-    let timer: NodeJS.Timeout | undefined;
-    const failure = new Promise<never>((_resolve, reject) => {
-      timer = setTimeout(() => {
-        for (const pipe of this.held) pipe.drain(reject);
-      }, SILENT_PIPE_MS);
-    });
-    return Promise.race([head, failure]).finally(() => clearTimeout(timer));
+    const { promise: failure, reject } = Promise.withResolvers<never>();
+    using _timer = setTimeout(() => {
+      for (const pipe of this.held) pipe.drain(reject);
+    }, SILENT_PIPE_MS);
+    return await Promise.race([head, failure]);
   }
 }

@@ -1,9 +1,13 @@
 // Results as JavaScript objects, all at once or as a stream.
 
+// A user's own target may be too old to know `AsyncDisposable`.
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import type { Column } from '../plan/values.ts';
 import { checkQueryCall } from './check-options.ts';
 import type { Counters, QueryOptions } from './options.ts';
 import { type Program, prepareQuery } from './prepare-query.ts';
+import { PulledRun } from './pulled-run.ts';
 import { type Cell, type Row, rowReader } from './row-reader.ts';
 import { RowStream } from './row-stream.ts';
 
@@ -18,14 +22,14 @@ export interface QueryResult<Shape = Row> {
 }
 
 /** It can be read once, by rows or by batches. */
-export interface QueryStream<Shape = Row> extends AsyncIterable<Shape> {
+export interface QueryStream<Shape = Row> extends AsyncIterable<Shape>, AsyncDisposable {
   readonly columns: readonly Column[];
   /** Set once the last row has been read. */
   readonly counters: Counters | undefined;
   readonly notices: readonly string[];
   /** The same rows, many at a time, which saves an `await` for each. */
   batches(): AsyncIterable<Shape[]>;
-  /** Stops the run and lets go of its input. Leaving a `for await` loop does this by itself. */
+  /** Stops the run and lets go of its input. Leaving a `for await` loop or an `await using` block does this too. */
   close(): Promise<void>;
 }
 
@@ -39,7 +43,7 @@ export interface QueryStream<Shape = Row> extends AsyncIterable<Shape> {
 export async function stream<Shape = Row>(sql: string, options: QueryOptions): Promise<QueryStream<Shape>> {
   checkQueryCall('stream', sql, options);
   const notices: string[] = [];
-  return RowStream.open<Shape>(sql, noting(options, notices), notices);
+  return new RowStream(await PulledRun.open<Shape>(sql, noting(options, notices)), notices);
 }
 
 /**

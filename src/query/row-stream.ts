@@ -1,54 +1,34 @@
-// Turns a run, which pushes its rows, into a stream that a program pulls. The run waits at each batch until the
-// program asks for the next.
+// A program's handle on a run. Threads and pipes keep the run itself from being collected, so the run must never refer
+// to its handle: once the program has dropped that and its iterator, the run is stopped.
 
 import { UsageError } from '../plan/errors.ts';
 import type { Column } from '../plan/values.ts';
-import type { Counters, QueryOptions } from './options.ts';
-import { type PreparedQuery, prepareQuery } from './prepare-query.ts';
-import { rowReader } from './row-reader.ts';
+import type { Counters } from './options.ts';
+import type { PulledRun } from './pulled-run.ts';
+
+const dropped = new FinalizationRegistry<AsyncDisposable>((run) => void run[Symbol.asyncDispose]());
 
 export class RowStream<Shape> {
   readonly columns: readonly Column[];
   readonly notices: readonly string[];
   counters: Counters | undefined;
-  readonly #prepared: PreparedQuery;
-  readonly #stopper: AbortController;
-  #running: Promise<Counters> | undefined;
+  readonly #run: PulledRun<Shape>;
   #isTaken = false;
 
-  private constructor(prepared: PreparedQuery, stopper: AbortController, notices: readonly string[]) {
-    this.columns = prepared.columns;
+  constructor(run: PulledRun<Shape>, notices: readonly string[]) {
+    this.columns = run.columns;
     this.notices = notices;
-    this.#prepared = prepared;
-    this.#stopper = stopper;
-    // A run closes its own input, but one that never began holds its pipes too.
-    stopper.signal.addEventListener('abort', () => {
-      if (!this.#running) prepared.close();
-    });
+    this.#run = run;
+    dropped.register(this, run, this);
   }
 
-  static async open<Shape>(sql: string, options: QueryOptions, notices: string[]): Promise<RowStream<Shape>> {
-    const { signal } = options;
-    const stopper = new AbortController();
-    const stop = () => stopper.abort(signal?.reason);
-    signal?.throwIfAborted();
-    signal?.addEventListener('abort', stop);
-    stopper.signal.addEventListener('abort', () => signal?.removeEventListener('abort', stop));
-    let prepared: PreparedQuery | undefined;
-    try {
-      prepared = await prepareQuery(sql, { ...options, signal: stopper.signal });
-      stopper.signal.throwIfAborted();
-      return new RowStream(prepared, stopper, notices);
-    } catch (error) {
-      prepared?.close();
-      stopper.abort();
-      throw error;
-    }
+  close(): Promise<void> {
+    dropped.unregister(this);
+    return this.#run[Symbol.asyncDispose]();
   }
 
-  async close(): Promise<void> {
-    this.#stopper.abort(new UsageError('the stream was closed before its last row was read.'));
-    await this.#running?.catch(() => {});
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 
   batches(): AsyncGenerator<Shape[], void> {
@@ -60,7 +40,7 @@ export class RowStream<Shape> {
   /** Not a generator, whose every `yield` would take longer than making the row did. */
   [Symbol.asyncIterator](): AsyncIterator<Shape> {
     const batches = this.batches();
-    const { signal } = this.#stopper;
+    const { signal } = this.#run;
     let rows: Shape[] = [];
     let index = 0;
     let refilling: Promise<boolean> | undefined;
@@ -90,37 +70,9 @@ export class RowStream<Shape> {
   }
 
   async *#readBatches(): AsyncGenerator<Shape[], void> {
-    const { signal } = this.#stopper;
-    const rowsOf = rowReader<Shape>(this.columns);
-    let offer: (rows?: Shape[]) => void;
-    let resume = () => {};
-    const nextOffer = () =>
-      new Promise<Shape[] | undefined>((resolve) => {
-        offer = resolve;
-      });
-    signal.throwIfAborted();
-    signal.addEventListener('abort', () => resume());
-    let offered = nextOffer();
-    this.#running = this.#prepared.run('columns', (block) => {
-      signal.throwIfAborted();
-      offer(rowsOf(block));
-      return new Promise<void>((resolve) => {
-        resume = resolve;
-      });
-    });
-    const end = () => offer();
-    this.#running.then(end, end);
-    try {
-      for (let rows = await offered; rows; rows = await offered) {
-        signal.throwIfAborted();
-        offered = nextOffer();
-        yield rows;
-        signal.throwIfAborted();
-        resume();
-      }
-      this.counters = await this.#running;
-    } finally {
-      await this.close();
-    }
+    await using atEnd = new AsyncDisposableStack();
+    atEnd.use(this);
+    for (let rows = await this.#run.pull(); rows; rows = await this.#run.pull()) yield rows;
+    this.counters = this.#run.counters;
   }
 }

@@ -98,7 +98,7 @@ async function runnerFor(
   { work, surveyed, threads, splitBytes }: Assignment,
   options: PrepareOptions,
 ): Promise<Runner> {
-  if (!isOnCluster(options)) return new LocalRunner(work, threads, surveyed.pipes);
+  if (!isOnCluster(options)) return new LocalRunner(work, threads, surveyed.pipes, options.keepAlive);
   if (surveyed.pipes.size > 0) {
     surveyed.close();
     throw new UsageError('a cluster cannot read a pipe. Put the log on HDFS, with hdfs dfs -put.');

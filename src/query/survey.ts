@@ -12,6 +12,7 @@ import type { Listing } from '../input/input-file.ts';
 import { listInputs } from '../input/list-inputs.ts';
 import { UsageError } from '../plan/errors.ts';
 import { type Expression, operation } from '../plan/expression.ts';
+import type { KeepAlive } from '../plan/keep-alive.ts';
 import type { Schema } from '../plan/plan.ts';
 import type { Settings } from '../plan/settings.ts';
 import { isText } from '../plan/values.ts';
@@ -28,6 +29,8 @@ export interface SurveyOptions extends QueryOptions {
   readonly formats?: readonly string[] | undefined;
   /** Whether a long scan would have workers. The first then starts while the files are sampled. */
   readonly expectsWorkers?: boolean;
+  /** For a run that nobody may be waiting for. */
+  readonly keepAlive?: KeepAlive;
 }
 
 export interface SurveyedFile extends SampledFile {
@@ -128,7 +131,7 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
   const given = givenFormat(options);
   if (geo !== undefined) await checkGeoFile(geo);
   const inputs = await listInputs([options.input].flat(), options.exclude ?? []);
-  const pipes = new HeldPipes();
+  const pipes = new HeldPipes(options.keepAlive);
   const close = () => {
     pipes.close();
     void takeSpareThread()?.terminate();

@@ -2,6 +2,7 @@
 // The main thread works too, so a small run starts no worker, and a large one does not wait for any.
 
 import type { Phase, Work } from '../engine/work.ts';
+import type { KeepAlive } from '../plan/keep-alive.ts';
 import type { Run } from '../shuffle/runs.ts';
 import { Executor } from '../tasks/executor.ts';
 import type { OpenPipes } from '../tasks/storage.ts';
@@ -20,6 +21,7 @@ export class LocalRunner implements Runner {
   private readonly threads: number;
   private readonly executor: Executor;
   private readonly credit: Credit;
+  private readonly keepAlive: KeepAlive | undefined;
   private readonly self: Reporter = { giveCredit: (weight) => this.credit.give(weight) };
   private readonly workers: WorkerThread[] = [];
   private round = 0;
@@ -28,7 +30,8 @@ export class LocalRunner implements Runner {
   private working: Promise<void> = Promise.resolve();
   private stop: { readonly reason: unknown } | undefined;
 
-  constructor(work: Work, threads: number, pipes: OpenPipes) {
+  constructor(work: Work, threads: number, pipes: OpenPipes, keepAlive?: KeepAlive) {
+    this.keepAlive = keepAlive;
     this.work = work;
     this.credit = new Credit(work);
     this.threads = threads;
@@ -59,7 +62,7 @@ export class LocalRunner implements Runner {
     const began = nowMs();
     const pause = takingTurns(() => {
       if (nowMs() - began > SLOW_PHASE_MS) enlist();
-    });
+    }, this.keepAlive);
     const link: Link = { credit: this.credit, pause, report: (report) => inbox.put(this.self, report) };
     if (ownShare) this.working = workOn(this.executor, phase, board, link);
     if (isLong || !ownShare) enlist();
@@ -121,6 +124,7 @@ export class LocalRunner implements Runner {
         }
       },
       (error) => this.abort(error),
+      this.keepAlive,
     );
     this.workers.push(worker);
     return worker;

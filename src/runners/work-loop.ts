@@ -3,6 +3,7 @@
 
 import { emptyTally } from '../engine/scan-task.ts';
 import { type Block, type Phase, type Tally, type TaskContext, unwrittenBytesOf, type Work } from '../engine/work.ts';
+import type { KeepAlive } from '../plan/keep-alive.ts';
 import type { Run } from '../shuffle/runs.ts';
 import type { Executor, PhaseRun } from '../tasks/executor.ts';
 import type { Board } from './board.ts';
@@ -53,12 +54,16 @@ export const nowMs = () => process.uptime() * 1000;
 /** How long a thread works before it lets timers, signals and messages through. */
 const TURN_MS = 4;
 
-export function takingTurns(onTurnEnd: () => void): Link['pause'] {
+export function takingTurns(onTurnEnd: () => void, keepAlive?: KeepAlive): Link['pause'] {
   let turnBegan = nowMs();
   return () => {
     if (nowMs() - turnBegan < TURN_MS) return undefined;
     onTurnEnd();
-    return new Promise<void>((resolve) => setImmediate(resolve)).then(() => {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const nextTurn = setImmediate(resolve);
+    keepAlive?.add(nextTurn);
+    return promise.then(() => {
+      keepAlive?.delete(nextTurn);
       turnBegan = nowMs();
     });
   };

@@ -3,6 +3,7 @@
 import type { Phase, Work } from '../engine/work.ts';
 import { kernelModule } from '../kernel/kernel.ts';
 import { RunError } from '../plan/errors.ts';
+import type { KeepAlive } from '../plan/keep-alive.ts';
 import { errorCode, reasonOf } from '../plan/system-error.ts';
 import { takeSpareThread } from './spare-thread.ts';
 import { startThread } from './threads.ts';
@@ -35,6 +36,7 @@ export function startWorker(
   work: Work,
   onReport: (message: FromWorker) => void,
   onDeath: (error: Error) => void,
+  keepAlive: KeepAlive | undefined,
 ): WorkerThread {
   // What a job keeps in its own variables cannot be spilled.
   const worker = work.plan.job
@@ -50,6 +52,8 @@ export function startWorker(
       : died(reasonOf(error)),
   );
   worker.on('exit', (code) => died(`it exited with ${code}`));
+  // After the listeners, since one for messages holds the process anew.
+  keepAlive?.add(worker);
   return {
     post: (message) => worker.postMessage(message),
     stop() {
