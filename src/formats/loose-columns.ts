@@ -33,7 +33,7 @@ export function checkColumnCount(count: number, path: string): void {
 /** One column for each listed field, by the values that the sample's records have there. */
 export function looseColumns(names: readonly string[], records: readonly Value[][]): Map<string, Expression> {
   const typed = (position: number) => sortsAsNumbers(records.map((record) => record[position] ?? null));
-  return new Map(names.map((name, position) => [name, listed(position, typed(position) ? 'numeral' : 'text')]));
+  return new Map(names.map((name, position) => [name, listed(position, typed(position) ? 'loose' : 'text')]));
 }
 
 /** Gives `time` to a log that calls it something else, so that --since and --until work. */

@@ -98,7 +98,7 @@ export function patternFormat(pasted: string, mend?: (variables: Variables) => W
         texts.set(name, value);
         own.set(
           name,
-          type === 'text' && sampled.get(name)?.type === 'numeral' ? operation('retype', 'numeral', value) : value,
+          type === 'text' && sampled.get(name)?.type === 'loose' ? operation('retype', 'loose', value) : value,
         );
       }
       const web = webColumns({ ...webColumnsOf(texts), ...mend?.(texts) });

@@ -68,7 +68,7 @@ export function hasColumn({ columns, extras }: Schema, name: string): boolean {
 /** One file's sample may have numbers in a column where another's has nothing yet. */
 function commonType(one: ValueType, other: ValueType): ValueType {
   if (one === other) return one;
-  return isText(one) && isText(other) ? 'numeral' : 'text';
+  return isText(one) && isText(other) ? 'loose' : 'text';
 }
 
 function asType(value: Expression, type: ValueType): Expression {

@@ -142,7 +142,7 @@ export function serverLayout(layout: Layout, sampled: readonly string[]): Layout
     marks.every((keys) => keys.some((key) => sampled.includes(key))),
   );
   // A program's own log may have such keys too, with a status of `ok`.
-  if (!server || (server === NGINX && layout.columns.get('status')?.type !== 'numeral')) return undefined;
+  if (!server || (server === NGINX && layout.columns.get('status')?.type !== 'loose')) return undefined;
   const keys = [...sampled];
   const keyed = (key: string) => listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
   const texts: WebColumns = {};

@@ -14,7 +14,7 @@ export const TYPE_CODES: Readonly<Record<ValueType, number>> = {
   float: codes.FLOAT,
   number: codes.NUMBER,
   text: codes.TEXT,
-  numeral: codes.NUMERAL,
+  loose: codes.LOOSE,
 };
 
 const NULL_HIGH_WORD = -(2 ** 31);

@@ -5,7 +5,7 @@ import type { Value, ValueType } from './values.ts';
  * Nothing is converted implicitly: whoever builds the expression makes the argument types agree.
  */
 export type Operation =
-  // Two values of one type (`text` and `numeral` count as one, and compare by bytes).
+  // Two values of one type (`text` and `loose` count as one, and compare by bytes).
   | 'equal'
   | 'notEqual'
   | 'less'
@@ -35,7 +35,7 @@ export type Operation =
   // convert fails the run under `convert` and gives NULL under `tryConvert`.
   | 'convert'
   | 'tryConvert'
-  // The same bits under another type: text and numeral, or among boolean, integer, time, date and interval.
+  // The same bits under another type: text and loose, or among boolean, integer, time, date and interval.
   | 'retype'
   // Any value as the text that TSV output shows, unescaped.
   | 'print'

@@ -2,10 +2,10 @@
  * The types of columns and expressions.
  *
  * - `number` is a 64-bit integer or a float, decided value by value: what text becomes when it is used as a number.
- * - `numeral` is text that sorts as numbers, such as a CSV column of digits. In all else it is `text`.
+ * - `loose` is text that sorts as numbers, such as a CSV column of digits. In all else it is `text`.
  * - `time` counts microseconds since 1970 in UTC, `date` counts days since then, and `interval` is microseconds.
  */
-export type ValueType = 'boolean' | 'integer' | 'float' | 'number' | 'text' | 'numeral' | 'time' | 'date' | 'interval';
+export type ValueType = 'boolean' | 'integer' | 'float' | 'number' | 'text' | 'loose' | 'time' | 'date' | 'interval';
 
 /** A value in JavaScript. An integer is a `number` while that is exact, and a `bigint` beyond 2^53. */
 export type Value = null | boolean | number | bigint | string;
@@ -16,7 +16,7 @@ export interface Column {
 }
 
 export function isText(type: ValueType): boolean {
-  return type === 'text' || type === 'numeral';
+  return type === 'text' || type === 'loose';
 }
 
 export function isNumeric(type: ValueType): boolean {

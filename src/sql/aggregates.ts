@@ -45,7 +45,7 @@ export function callAggregate(call: AggregateCall, collect: Collect, settings: S
   const quantile = (kind: 'quantileDiscrete' | 'quantileContinuous', argument: Expression) =>
     collect({ kind, argument: kept(argument), fraction: fractionOf(fraction) });
   const as = (wanted: ValueType, argument = value) => convert(argument, wanted, settings);
-  const ordered = () => (type === 'numeral' ? as('number') : value);
+  const ordered = () => (type === 'loose' ? as('number') : value);
   const refuse = (): never => {
     throw new UsageError(`${name} does not work on ${describe(type)}.`);
   };

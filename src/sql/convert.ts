@@ -22,7 +22,7 @@ const DESCRIPTIONS: Record<ValueType, string> = {
   float: 'a number',
   number: 'a number',
   text: 'text',
-  numeral: 'text',
+  loose: 'text',
   time: 'a time',
   date: 'a date',
   interval: 'an interval',

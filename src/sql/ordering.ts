@@ -39,7 +39,7 @@ export function sortKeys(asked: readonly SortKey[], groupKeys: readonly Expressi
     const { id } = facts.of(expression);
     if (seen.has(id) || expression.kind === 'constant') return [];
     seen.add(id);
-    const text = expression.type === 'numeral' ? retype(expression, 'text') : undefined;
+    const text = expression.type === 'loose' ? retype(expression, 'text') : undefined;
     const values = text === undefined ? [expression] : [operation('tryConvert', 'number', text), text];
     return values.map((value) => ({ expression: value, descending, nullsFirst }));
   });

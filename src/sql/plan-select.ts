@@ -59,7 +59,7 @@ export function planSelect(select: Select, input: Input): Draft {
   const { offset, limit } = select;
   const expressions = outputs.map(({ expression }) => expression);
   const total = orderBy.length > 0 || limit !== undefined || offset > 0;
-  if (total || keys.some(({ type }) => type === 'numeral')) {
+  if (total || keys.some(({ type }) => type === 'loose')) {
     // This sort ends with the keys, so the groups may reach it in any order.
     const last = stages.findLastIndex(({ kind }) => kind === 'aggregate');
     const grouping = stages[last];

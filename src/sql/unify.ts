@@ -19,12 +19,12 @@ export function unify<Values extends readonly Expression[]>(values: Values, sett
   return convertAll(values, commonType(values), settings);
 }
 
-/** As `unify`, for values that are compared: numerals go by number among themselves, and else as they stand. */
+/** As `unify`, for values that are compared: loose values go by number among themselves, and else as they stand. */
 export function comparable<Values extends readonly Expression[]>(values: Values, settings: Settings): Values {
   const known = values.filter((value) => !isNullConstant(value));
   if (!known.every(({ type }) => isText(type))) return unify(values, settings);
-  const numerals = known.length > 1 && known.every(({ type }) => type === 'numeral');
-  return convertAll(values, numerals ? 'number' : 'text', settings);
+  const allLoose = known.length > 1 && known.every(({ type }) => type === 'loose');
+  return convertAll(values, allLoose ? 'number' : 'text', settings);
 }
 
 function convertAll<Values extends readonly Expression[]>(values: Values, type: ValueType, settings: Settings): Values {
@@ -36,7 +36,7 @@ function commonType(values: readonly Expression[]): ValueType {
   const texts = values.filter((value) => isText(value.type) && !isNullConstant(value));
   if (typed.length === 0) {
     const variable = texts.filter(({ kind }) => kind !== 'constant');
-    return variable.length > 0 && variable.every(({ type }) => type === 'numeral') ? 'numeral' : 'text';
+    return variable.length > 0 && variable.every(({ type }) => type === 'loose') ? 'loose' : 'text';
   }
   const type = typed.map((value) => value.type).reduce(wider);
   return texts.map((text) => typeBeside(text, type)).reduce(wider, type);

@@ -19,7 +19,7 @@ export const INTERVAL = 4;
 export const FLOAT = 5;
 export const NUMBER = 6;
 export const TEXT = 7;
-export const NUMERAL = 8;
+export const LOOSE = 8;
 
 // Flags of a key column.
 export const DESCENDING = 1;

@@ -8,7 +8,7 @@ import type { UnpackedColumn } from '../../kernel/packed-columns.ts';
 import { RunError } from '../../plan/errors.ts';
 import { isText, type Value, type ValueType } from '../../plan/values.ts';
 
-export type StoredType = Exclude<ValueType, 'number' | 'numeral'>;
+export type StoredType = Exclude<ValueType, 'number' | 'loose'>;
 
 export const ELEMENTS = {
   boolean: { type: 'BOOLEAN' },
@@ -33,7 +33,7 @@ export function wellFormed(kernel: Kernel, { type, cells, textStart, textEnd }: 
 
 /** A double holds every `number` but an integer past 2^53, so only such a one makes the column INT64. */
 export function storedType(kernel: Kernel, type: ValueType, firstCells: Address, rows: number): StoredType {
-  if (type !== 'number') return type === 'numeral' ? 'text' : type;
+  if (type !== 'number') return type === 'loose' ? 'text' : type;
   return readColumn(kernel, type, firstCells, rows).some((value) => typeof value === 'bigint') ? 'integer' : 'float';
 }
 

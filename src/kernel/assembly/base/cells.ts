@@ -2,7 +2,7 @@
 //
 //   integer, boolean, time, date, interval   a signed 64-bit integer
 //   float                                    its IEEE bits; negative zero is stored as zero
-//   text, numeral, number                    a span: | start: u32 | length: u32 |
+//   text, loose, number                      a span: | start: u32 | length: u32 |
 //   NULL                                     the top bit alone, which none of the above uses
 
 import { NUMBER } from '../codes';

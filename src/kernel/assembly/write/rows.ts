@@ -7,7 +7,7 @@ import { skipDigits } from '../base/digits';
 import { ByteList, blockSize, copyBytes, newColumn, scratch } from '../base/memory';
 import { floatOfNumber } from '../base/numbers';
 import { skipJsonNumber } from '../base/read-number';
-import { CSV, DATE, FAULT_PART, FLOAT, INTERVAL, JSON_ROWS, NUMBER, NUMERAL, TEXT, TIME, TSV } from '../codes';
+import { CSV, DATE, FAULT_PART, FLOAT, INTERVAL, JSON_ROWS, LOOSE, NUMBER, TEXT, TIME, TSV } from '../codes';
 import { fail } from '../host';
 import { MOST_GROWTH, writeCsvText, writeJsonText, writeTsvText } from './escape-text';
 import { MOST_PRINTED_BYTES, printCell } from './print';
@@ -110,7 +110,7 @@ function writeCell(at: usize, encoding: i32, type: i32, cell: i64): usize {
 
 function writeJsonCell(at: usize, type: i32, cell: i64): usize {
   if (cell === NULL) return writeWord(at, 'null');
-  if (type === NUMERAL && isJsonNumber(startOf(cell), endOf(cell))) return writeTsvText(at, startOf(cell), endOf(cell));
+  if (type === LOOSE && isJsonNumber(startOf(cell), endOf(cell))) return writeTsvText(at, startOf(cell), endOf(cell));
   if (type >= TEXT) return writeJsonText(at, startOf(cell), endOf(cell));
   const isEndless = (type === FLOAT && !isFinite(floatOf(cell))) || (type === NUMBER && !isFinite(floatOfNumber(cell)));
   const isQuoted = isEndless || type === TIME || type === DATE || type === INTERVAL;
