@@ -44,7 +44,7 @@ test.each([
 });
 
 test('every --where must hold', () => {
-  expect(run(`logfold pageviews a.log -w "path = '/b' OR path = '/a'" -w 'status = 404'`).stdout).toBe('1\n');
+  expect(run(`logfold count a.log -w "path = '/b' OR path = '/a'" -w 'status = 404'`).stdout).toBe('1\n');
 });
 
 test('a closed pipe ends even an endless run, quietly', () => {

@@ -56,7 +56,7 @@ describe.each([
 
 test('a rotation between the listing and the sample fails the run', () => {
   const folder = scratch({ 'a.log': request(), 'new.log': LOG });
-  const script = 'mkfifo p; { mv new.log a.log; } > p & logfold pageviews p a.log';
+  const script = 'mkfifo p; { mv new.log a.log; } > p & logfold count p a.log';
   expect(shell(script, folder)).toMatchObject(failed(/a\.log was replaced/));
 });
 
@@ -76,7 +76,7 @@ describe('without permission', () => {
     const start = `require(process.argv[1]); if (process.getuid() === 0) { process.setgid(65534); process.setuid(65534); }`;
     chmodSync(cwd, 0o777);
     chmodSync(join(cwd, locked), mode);
-    const command = ['-e', start, COMMAND, 'pageviews', '--threads', '1', ...args];
+    const command = ['-e', start, COMMAND, 'count', '--threads', '1', ...args];
     const result = spawnSync(process.execPath, command, { cwd, encoding: 'utf8' });
     chmodSync(join(cwd, locked), 0o700);
     return result;
@@ -102,7 +102,7 @@ describe('without permission', () => {
 test.each(['logs', 'logs/x', "'logs/*'", 'logs/a.log -o logs/x', 'logs/a.log --out-dir logs/x/out'])(
   'links that lead to each other fail %s',
   (args) => {
-    const script = `ln -s y logs/x; ln -s x logs/y; logfold pageviews ${args}`;
+    const script = `ln -s y logs/x; ln -s x logs/y; logfold count ${args}`;
     expect(shell(script, scratch({ 'logs/a.log': request() }))).toMatchObject(
       failed(/logs\/x.*too many symbolic links/),
     );
@@ -113,18 +113,14 @@ describe('pipes', () => {
   const run = (script) => shell(`mkfifo p q r; ${script}`, scratch({ 'a.log': LOG, 'a.gz': STORED }));
 
   test.each([
-    ['one whose writer leaves without a word', ': > p & logfold pageviews p', 0],
-    ['one that is named twice', 'cat a.log > p & logfold pageviews p ./p', LINES],
-    ['standard input under two names', 'cat a.log | logfold pageviews - /dev/stdin', LINES],
-    ['an archive behind /dev/stdin', 'logfold pageviews /dev/stdin < a.gz', LINES],
-    [
-      'one that is followed, to a last line with no end',
-      'head -c -1 a.log | logfold pageviews --follow 2> notes',
-      LINES,
-    ],
-    ['one for the output', 'cat p & logfold pageviews a.log -o p; wait', LINES],
-  ])('%s', (_what, script, views) => {
-    expect(run(script)).toMatchObject({ status: 0, stdout: `${views}\n`, stderr: '' });
+    ['one whose writer leaves without a word', ': > p & logfold count p', 0],
+    ['one that is named twice', 'cat a.log > p & logfold count p ./p', LINES],
+    ['standard input under two names', 'cat a.log | logfold count - /dev/stdin', LINES],
+    ['an archive behind /dev/stdin', 'logfold count /dev/stdin < a.gz', LINES],
+    ['one that is followed, to a last line with no end', 'head -c -1 a.log | logfold count --follow 2> notes', LINES],
+    ['one for the output', 'cat p & logfold count a.log -o p; wait', LINES],
+  ])('%s', (_what, script, records) => {
+    expect(run(script)).toMatchObject({ status: 0, stdout: `${records}\n`, stderr: '' });
   });
 
   const IN_TURN = '(cat a.log > p; cat a.gz > q; cat a.log > r) 2> /dev/null &';
@@ -135,12 +131,12 @@ describe('pipes', () => {
   });
 
   test('the same, with no room to set the first aside', () => {
-    const script = 'cat a.log > p 2> /dev/null & ulimit -f 100; logfold pageviews p q';
+    const script = 'cat a.log > p 2> /dev/null & ulimit -f 100; logfold count p q';
     expect(run(script)).toMatchObject(failed(/cannot spill/));
   });
 
   test('one that is both the input and the output is refused', () => {
-    expect(run('logfold pageviews p -o p')).toMatchObject({
+    expect(run('logfold count p -o p')).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('both an input'),
     });
@@ -151,13 +147,13 @@ describe('a binary file', () => {
   const binary = Buffer.from(Array.from({ length: 100_000 }, (_byte, index) => Math.imul(index, 0x9e3779b1) >>> 24));
   const run = (script) => shell(script, scratch({ 'logs/a.log': request(), 'logs/core': binary }));
 
-  test.each(['logfold status logs/core', 'logfold summary < logs/core', 'gzip < logs/core | logfold pageviews'])(
+  test.each(['logfold status logs/core', 'logfold summary < logs/core', 'gzip < logs/core | logfold count'])(
     'fails %s',
     (script) => expect(run(script)).toMatchObject(failed(/^logfold: .*binary file.*\n$/)),
   );
 
   test('is left out of a folder, and named', () => {
-    expect(run('logfold pageviews logs')).toMatchObject({
+    expect(run('logfold count logs')).toMatchObject({
       stdout: '1\n',
       stderr: expect.stringContaining('logs/core'),
     });
@@ -182,7 +178,7 @@ describe('a line of 1 GiB', () => {
   });
 
   test('is skipped in a pipe', () => {
-    const result = run(`${LOG}x`, 'cat a.log | logfold pageviews');
+    const result = run(`${LOG}x`, 'cat a.log | logfold count');
     expect(result).toMatchObject({ status: 0, stdout: `${LINES + 3}\n`, stderr: skipped(LINES + 1) });
   });
 

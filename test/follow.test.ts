@@ -150,7 +150,7 @@ test('a piped aggregate is written at Ctrl-C, with every line up to then', async
 
 test('a pipe is followed until Ctrl-C, and a LIMIT ends the run by itself', async () => {
   const { cwd, add } = logIn({ 'a.log': requests(1) });
-  const piped = follow(['pageviews'], cwd);
+  const piped = follow(['count'], cwd);
   piped.child.stdin.write(requests(1, 2, 3));
   const limited = follow(['sql', 'SELECT path FROM log LIMIT 2', 'a.log'], cwd);
   await Promise.all([piped.shows(/written at Ctrl-C/), limited.shows(/written at Ctrl-C/)]);

@@ -118,7 +118,7 @@ test.each([
 });
 
 test('a header that might be a record is told of, and the user can settle it', () => {
-  const count = (text, ...flags) => logfold(['pageviews', fileWith(text, 'a.csv'), ...flags]);
+  const count = (text, ...flags) => logfold(['count', fileWith(text, 'a.csv'), ...flags]);
   const people = 'Ann,Lima\nJo,Oslo\nLi,Bern\n';
   expect(count(people)).toMatchObject({ stdout: '2\n', stderr: expect.stringContaining('--no-header') });
   expect(count(people, '--no-header')).toMatchObject({ stdout: '3\n', stderr: '' });

@@ -233,13 +233,9 @@ describe('options', () => {
 test.each([
   [['status'], Buffer.from(`\uFEFF${LINE}\n`, 'utf16le'), /UTF-16 text: add --encoding utf-16le/],
   [['status'], 'Mar  5 10:00:00 gw sshd[7]: up\n', /not in the access format \(line 1: .*looks like syslog/],
-  [
-    ['pageviews', '--pattern', '$remote_addr|$status'],
-    `${LINE}\n`,
-    /does not match --pattern \(line 1: .*logfold inspect/,
-  ],
-  [['pageviews', '--format', 'json'], '{\n  "a": 1\n}\n', /JSON document: jq -c/],
-  [['pageviews'], `#Fields: ${'a '.repeat(5000).replace(/ /g, (_space, at) => `${at} `)}\n`, /more than 4096 columns/],
+  [['count', '--pattern', '$remote_addr|$status'], `${LINE}\n`, /does not match --pattern \(line 1: .*logfold inspect/],
+  [['count', '--format', 'json'], '{\n  "a": 1\n}\n', /JSON document: jq -c/],
+  [['count'], `#Fields: ${'a '.repeat(5000).replace(/ /g, (_space, at) => `${at} `)}\n`, /more than 4096 columns/],
 ])('%j explains a misfit, %#', (args, content, message) => {
   const { status, stderr } = logfold([...args, fileWith(content)]);
   expect(stderr).toMatch(message);

@@ -35,13 +35,13 @@ describe('-o', () => {
 
   test('a link is followed, and a private file stays private', () => {
     const folder = withLog({ real: 'old' });
-    shell('chmod 600 real; ln -s real link; logfold pageviews a.log -o link', folder);
+    shell('chmod 600 real; ln -s real link; logfold count a.log -o link', folder);
     expect(contentOf(folder, 'real')).toBe('3\n');
     expect(statSync(join(folder, 'real')).mode & 0o777).toBe(0o600);
   });
 
   test('/dev/stdout adds to a file that the shell opened', () => {
-    const script = 'echo first > out; logfold pageviews a.log -o /dev/stdout >> out; cat out';
+    const script = 'echo first > out; logfold count a.log -o /dev/stdout >> out; cat out';
     expect(shell(script, withLog()).stdout).toBe('first\n3\n');
   });
 

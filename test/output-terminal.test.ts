@@ -51,15 +51,15 @@ describe.skipIf(!hasTerminal)('on a terminal', () => {
 
   test('a long run shows its progress, and takes it away before the result', () => {
     const folder = scratch({ 'a.log': request().repeat(20_000) });
-    const shown = onTerminal('(cat a.log; sleep 1.2; cat a.log) | logfold pageviews', folder);
+    const shown = onTerminal('(cat a.log; sleep 1.2; cat a.log) | logfold count', folder);
     expect(shown).toMatch(/MB read/);
-    expect(shown.split('\r\x1b[K').at(-1)).toBe(lines('views', '─────', '40000'));
+    expect(shown.split('\r\x1b[K').at(-1)).toBe(lines('records', '───────', '  40000'));
   });
 
   test('--quiet shows no progress', () => {
     const folder = scratch({ 'a.log': request().repeat(20_000) });
-    const shown = onTerminal('(cat a.log; sleep 1.2; cat a.log) | logfold pageviews -q', folder);
-    expect(shown).toBe(lines('views', '─────', '40000'));
+    const shown = onTerminal('(cat a.log; sleep 1.2; cat a.log) | logfold count -q', folder);
+    expect(shown).toBe(lines('records', '───────', '  40000'));
   });
 
   test.each(['table', 'tsv'])('an empty result as %s says so, but not into a pipe', (type) => {

@@ -13,6 +13,12 @@ export interface BuiltInJob {
 
 export const BUILT_IN_JOBS: readonly BuiltInJob[] = [
   {
+    name: 'count',
+    help: 'count records',
+    sql: 'SELECT count(*) AS records FROM log',
+    examples: ['app.log', "--where 'status >= 500' --since 1h /var/log/nginx"],
+  },
+  {
     name: 'status',
     help: 'count requests by HTTP status',
     sql: 'SELECT status, count(*) AS hits FROM log GROUP BY status',

@@ -63,7 +63,7 @@ const sql = (text, ...args) => logfold(['sql', text, ...args]).stdout;
 test("the figures are the command's, and each panel's SQL gives its CSV", async () => {
   const { page, panel, press, keys, csv } = await openReport([ACCESS]);
   const figure = async (name) => `${await page.locator(`[data-figure="${name}"]`).getAttribute('title')}\n`;
-  expect(await figure('requests')).toBe(logfold(['pageviews', ACCESS]).stdout);
+  expect(await figure('requests')).toBe(logfold(['count', ACCESS]).stdout);
   expect(await figure('bytes')).toBe(sql('SELECT sum(bytes) FROM log', ACCESS));
   const visitors = 'SELECT count(*) FROM (SELECT DISTINCT ip, time::DATE, agent FROM log WHERE status // 100 <> 4)';
   expect(await figure('visitors')).toBe(sql(visitors, ACCESS));

@@ -28,7 +28,7 @@ test('a job folder is written whole, and never over another', async () => {
   await expectSame(['traffic', '--reducers', '3'], 'traffic.dat', [], { toFolder: true });
   const outDir = `${newFolder()}/below`;
   await succeeding(logfold(['status', join(LOGS, 'access'), '--out-dir', outDir]));
-  const { status, stderr } = await logfold(['pageviews', join(LOGS, 'access'), '--out-dir', outDir]);
+  const { status, stderr } = await logfold(['count', join(LOGS, 'access'), '--out-dir', outDir]);
   expect([status, stderr]).toEqual([1, expect.stringContaining('already exists')]);
   expect(await jobFolder(outDir)).toEqual({ _SUCCESS: '', 'part-r-00000': await localStatus('access') });
 });

@@ -89,13 +89,7 @@ test("--partition-by joins the map tasks' rows, even where HDFS cannot", async (
 });
 
 test('nodes without Node.js are named as the cause', async () => {
-  const { status, stderr } = await logfold([
-    'pageviews',
-    join(LOGS, 'shop.txt'),
-    ...RUNNERS.hadoop,
-    '--node',
-    'absent',
-  ]);
+  const { status, stderr } = await logfold(['count', join(LOGS, 'shop.txt'), ...RUNNERS.hadoop, '--node', 'absent']);
   expect(stderr).toMatch(/cannot start absent.*--ship-node/);
   expect(status).toBe(1);
 });
