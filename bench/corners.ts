@@ -23,6 +23,8 @@ function bound(name: string, log: logs.Log, program: Program, baseline: Program)
   return { name, log, logfold: program, rivals: [baseline], answer: null, target: withinTimes(1.3) };
 }
 
+const xzAlone: Program = { name: 'xz alone', command: async (input) => ['xz', '--test', '--threads=1', input] };
+
 const ofAccess = (name: string, program: Program, overrides?: Partial<Case>) =>
   corner(name, logs.access, program, name, overrides);
 
@@ -89,7 +91,7 @@ export const CORNERS: readonly Case[] = [
 
   bound('one-gzip', logs.packedBy('gzip'), status, alone('gzip')),
   bound('zstd', logs.packedBy('zstd'), status, alone('zstd')),
-  bound('xz', logs.packedBy('xz'), status, alone('xz')),
+  bound('xz', logs.packedBy('xz'), status, xzAlone),
   bound('bzip2', logs.packedBy('bzip2'), status, alone('bzip2')),
   bound('gbk', logs.inGbk, logfold('status', '--encoding', 'gbk'), alone('gbk')),
 ];

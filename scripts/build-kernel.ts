@@ -16,11 +16,12 @@ function withInlining(source: string): string {
 export async function compile(
   edit: (source: string) => string,
   flags: readonly string[] = [],
+  entry = 'index',
 ): Promise<{ text: string; declarations: string }> {
   const files = new Map<string, string>();
   const { error } = await asc.main(
     [
-      'src/kernel/assembly/index.ts',
+      `src/kernel/assembly/${entry}.ts`,
       ...['--outFile', 'kernel.wasm', '--textFile', 'kernel.wast', '--bindings', 'esm'],
       ...flags,
       // AS112 is about vectors that are passed to the host, and none is.
@@ -69,11 +70,19 @@ function optimize(text: string): Uint8Array {
   return module.emitBinary();
 }
 
-export async function buildKernel(): Promise<void> {
-  const { text, declarations } = await compile(withInlining);
+async function buildModule(entry: string, binaryFile: string, declarationsFile: string): Promise<void> {
+  const { text, declarations } = await compile(withInlining, [], entry);
   mkdirSync(OUTPUT, { recursive: true });
-  writeFileSync(`${OUTPUT}/kernel.wasm`, optimize(lowerConditions(text)));
+  writeFileSync(`${OUTPUT}/${binaryFile}`, optimize(lowerConditions(text)));
   // The host sees the kernel's objects as their addresses.
   const exported = declarations.match(/^export declare .*\n/gm) ?? [];
-  writeFileSync(`${OUTPUT}/exports.d.ts`, exported.join('').replaceAll(/__(Internref|Record)\d+(<.*?>)?/g, 'number'));
+  writeFileSync(
+    `${OUTPUT}/${declarationsFile}`,
+    exported.join('').replaceAll(/__(Internref|Record)\d+(<.*?>)?/g, 'number'),
+  );
+}
+
+export async function buildKernel(): Promise<void> {
+  await buildModule('index', 'kernel.wasm', 'exports.d.ts');
+  await buildModule('xz', 'xz.wasm', 'xz-exports.d.ts');
 }

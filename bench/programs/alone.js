@@ -1,7 +1,6 @@
 // Usage: node alone.js LIBRARY FILE. Passes a file through one library, and drops what that gives.
 import { createReadStream, readFileSync } from 'node:fs';
-import { Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { createGunzip, createZstdDecompress } from 'node:zlib';
 
 const CHUNK_BYTES = 1 << 20;
 const path = process.argv.at(-1);
@@ -9,12 +8,7 @@ const chunks = () => createReadStream(path, { highWaterMark: CHUNK_BYTES });
 
 const LIBRARIES = {
   gzip: () => chunks().pipe(createGunzip({ chunkSize: CHUNK_BYTES })),
-  async zstd() {
-    const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
-    await decoder.init();
-    return decoder.decodeStreaming([readFileSync(path)]);
-  },
-  xz: async () => new (await import('xz-decompress')).default.XzReadableStream(Readable.toWeb(chunks())),
+  zstd: () => chunks().pipe(createZstdDecompress({ chunkSize: CHUNK_BYTES })),
   bzip2: async () => [(await import('seek-bzip')).default.decode(readFileSync(path))],
   async *gbk() {
     const decoder = new TextDecoder('gbk');

@@ -37,6 +37,8 @@ export interface Work {
   readonly chunkBytes: number;
   /** What one thread may hold in tables and runs. */
   readonly threadBytes: number;
+  /** What an archive's decoder may keep of its latest text. */
+  readonly mostWindowBytes: number;
   /** On a cluster, each run costs every merge task a request. */
   readonly runsAreCheap: boolean;
 }

@@ -8,6 +8,8 @@ export interface Head {
   readonly isWhole: boolean;
   /** Whether the file's bytes are its text, so that it can be read in ranges. */
   readonly isPlain: boolean;
+  /** About how much memory its decoder will need. */
+  readonly windowBytes?: number;
   /** All of a pipe, from its start. */
   readonly stream?: AsyncGenerator<Uint8Array>;
 }

@@ -12,6 +12,10 @@ export interface StreamOptions {
   onRead?(rawBytes: number): void;
   /** Set where only about this much of the text is wanted. */
   readonly wantedBytes?: number;
+  /** How much of its latest text a decoder may keep. */
+  readonly mostWindowBytes?: number | undefined;
+  /** Told how much it will keep, if the text is that long. */
+  onWindow?(bytes: number): void;
   /** Closes a pipe at once, also while a read waits for it. */
   readonly signal?: AbortSignal;
   readonly keepAlive?: KeepAlive | undefined;
@@ -29,11 +33,16 @@ const UNPACKERS: Record<Compression, () => Promise<{ unpack: Unpack }>> = {
   xz: () => import('./unpack/xz.ts'),
 };
 
-async function* unpacked(
-  file: InputFile,
-  source: Source,
-  { onRead, wantedBytes }: StreamOptions,
-): AsyncGenerator<Uint8Array> {
+function windowTooLarge(compression: Compression, windowBytes: number, mostBytes: number): Error {
+  const mib = (bytes: number) => Math.ceil(bytes / 2 ** 20);
+  return new Error(
+    `its ${compression} window takes ${mib(windowBytes)} MiB, so raise --memory by ${mib(windowBytes - mostBytes)}M, ` +
+      `or unpack it with ${compression} first`,
+  );
+}
+
+async function* unpacked(file: InputFile, source: Source, options: StreamOptions): AsyncGenerator<Uint8Array> {
+  const { onRead, wantedBytes, mostWindowBytes = Number.POSITIVE_INFINITY } = options;
   let head: Uint8Array = new Uint8Array(0);
   while (isUndecided(head)) {
     const chunk = await source.read();
@@ -47,8 +56,21 @@ async function* unpacked(
     }
   }
   const compression = compressionOf(head);
+  if (!compression) return yield* stored();
   const likelyBytes = wantedBytes ?? (file.size * USUAL_RATIO || Number.POSITIVE_INFINITY);
-  yield* compression ? (await UNPACKERS[compression]()).unpack(stored(), likelyBytes) : stored();
+  let [windowBytes, textBytes] = [0, 0];
+  function onWindow(bytes: number): void {
+    windowBytes = Math.max(windowBytes, bytes);
+    options.onWindow?.(windowBytes);
+  }
+  const { unpack } = await UNPACKERS[compression]();
+  for await (const block of unpack(stored(), { likelyBytes, onWindow })) {
+    textBytes += block.length;
+    // A window takes memory only as it fills, so a short text may declare any.
+    if (Math.min(windowBytes, textBytes) > mostWindowBytes)
+      throw windowTooLarge(compression, windowBytes, mostWindowBytes);
+    yield block;
+  }
 }
 
 /** The bytes of a file or a pipe, unpacked and in UTF-8. No block is empty, and each is the caller's to keep. */

@@ -9,6 +9,8 @@ import { openStream, type StreamOptions } from './open-stream.ts';
 /** A slow pipe is not waited for once it has given a line and then been silent for this long. */
 const PATIENCE_MS = 1000;
 const LATER_READ_BYTES = 1 << 20;
+/** Hardly any log packs better than this, so a small file does not fill a large window. */
+const BEST_RATIO = 1000;
 
 async function readPiece(file: InputFile, start: number, end: number): Promise<Buffer> {
   if (file.local) return readListedFile(file, start, end);
@@ -57,7 +59,11 @@ async function orSilence<Result>(next: Promise<Result>): Promise<Result | undefi
 export async function takeHead(file: InputFile, wanted: number, options: StreamOptions): Promise<Head> {
   const plain = mayBePlain(file, options.encoding) && (await readPlainHead(file, wanted));
   if (plain) return plain;
-  const source = openStream(file, options);
+  let windowBytes = 0;
+  const onWindow = (bytes: number) => {
+    windowBytes = file.kind === 'file' ? Math.min(bytes, file.size * BEST_RATIO) : bytes;
+  };
+  const source = openStream(file, { ...options, onWindow });
   const bytes = new HeadBytes(wanted, false);
   const taken: Uint8Array[] = [];
   let next = source.next();
@@ -76,7 +82,7 @@ export async function takeHead(file: InputFile, wanted: number, options: StreamO
     if (!following) break;
     result = following;
   }
-  const head = bytes.head(result.done === true);
+  const head = { ...bytes.head(result.done === true), windowBytes };
   if (file.kind === 'file') {
     await source.return(undefined);
     return head;

@@ -69,10 +69,12 @@ export class HeldPipes {
   readonly byPath = new Map<string, OpenPipe>();
   private readonly held: HeldPipe[] = [];
   private readonly keepAlive: KeepAlive | undefined;
+  private readonly mostWindowBytes: number;
   private closer: AbortController | undefined;
 
-  constructor(keepAlive: KeepAlive | undefined) {
+  constructor(keepAlive: KeepAlive | undefined, mostWindowBytes: number) {
     this.keepAlive = keepAlive;
+    this.mostWindowBytes = mostWindowBytes;
   }
 
   /** Opens a pipe, and keeps it for the scan. */
@@ -82,7 +84,8 @@ export class HeldPipes {
     const onRead = (count: number) => {
       bytesRead += count;
     };
-    const options = { encoding, onRead, signal: this.closer.signal, keepAlive: this.keepAlive };
+    const { keepAlive, mostWindowBytes } = this;
+    const options = { encoding, onRead, signal: this.closer.signal, keepAlive, mostWindowBytes };
     const head = await this.drainingOthers(takeHead(file, bytes, options));
     const pipe = new HeldPipe(head.stream as AsyncGenerator<Uint8Array>);
     this.held.push(pipe);

@@ -51,13 +51,22 @@ export function memoryOf({ memory }: Pick<QueryOptions, 'memory'>): number {
   return lastDefault.bytes;
 }
 
+/** What is left for an archive's decoder when one thread runs with the least tables. */
+export function mostWindowBytesOf(options: Pick<QueryOptions, 'memory'>): number {
+  return memoryOf(options) - PROCESS_BYTES - THREAD_BYTES - LEAST_TABLE_BYTES;
+}
+
 /** Each thread has its own copy of the IP database. */
 function placeBytes({ geo }: QueryOptions): number {
   return geo === undefined ? BUILT_IN_PLACE_BYTES : (statSync(geo, { throwIfNoEntry: false })?.size ?? 0);
 }
 
 /** With the work, it leaves room for what that needs beside its tables. */
-export function resourcesOf(options: QueryOptions, work?: Pick<Work, 'plan' | 'readings' | 'encoding'>): Resources {
+export function resourcesOf(
+  options: QueryOptions,
+  work?: Pick<Work, 'plan' | 'readings' | 'encoding'>,
+  windowBytes = 0,
+): Resources {
   const memory = memoryOf(options);
   checkCount('--threads', options.threads);
   checkCount('chunkBytes', options.chunkBytes);
@@ -68,7 +77,10 @@ export function resourcesOf(options: QueryOptions, work?: Pick<Work, 'plan' | 'r
   const valueBytes = work?.encoding === 'columns' ? memory * VALUES_SHARE : 0;
   const forThreads = memory - PROCESS_BYTES - (usesHeap ? memory * HEAP_SHARE : 0) - valueBytes;
   const overhead =
-    THREAD_BYTES + (usesHeap ? THREAD_HEAP_BYTES : 0) + (functions.has('$place') ? placeBytes(options) : 0);
+    THREAD_BYTES +
+    windowBytes +
+    (usesHeap ? THREAD_HEAP_BYTES : 0) +
+    (functions.has('$place') ? placeBytes(options) : 0);
   const affordable = Math.max(Math.floor(forThreads / (overhead + LEAST_TABLE_BYTES)), 1);
   const threads = Math.min(options.threads ?? availableParallelism(), affordable);
   const threadBytes = Math.min(Math.max(forThreads / threads - overhead, LEAST_TABLE_BYTES * 0.75), MOST_TABLE_BYTES);

@@ -16,6 +16,7 @@ export interface SampledFile {
   readonly file: InputFile;
   /** Whether its bytes are its text, so that it can be read in ranges. */
   readonly isPlain: boolean;
+  readonly windowBytes: number;
   /** With its wrapping, if it has any. */
   readonly sample: Sample;
   /** Whether it has no line with any text. */
@@ -52,10 +53,10 @@ class Sampler {
     this.format = format;
   }
 
-  fitHead(file: InputFile, { bytes, isWhole, isPlain }: Head): SampledFile {
+  fitHead(file: InputFile, { bytes, isWhole, isPlain, windowBytes = 0 }: Head): SampledFile {
     const sample = new Sample(this.kernel, file.path, bytes, isWhole);
     const isEmpty = isWhole && /^(\xef\xbb\xbf)?[\s\0]*$/.test(bytes.toString('latin1'));
-    return { file, isPlain, sample, isEmpty, fit: this.fitOf(sample) };
+    return { file, isPlain, windowBytes, sample, isEmpty, fit: this.fitOf(sample) };
   }
 
   /** A log may begin with a long stretch of something else. */

@@ -22,6 +22,7 @@ import type { OpenPipes } from '../tasks/storage.ts';
 import { type Choice, chooseFormat, givenFormat } from './choose-format.ts';
 import { HeldPipes } from './held-pipes.ts';
 import type { QueryOptions } from './options.ts';
+import { mostWindowBytesOf } from './resources.ts';
 import { type SampledFile, sampleInputs } from './sample-inputs.ts';
 
 export interface SurveyOptions extends QueryOptions {
@@ -131,7 +132,7 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
   const given = givenFormat(options);
   if (geo !== undefined) await checkGeoFile(geo);
   const inputs = await listInputs([options.input].flat(), options.exclude ?? []);
-  const pipes = new HeldPipes(options.keepAlive);
+  const pipes = new HeldPipes(options.keepAlive, mostWindowBytesOf(options));
   const close = () => {
     pipes.close();
     void takeSpareThread()?.terminate();

@@ -183,7 +183,12 @@ export class Executor {
     return streamSource(
       this.kernel,
       this.pipes?.get(file.path)?.stream ??
-        openStream(file, { encoding: this.work.inputEncoding, onRead, source: this.storage.whole?.(file) }),
+        openStream(file, {
+          encoding: this.work.inputEncoding,
+          mostWindowBytes: this.work.mostWindowBytes,
+          onRead,
+          source: this.storage.whole?.(file),
+        }),
     );
   }
 

@@ -1,17 +1,13 @@
 declare module 'seek-bzip' {
-  interface Input {
+  export interface Input {
     readByte(): number;
     read(buffer: Uint8Array, offset: number, length: number): number;
+    seek(position: number): void;
   }
 
-  /** The decoder of one stream. Its constructor reads the header. */
-  export default class Bunzip {
-    constructor(input: Input, output: { writeByte(byte: number): void });
-    readonly reader: { read(bits: number): number };
-    readonly streamCRC: number;
-    /** Reads a block; false at the mark that ends the stream. */
-    _init_block(): boolean;
-    /** Writes that block out, and checks its CRC. */
-    _read_bunzip(): void;
-  }
+  const Bunzip: {
+    /** Reads the stream's header, and then unpacks and checks the block that starts at a bit. */
+    decodeBlock(input: Input, bit: number, output: { writeByte(byte: number): void }): void;
+  };
+  export default Bunzip;
 }

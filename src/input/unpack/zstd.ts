@@ -1,72 +1,93 @@
-import { ZSTDDecoder } from 'zstddec/stream';
-import { BLOCK_BYTES, cutShort, damaged, leadingZeros } from './archive.ts';
+// zlib stops without a word at whatever follows a frame and is not one. So the frames are walked here, by the sizes in
+// their headers (RFC 8878), and zlib is given nothing else.
 
-interface Libzstd {
-  readonly memory: WebAssembly.Memory;
-  malloc(bytes: number): number;
-  free(address: number): void;
-  ZSTD_createDCtx(): number;
-  ZSTD_freeDCtx(context: number): void;
-  /** Gives 0 at the end of a frame, and the negative of an error's number on failure. */
-  ZSTD_decompressStream(context: number, output: number, input: number): number;
+import { constants, createZstdDecompress } from 'node:zlib';
+import { cutShort, followedByOtherBytes, type Unpack, type Unpacking } from './archive.ts';
+import { blockBytesFor, throughZlib } from './through-zlib.ts';
+
+const FRAME_MAGIC = 0xfd2fb528;
+/** Its low four bits may be anything. */
+const SKIPPABLE_MAGIC = 0x184d2a50;
+const REPEATED_BYTE_BLOCK = 1;
+const MOST_WINDOW_LOG = 31;
+
+/** The next part of the data. A header's bytes are passed back to the walk. */
+interface Part {
+  readonly kind: 'header' | 'content' | 'padding';
+  readonly bytes: number;
 }
 
-// ZSTD_inBuffer and ZSTD_outBuffer are three 32-bit words each: address, size, position.
-const CURSOR_BYTES = 12;
-const WINDOW_TOO_LARGE = -16;
+type Walk = Generator<Part, void, Buffer>;
 
-let library: Promise<Libzstd> | undefined;
+const header = (bytes: number): Part => ({ kind: 'header', bytes });
+const content = (bytes: number): Part => ({ kind: 'content', bytes });
+const PADDING: Part = { kind: 'padding', bytes: Number.POSITIVE_INFINITY };
 
-/** Takes libzstd out of the package, whose own loop cannot wait for input and overlooks errors. */
-function load(): Promise<Libzstd> {
-  return new Promise((resolve, reject) => {
-    const loader = new ZSTDDecoder();
-    const adopt = loader._init;
-    loader._init = (result) => {
-      adopt(result);
-      resolve(result.instance.exports as unknown as Libzstd);
-    };
-    loader.init().catch(reject);
-  });
+function windowOf(descriptor: number): number {
+  return 2 ** (10 + (descriptor >> 3)) * (1 + (descriptor & 7) / 8);
 }
 
-export async function* unpack(stored: AsyncGenerator<Uint8Array>): AsyncGenerator<Uint8Array> {
-  library ??= load();
-  const zstd = await library;
-  const context = zstd.ZSTD_createDCtx();
-  const cursors = zstd.malloc(2 * CURSOR_BYTES + 2 * BLOCK_BYTES);
-  const input = cursors + 2 * CURSOR_BYTES;
-  const output = input + BLOCK_BYTES;
-  let betweenFrames = true;
+function contentSizeOf(field: Buffer): number {
+  return field.reduceRight((size, byte) => size * 256 + byte, 0) + (field.length === 2 ? 256 : 0);
+}
 
-  function* decode(piece: Uint8Array): Generator<Uint8Array> {
-    new Uint8Array(zstd.memory.buffer).set(piece, input);
-    let position = 0;
-    let written = 0;
-    while (position < piece.length || (written === BLOCK_BYTES && !betweenFrames)) {
-      if (betweenFrames) position += leadingZeros(piece.subarray(position));
-      if (betweenFrames && position === piece.length) return;
-      new Uint32Array(zstd.memory.buffer, cursors).set([input, piece.length, position, output, BLOCK_BYTES, 0]);
-      const result = zstd.ZSTD_decompressStream(context, cursors + CURSOR_BYTES, cursors);
-      if (result === WINDOW_TOO_LARGE) throw new Error('its zstd window is over 128 MiB, so unpack it with zstd first');
-      if (result < 0) throw damaged('zstd');
-      betweenFrames = result === 0;
-      const words = new Uint32Array(zstd.memory.buffer, cursors);
-      position = words[2] as number;
-      written = words[5] as number;
-      yield new Uint8Array(zstd.memory.buffer, output, written).slice();
-    }
+function* walkFrame(onWindow: Unpacking['onWindow']): Walk {
+  const flags = (yield header(1)).readUInt8();
+  const [isOneSegment, hasChecksum] = [(flags & 0x20) !== 0, (flags & 4) !== 0];
+  const window = isOneSegment ? Number.POSITIVE_INFINITY : windowOf((yield header(1)).readUInt8());
+  if (flags & 3) yield content(1 << ((flags & 3) - 1));
+  const hasSize = flags >> 6 > 0 || isOneSegment;
+  onWindow(hasSize ? Math.min(window, contentSizeOf(yield header(1 << (flags >> 6)))) : window);
+  for (let isLast = false; !isLast; ) {
+    const block = (yield header(3)).readUIntLE(0, 3);
+    isLast = (block & 1) !== 0;
+    yield content(((block >> 1) & 3) === REPEATED_BYTE_BLOCK ? 1 : block >> 3);
   }
+  if (hasChecksum) yield content(4);
+}
 
-  try {
-    for await (const chunk of stored) {
-      for (let start = 0; start < chunk.length; start += BLOCK_BYTES) {
-        yield* decode(chunk.subarray(start, start + BLOCK_BYTES));
+function* walkFrames(onWindow: Unpacking['onWindow']): Walk {
+  for (;;) {
+    yield PADDING;
+    const magic = (yield header(4)).readUInt32LE();
+    if (magic === FRAME_MAGIC) yield* walkFrame(onWindow);
+    else if ((magic & ~0xf) === SKIPPABLE_MAGIC) yield content((yield header(4)).readUInt32LE());
+    else throw followedByOtherBytes('zstd');
+  }
+}
+
+/** The stored bytes without their padding. Fails unless they are whole frames. */
+async function* framesOf(stored: AsyncIterable<Uint8Array>, walk: Walk): AsyncGenerator<Uint8Array> {
+  let part = walk.next().value as Part;
+  let left = part.bytes;
+  let taken: number[] = [];
+  for await (const chunk of stored) {
+    let start = 0;
+    for (let at = 0; at < chunk.length; ) {
+      if (part === PADDING) {
+        const end = at;
+        while (chunk[at] === 0) at++;
+        if (at > end && end > start) yield chunk.subarray(start, end);
+        if (at > end) start = at;
+        if (at < chunk.length) left = 0;
+      } else {
+        const count = Math.min(left, chunk.length - at);
+        if (part.kind === 'header') taken.push(...chunk.subarray(at, at + count));
+        at += count;
+        left -= count;
+      }
+      while (left === 0) {
+        part = walk.next(Buffer.from(taken)).value as Part;
+        [left, taken] = [part.bytes, []];
       }
     }
-    if (!betweenFrames) throw cutShort('zstd');
-  } finally {
-    zstd.free(cursors);
-    zstd.ZSTD_freeDCtx(context);
+    if (start < chunk.length) yield chunk.subarray(start);
   }
+  if (part !== PADDING) throw cutShort('zstd');
 }
+
+export const unpack: Unpack = (stored, { likelyBytes, onWindow }) => {
+  const params = { [constants.ZSTD_d_windowLogMax]: MOST_WINDOW_LOG };
+  const decoder = createZstdDecompress({ chunkSize: blockBytesFor(likelyBytes), params });
+  return throughZlib(decoder, framesOf(stored, walkFrames(onWindow)), 'zstd');
+};
