@@ -16,6 +16,9 @@ const JAVA_OPTIONS = [
   '-Xmx512m',
   '-Djava.net.preferIPv4Stack=true',
   '--add-opens=java.base/java.lang=ALL-UNNAMED',
+  // Hadoop uses both, and Java 25 would warn of them at each start.
+  '--enable-native-access=ALL-UNNAMED',
+  '--sun-misc-unsafe-memory-access=allow',
 ];
 
 /** Maven has Hadoop's jars but not its shell scripts, so these stand in for the commands that logfold and users need. */
@@ -78,7 +81,7 @@ export class Daemons {
   }
 
   /** One by one, latest first: the node manager ends its containers while the others can still hear of it. */
-  async stop(): Promise<void> {
+  async [Symbol.asyncDispose](): Promise<void> {
     for (const { child } of this.started.splice(0).reverse()) {
       if (!isRunning(child)) continue;
       const timer = setTimeout(() => child.kill('SIGKILL'), STOP_MS);

@@ -7,7 +7,7 @@ import { join, resolve } from 'node:path';
 
 const CACHE = resolve(process.env.LOGFOLD_CLUSTER_CACHE ?? join(import.meta.dirname, '../../.cache/cluster'));
 
-const SPARK_VERSION = '4.1.2';
+const SPARK_VERSION = '4.3.0';
 const ATTEMPTS = 3;
 const ATTEMPT_MS = 10 * 60_000;
 

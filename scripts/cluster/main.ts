@@ -25,7 +25,9 @@ function isolation(): string[] | undefined {
 }
 
 async function withCluster(command: string[], jars: string, spark: string): Promise<number> {
+  await using atEnd = new AsyncDisposableStack();
   const home = mkdtempSync(join(tmpdir(), 'logfold-cluster-'));
+  atEnd.defer(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
   const site = await writeSite(home, jars);
   writeCommands(home, site);
   symlinkSync(resolve(import.meta.dirname, '../../dist/cli.cjs'), join(home, 'bin/logfold'));
@@ -37,17 +39,12 @@ async function withCluster(command: string[], jars: string, spark: string): Prom
     SPARK_LOCAL_IP: '127.0.0.1',
     PATH: [join(home, 'bin'), join(spark, 'bin'), dirname(process.execPath), process.env.PATH].join(delimiter),
   });
-  const daemons = new Daemons(home, site);
-  try {
-    console.error(`Starting HDFS and YARN in ${home}`);
-    await daemons.start();
-    console.error(`HDFS is at http://${site.nameNode} and YARN at http://${site.resourceManager}.`);
-    if (command.length === 0) console.error('This shell has hdfs, mapred, yarn and logfold. Leave it to stop them.');
-    return isStopped ? 1 : await run(command.length > 0 ? command : [process.env.SHELL ?? 'sh']);
-  } finally {
-    await daemons.stop();
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-  }
+  const daemons = atEnd.use(new Daemons(home, site));
+  console.error(`Starting HDFS and YARN in ${home}`);
+  await daemons.start();
+  console.error(`HDFS is at http://${site.nameNode} and YARN at http://${site.resourceManager}.`);
+  if (command.length === 0) console.error('This shell has hdfs, mapred, yarn and logfold. Leave it to stop them.');
+  return isStopped ? 1 : await run(command.length > 0 ? command : [process.env.SHELL ?? 'sh']);
 }
 
 const [jars, spark] = [hadoopJars(), sparkHome()];
