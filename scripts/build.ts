@@ -113,6 +113,12 @@ async function buildClusterTask(): Promise<void> {
     lineLimit: 200,
     define: { 'import.meta.url': '__filename' },
   });
+  await bundle({
+    entryPoints: ['src/runners/cluster/task-start.ts'],
+    format: 'cjs',
+    target: ANY_NODE,
+    outExtension: { '.js': '.cjs' },
+  });
 }
 
 rmSync('dist', { recursive: true, force: true });

@@ -21,6 +21,10 @@ import org.apache.hadoop.mapred.Task;
 final class NodeTask implements AutoCloseable {
   private static final int READ = 1, WRITE = 2, COMMIT = 3, SHUFFLE = 4, COUNT = 5, PROGRESS = 6, FAIL = 7;
   private static final int KEPT_LINES = 12;
+  private static final int KILLED = 137;
+  private static final String HOW_TO_START =
+      "Give the path of Node.js on the cluster's nodes with --node, or send it along with --ship-node. It must be built"
+          + " for the nodes' system and processor, and on Linux it needs glibc 2.28 and libatomic.so.1.";
 
   /** Bytes that cross the shuffle. The key starts with the number of their reducer and a space. */
   static final class Piece {
@@ -38,26 +42,27 @@ final class NodeTask implements AutoCloseable {
   }
 
   private final String name;
+  private final String program;
   private final TaskFiles files;
   private final Process node;
   private final DataOutputStream toNode;
   private final DataInputStream fromNode;
   private final Thread logCopier = new Thread(this::copyLog);
   private final Deque<String> lastLines = new ArrayDeque<>();
+  private boolean hasStarted;
 
   /** The side is "map" or "reduce". The folder holds the files that were shipped with the job. */
   NodeTask(Configuration settings, File folder, String side, int index) throws IOException {
     name = side + "-" + index;
     files = new TaskFiles(settings, name);
-    String program = settings.get("logfold.node");
-    if (program.startsWith("./")) program = new File(folder, program).getAbsolutePath();
-    ProcessBuilder builder = new ProcessBuilder(program, "logfold-task.cjs", side, "" + index).directory(folder);
+    program = settings.get("logfold.node");
+    String path = program.startsWith("./") ? new File(folder, program).getAbsolutePath() : program;
+    ProcessBuilder builder = new ProcessBuilder(path, "logfold-start.cjs", side, "" + index).directory(folder);
     builder.environment().put("TMPDIR", new File(System.getProperty("java.io.tmpdir")).getAbsolutePath());
     try {
       node = builder.start();
     } catch (IOException error) {
-      throw files.noteFailure(1, "a task cannot start " + program + ". Give the path of Node.js on the cluster's nodes"
-          + " with --node, or send it along with --ship-node.");
+      throw cannotStart((error.getCause() == null ? error : error.getCause()).getMessage());
     }
     toNode = new DataOutputStream(node.getOutputStream());
     fromNode = new DataInputStream(node.getInputStream());
@@ -95,6 +100,7 @@ final class NodeTask implements AutoCloseable {
       } catch (IOException error) {
         throw died();
       }
+      hasStarted = true;
       reporter.progress();
       if (kind == SHUFFLE) return new Piece(text, bytes);
       if (kind == FAIL) throw files.noteFailure((int) number, text);
@@ -127,14 +133,19 @@ final class NodeTask implements AutoCloseable {
     }
   }
 
+  private IOException cannotStart(String cause) {
+    return files.noteFailure(1, "a task cannot start " + program + ": " + cause + "\n" + HOW_TO_START);
+  }
+
   private IOException died() throws IOException {
     try {
       int status = node.waitFor();
       logCopier.join(5000);
       synchronized (lastLines) {
-        String hint = status == 137 ? ", as when it is killed for its memory. Try a lower --memory" : "";
-        return files.noteFailure(1, "Node ended with status " + status + " in task " + name + hint + ".\n"
-            + String.join("\n", lastLines));
+        String log = String.join("\n", lastLines);
+        if (!hasStarted && status != KILLED) return cannotStart(log.isEmpty() ? "it ended with status " + status : log);
+        String hint = status == KILLED ? ", as when it is killed for its memory. Try a lower --memory" : "";
+        return files.noteFailure(1, "Node ended with status " + status + " in task " + name + hint + ".\n" + log);
       }
     } catch (InterruptedException interruption) {
       throw new IOException(interruption);

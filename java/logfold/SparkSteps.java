@@ -23,9 +23,11 @@ import scala.Tuple2;
 
 /** The driver that spark-submit is given. Its arguments are the number of reducers, and the files to ship. */
 public final class SparkSteps {
+  private static final String OVERHEAD = "spark.executor.memoryOverhead";
+
   public static void main(String[] args) {
     int reducers = Integer.parseInt(args[0]);
-    try (JavaSparkContext spark = new JavaSparkContext(new SparkConf())) {
+    try (JavaSparkContext spark = new JavaSparkContext(withRoomForNode(new SparkConf()))) {
       for (int file = 1; file < args.length; file++) spark.addFile(args[file]);
       if (spark.sc().uiWebUrl().isDefined()) System.err.println("tracking URL: " + spark.sc().uiWebUrl().get());
       JobConf job = new JobConf(spark.hadoopConfiguration());
@@ -38,6 +40,26 @@ public final class SparkSteps {
       if (reducers == 0) pieces.count();
       else pieces.repartitionAndSortWithinPartitions(new ByKey(reducers)).foreachPartition(all -> reduce(settings, all));
     }
+  }
+
+  /**
+   * Node's memory counts as overhead, which Spark grants to an executor as a whole, while each task that the executor
+   * runs at once has a Node of its own. A larger overhead that is already set stands.
+   */
+  private static SparkConf withRoomForNode(SparkConf conf) {
+    double cores = conf.getInt("spark.executor.cores", 1);
+    long tasks = Math.max(1, (long) (cores / conf.getDouble("spark.task.cpus", 1)));
+    double factor = conf.getDouble("spark.executor.memoryOverheadFactor", 0.1);
+    long forJava = Math.max(
+        (long) (factor * megabytes(conf, "spark.executor.memory")),
+        Math.max(megabytes(conf, "spark.executor.minMemoryOverhead"), megabytes(conf, "spark.logfold.javaMegabytes")));
+    long needed = forJava + tasks * megabytes(conf, "spark.logfold.nodeMegabytes");
+    return conf.set(OVERHEAD, Math.max(needed, megabytes(conf, OVERHEAD)) + "m");
+  }
+
+  /** A bare number is in MiB, and a setting that is absent is 0. */
+  private static long megabytes(SparkConf conf, String name) {
+    return conf.getSizeAsMb(name, "0");
   }
 
   private static NodeTask start(SerializableConfiguration settings, String side, int index) throws IOException {

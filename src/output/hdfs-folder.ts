@@ -1,7 +1,7 @@
 // A job folder on HDFS. It is filled inside a hidden folder beside its place, and committed by one rename.
 
 import { randomUUID } from 'node:crypto';
-import { dirname } from 'node:path/posix';
+import { basename, dirname } from 'node:path/posix';
 import { createFile, joinFiles, makeFolder, remove, rename, statusOf } from '../input/hdfs/files.ts';
 import { locate } from '../input/hdfs/location.ts';
 import { RunError } from '../plan/errors.ts';
@@ -17,8 +17,8 @@ export interface RemoteJobFolder extends JobFolder {
   adopt(part: number, url: string): void;
 }
 
-/** A folder that only the user can enter, and the function that removes it. */
-export async function makeStaging(parent: string): Promise<[url: string, discard: () => Promise<void>]> {
+/** A folder that only the user can enter. */
+export async function makeStaging(parent: string): Promise<AsyncDisposable & { readonly path: string }> {
   const url = `${parent.replace(/\/$/, '')}/.logfold-${randomUUID()}.tmp`;
   const discard = undoOnSignal(() => remove(url));
   try {
@@ -27,7 +27,7 @@ export async function makeStaging(parent: string): Promise<[url: string, discard
     await discard();
     throw new RunError(`cannot write in ${parent}: ${reasonOf(error)}`);
   }
-  return [url, discard];
+  return { path: url, [Symbol.asyncDispose]: discard };
 }
 
 export async function createRemoteJobFolder(url: string): Promise<RemoteJobFolder> {
@@ -36,9 +36,11 @@ export async function createRemoteJobFolder(url: string): Promise<RemoteJobFolde
   if (await statusOf(url).catch(explain)) throw alreadyExists(url);
   let existing = dirname(path);
   while (existing !== '/' && !(await statusOf(root + existing).catch(explain))) existing = dirname(existing);
-  const [staging, removeStaging] = await makeStaging(root + existing);
-  const result = `${staging}/result`;
-  const spool = new PartSpool();
+  const resources = new AsyncDisposableStack();
+  const staging = resources.use(await makeStaging(root + existing)).path;
+  // It has its final name already, so that the rename cannot put it inside a folder that has appeared meanwhile.
+  const result = `${staging}/result/${basename(path)}`;
+  const spool = resources.adopt(new PartSpool(), (opened) => opened.close());
   const adopted = new Map<number, string[]>();
 
   async function fill(kind: PartKind, parts: number): Promise<void> {
@@ -68,9 +70,6 @@ export async function createRemoteJobFolder(url: string): Promise<RemoteJobFolde
     },
     write: (_kind, part, bytes) => spool.add(part, bytes),
     commit: (kind, parts) => fill(kind, parts).catch(explain),
-    discard() {
-      spool.close();
-      return removeStaging();
-    },
+    discard: () => resources.disposeAsync(),
   };
 }

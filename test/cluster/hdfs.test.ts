@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratch } from '../helpers.ts';
-import { expectSame, jobFolder, LOGS, logfold, NAME_NODE, newFolder, succeeding } from './helpers.ts';
+import { expectSame, jobFolder, LOGS, logfold, NAME_NODE, namesOnHdfs, newFolder, succeeding } from './helpers.ts';
 
 async function serve(handler) {
   const server = createServer(handler).listen(0, '127.0.0.1');
@@ -31,6 +31,43 @@ test('a job folder is written whole, and never over another', async () => {
   const { status, stderr } = await logfold(['count', join(LOGS, 'access'), '--out-dir', outDir]);
   expect([status, stderr]).toEqual([1, expect.stringContaining('already exists')]);
   expect(await jobFolder(outDir)).toEqual({ _SUCCESS: '', 'part-r-00000': await localStatus('access') });
+});
+
+/** Writes a job folder through a gateway that, like HttpFS, knows no `renameoptions`. `rename` plays that operation. */
+async function throughGateway(rename) {
+  const path = newFolder().slice('hdfs://'.length);
+  const gateway = await serve(async (request, response) => {
+    const url = new URL(request.url, `http://${NAME_NODE}`);
+    url.searchParams.delete('renameoptions');
+    const forward = () => fetch(url, { method: request.method, redirect: 'manual' });
+    const user = `user.name=${url.searchParams.get('user.name')}`;
+    const makeTarget = () => fetch(`http://${NAME_NODE}/webhdfs/v1${path}?op=MKDIRS&${user}`, { method: 'PUT' });
+    const answer = await (url.searchParams.get('op') === 'RENAME' ? rename({ forward, makeTarget }) : forward());
+    if (!answer) return response.destroy();
+    const location = answer.headers.get('location');
+    response.writeHead(answer.status, location ? { location } : {}).end(await answer.bytes());
+  });
+  const result = await logfold(['status', join(LOGS, 'access'), '--out-dir', `webhdfs://${gateway}${path}`]);
+  return { ...result, names: await namesOnHdfs(path) };
+}
+
+test("a gateway's refusal to rename, which has status 200, fails the run", async () => {
+  const { status, stderr, names } = await throughGateway(() => Response.json({ boolean: false }));
+  expect([status, stderr, names]).toEqual([1, expect.stringContaining('refused to move'), undefined]);
+});
+
+test('a folder that appears at the last moment is left as it is, behind a gateway too', async () => {
+  const { status, stderr, names } = await throughGateway(({ forward, makeTarget }) => makeTarget().then(forward));
+  expect([status, stderr, names]).toEqual([1, expect.stringContaining('already exists'), []]);
+});
+
+test('a rename whose answer is lost has still happened', async () => {
+  let tries = 0;
+  const { status, names } = await throughGateway(async ({ forward }) => {
+    const answer = await forward();
+    return tries++ > 0 ? answer : undefined;
+  });
+  expect([status, tries, names]).toEqual([0, 2, ['_SUCCESS', 'part-r-00000']]);
 });
 
 test('a missing input is named', async () => {

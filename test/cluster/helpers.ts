@@ -1,10 +1,10 @@
 import { type ChildProcess, execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, inject } from 'vitest';
-import { COMMAND, scratch } from '../helpers.ts';
+import { COMMAND, fileWith, scratch } from '../helpers.ts';
 
 export const LOGS = inject('logs');
 
@@ -47,6 +47,13 @@ export function start(program, args, env = {}) {
     );
   });
   return Object.assign(ended, { child });
+}
+
+/** The path of a shell script, which lasts as long as the test. */
+export function script(text) {
+  const path = fileWith(`#!/bin/sh\n${text}\n`, 'script');
+  chmodSync(path, 0o755);
+  return path;
 }
 
 export const logfold = (args, env) => start(process.execPath, [COMMAND, ...args], env);

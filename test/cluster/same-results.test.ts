@@ -2,7 +2,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../helpers.ts';
-import { expectSame, jobFolder, LOGS, logfold, namesOnHdfs, newFolder, RUNNERS, succeeding } from './helpers.ts';
+import {
+  expectSame,
+  jobFolder,
+  LOGS,
+  logfold,
+  namesOnHdfs,
+  newFolder,
+  RUNNERS,
+  script,
+  succeeding,
+} from './helpers.ts';
 
 const job = (name) => join(import.meta.dirname, '../../examples/jobs', name);
 const SHARED_MERGE = ['--merge-tasks', '3'];
@@ -88,8 +98,14 @@ test("--partition-by joins the map tasks' rows, even where HDFS cannot", async (
   expect(await jobFolder(there)).toEqual(await jobFolder(here));
 });
 
-test('nodes without Node.js are named as the cause', async () => {
-  const { status, stderr } = await logfold(['count', join(LOGS, 'shop.txt'), ...RUNNERS.hadoop, '--node', 'absent']);
-  expect(stderr).toMatch(/cannot start absent.*--ship-node/);
-  expect(status).toBe(1);
+test('the constants of a plan that JSON lacks reach the tasks', () => {
+  const constants = `9007199254740993 + count(*), max(CAST('nan' AS DOUBLE)), min(CAST('-inf' AS DOUBLE) + length(line)), max(-0.0 * length(line))`;
+  return expectSame(['sql', `SELECT ${constants} FROM log`], 'shop.txt', RUNNERS.hadoop);
+});
+
+test('a task is given its job as JSON', async () => {
+  const copy = join(scratch(), 'job.json');
+  const node = script(`cp logfold-job.json '${copy}'; exec '${process.execPath}' "$@"`);
+  await succeeding(logfold(['count', join(LOGS, 'shop.txt'), ...RUNNERS.hadoop, '--node', node]));
+  expect(JSON.parse(readFileSync(copy, 'utf8')).flat()).toContain(join(LOGS, 'shop.txt'));
 });

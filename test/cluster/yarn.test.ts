@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -13,6 +13,7 @@ import {
   namesOnHdfs,
   newFolder,
   RUNNERS,
+  script,
   setting,
   start,
   succeeding,
@@ -39,11 +40,7 @@ async function hadoopCounters(id) {
 /** A Node.js whose tasks are killed once, and the folder in which they note it. */
 function dyingNode() {
   const killed = scratch();
-  const node = fileWith(
-    `#!/bin/sh\nKILLED='${killed}' exec '${process.execPath}' -r '${fixture('die-once.cjs')}' "$@"\n`,
-    'node',
-  );
-  chmodSync(node, 0o755);
+  const node = script(`KILLED='${killed}' exec '${process.execPath}' -r '${fixture('die-once.cjs')}' "$@"`);
   return { killed, flags: ['--node', node] };
 }
 
@@ -71,7 +68,7 @@ test("killed and broken tasks change neither the result nor the counters, which 
   await eventually(async () => expect(await hadoopCounters(idIn(stderr))).toMatchObject(counters));
 });
 
-test('Spark on YARN gives the same, though tasks are killed', async () => {
+test('Spark on YARN gives the same, though tasks are killed, in a container with room for a Node on each core', async () => {
   const { killed, flags } = dyingNode();
   const settings = [
     'spark.master=yarn',
@@ -82,7 +79,12 @@ test('Spark on YARN gives the same, though tasks are killed', async () => {
     `spark.yarn.jars=local:${process.env.SPARK_HOME}/jars/*`,
   ];
   const onYarn = ['--on', 'spark', ...settings.flatMap((text) => ['-D', text]), ...flags];
-  const { stderr } = await expectSame(['top', 'country'], 'access/access.log', onYarn);
+  const env = { SPARK_CONF_DIR: scratch({ 'spark-defaults.conf': 'spark.executor.cores 2\n' }) };
+  const { stderr } = await expectSame(['top', 'country'], 'access/access.log', onYarn, { env });
+  // The heap, Java's overhead and two Nodes, of 512 MiB each.
+  expect(readFileSync(join(process.env.HADOOP_HOME, 'logs/ResourceManager.log'), 'utf8')).toMatch(
+    new RegExp(`Assigned container container_${idIn(stderr)}\\S+ of capacity <memory:2048,`),
+  );
   expect(readdirSync(killed).sort()).toEqual(['map-1', 'reduce-0']);
   expect((await application(idIn(stderr))).applicationType).toBe('SPARK');
 });

@@ -1,6 +1,7 @@
 // Files and folders on HDFS, by their URLs.
 
 import { once } from 'node:events';
+import { basename, dirname } from 'node:path/posix';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { reasonOf } from '../../plan/system-error.ts';
@@ -21,6 +22,8 @@ const JOINED_AT_ONCE = 16;
 const SILENCE_MS = 300_000;
 
 const json = (response: Response) => response.json();
+/** Some operations tell of a failure with status 200. */
+const succeeded = async (response: Response): Promise<boolean> => (await response.json()).boolean === true;
 const nothing = async (response: Response) => void (await response.arrayBuffer());
 
 /** The URL as Java wants it. */
@@ -97,13 +100,25 @@ export async function createFile(url: string, content: () => AsyncIterable<Uint8
 }
 
 export async function makeFolder(url: string, permission?: string): Promise<void> {
-  await request('PUT', url, { op: 'MKDIRS', ...(permission && { permission }) }, nothing);
+  const isMade = await request('PUT', url, { op: 'MKDIRS', ...(permission && { permission }) }, succeeded);
+  if (!isMade) throw new HdfsError(`HDFS refused to make ${url}`);
 }
 
-/** Fails if the destination exists. Without `renameoptions`, HDFS would move the source into it. */
+/**
+ * A plain RENAME moves the source into a destination that is a folder, and gateways such as HttpFS ignore the
+ * `renameoptions` that would forbid it. So a source that keeps its name is moved into the parent of `to`, which fails
+ * in one step if anything has that name there. A source may take a new name only in a folder that no one else writes to.
+ */
 export async function rename(from: string, to: string): Promise<void> {
   const { path } = await locate(to);
-  await request('PUT', from, { op: 'RENAME', destination: path, renameoptions: 'NONE' }, nothing);
+  const destination = basename(from) === basename(path) ? dirname(path) : path;
+  if (await request('PUT', from, { op: 'RENAME', destination }, succeeded)) return;
+  const [source, target] = await Promise.all([statusOf(from), statusOf(to)]);
+  // An earlier try did it, and its answer was lost.
+  if (!source && target) return;
+  throw new HdfsError(
+    target ? 'it already exists. Remove it, or choose a new name.' : `HDFS refused to move ${from} to ${to}`,
+  );
 }
 
 /** Moves the blocks of files in the same folder to the end of the first, and tells whether HDFS took them all. */

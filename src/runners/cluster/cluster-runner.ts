@@ -57,7 +57,8 @@ export class ClusterRunner implements Runner {
   private readonly work: Work;
   private readonly setup: ClusterSetup;
   private readonly stop = new AbortController();
-  private staging: readonly [folder: string, discard?: () => void | Promise<void>] | undefined;
+  private readonly resources = new AsyncDisposableStack();
+  private staging: string | undefined;
   private jobs = 0;
   private scanned: Reports | undefined;
   private defersFailures = false;
@@ -92,15 +93,16 @@ export class ClusterRunner implements Runner {
 
   async close(): Promise<void> {
     this.local?.close();
-    await this.staging?.[1]?.();
+    await this.resources.disposeAsync();
   }
 
   private async scan(splits: readonly Split[]): Promise<Reports> {
     const { work, setup } = this;
     const inputs = [...new Set(splits.map(({ input }) => input))];
     const remote = inputs.find(({ file }) => isRemote(file.path))?.file.path;
-    if (setup.folder) this.staging = [setup.folder.staging];
-    this.staging ??= remote ? await makeStaging(await homeBeside(remote)) : scratchFolder();
+    this.staging ??=
+      setup.folder?.staging ??
+      this.resources.use(remote ? await makeStaging(await homeBeside(remote)) : scratchFolder()).path;
     this.defersFailures = mayFailInVain(work, splits);
     const totalBytes = splits.reduce((sum, split) => sum + sizeOf(split), 0);
     const usual = Math.max(Math.ceil(totalBytes / BYTES_FOR_EACH_REDUCER), work.parts ?? 1);
@@ -160,7 +162,7 @@ export class ClusterRunner implements Runner {
   ): Promise<Reports> {
     const { work, setup, defersFailures } = this;
     const job = { ...shape, work, defersFailures, keepsParts: !!setup.folder, shownCounters: shownCounters(work) };
-    const folder = `${this.staging?.[0]}/job-${++this.jobs}`;
+    const folder = `${this.staging}/job-${++this.jobs}`;
     const notice = (message: string) => setup.onNotice?.(message);
     return runJob({ job, folder, places, memory: setup.memory }, setup, { signal: this.stop.signal, notice, mapped });
   }

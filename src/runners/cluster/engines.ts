@@ -93,7 +93,9 @@ const spark: Engine = {
       ...Object.fromEntries(Object.entries(settings).map(([name, value]) => [`spark.hadoop.${name}`, value])),
       'spark.app.name': 'logfold',
       'spark.yarn.queue': queue,
-      'spark.executor.memoryOverhead': megabytes + JAVA_MEGABYTES,
+      // Only the driver sees all of Spark's settings, so it works out the executors' memory.
+      'spark.logfold.nodeMegabytes': megabytes,
+      'spark.logfold.javaMegabytes': JAVA_MEGABYTES,
     };
     // The driver stays here, where the list of tasks is, and stops the application when it is ended.
     const driver = ['--deploy-mode', 'client', '--class', 'logfold.SparkSteps', jar];

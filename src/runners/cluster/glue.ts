@@ -13,25 +13,37 @@ import { writing } from '../../output/write-fully.ts';
 import { RunError } from '../../plan/errors.ts';
 import { errorCode } from '../../plan/system-error.ts';
 import type { Engine } from './engines.ts';
+import { javaMismatch } from './java-mismatch.ts';
 
 const SHARED_SOURCES = ['NodeTask.java', 'TaskFiles.java', 'TaskList.java'];
-/** Nodes may have an older Java than the client. */
-const COMPILER_OPTIONS = ['-source', '8', '-target', '8', '-nowarn', '-proc:none', '-J-XX:TieredStopAtLevel=1'];
+const COMPILER_OPTIONS = ['-nowarn', '-proc:none', '-J-XX:TieredStopAtLevel=1'];
 
 /** The path of a file of the installed package. */
 export function packageFile(path: string): string {
   return fileURLToPath(new URL(`../${path}`, import.meta.url));
 }
 
-async function runTool(name: string, args: string[]): Promise<void> {
+/** Gives all that the JDK's tool printed. */
+async function runTool({ title }: Engine, name: string, args: string[]): Promise<string> {
   const { JAVA_HOME } = process.env;
   const own = JAVA_HOME && join(JAVA_HOME, 'bin', name);
-  await promisify(execFile)(own && existsSync(own) ? own : name, args).catch((error) => {
+  const { stdout, stderr } = await promisify(execFile)(own && existsSync(own) ? own : name, args).catch((error) => {
     if (errorCode(error) === 'ENOENT')
       throw new RunError(`the first run on a cluster needs ${name}. Install a JDK, or set JAVA_HOME to one.`);
     const cause = /^.*error.*$/m.exec(error.stderr)?.[0] ?? error.message;
-    throw new RunError(`cannot compile logfold's Java classes against the cluster's: ${cause}`);
+    throw new RunError(
+      javaMismatch(title, error.stderr) ?? `cannot compile logfold's Java classes against the cluster's: ${cause}`,
+    );
   });
+  return stdout + stderr;
+}
+
+/**
+ * The glue is compiled for Java 8, whatever the client has: it runs inside users' clusters, and the nodes of a
+ * Hadoop 3.3 may have nothing newer. Java 8's own compiler has no `--release`, and needs none.
+ */
+async function releaseOptions(engine: Engine): Promise<string[]> {
+  return /^javac 1\.8/m.test(await runTool(engine, 'javac', ['-version'])) ? [] : ['--release', '8'];
 }
 
 export async function glueJar(engine: Engine, command: string): Promise<string> {
@@ -45,14 +57,11 @@ export async function glueJar(engine: Engine, command: string): Promise<string> 
   const jar = join(cache, `glue-${hash.digest('hex').slice(0, 16)}.jar`);
   if (existsSync(jar)) return jar;
   const folder = temporaryBeside(jar);
-  const discard = removeOnExit(folder);
-  try {
-    writing(cache, () => mkdirSync(folder, { recursive: true }));
-    await runTool('javac', [...COMPILER_OPTIONS, '-cp', classPath, '-d', folder, ...sources]);
-    await runTool('jar', ['cf', join(folder, 'glue.jar'), '-C', folder, 'logfold']);
-    renameSync(join(folder, 'glue.jar'), jar);
-    return jar;
-  } finally {
-    discard();
-  }
+  using _temporary = { [Symbol.dispose]: removeOnExit(folder) };
+  writing(cache, () => mkdirSync(folder, { recursive: true }));
+  const options = [...(await releaseOptions(engine)), ...COMPILER_OPTIONS];
+  await runTool(engine, 'javac', [...options, '-cp', classPath, '-d', folder, ...sources]);
+  await runTool(engine, 'jar', ['cf', join(folder, 'glue.jar'), '-C', folder, 'logfold']);
+  renameSync(join(folder, 'glue.jar'), jar);
+  return jar;
 }

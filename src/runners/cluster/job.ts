@@ -8,7 +8,13 @@ import type { Run } from '../../shuffle/runs.ts';
 import type { Failure } from '../failure.ts';
 
 /** The names of the files that are shipped to each task's folder. */
-export const SHIPPED = { task: 'logfold-task.cjs', job: 'logfold-job.bin', node: 'logfold-node', geo: 'logfold-geo' };
+export const SHIPPED = {
+  start: 'logfold-start.cjs',
+  task: 'logfold-task.cjs',
+  job: 'logfold-job.json',
+  node: 'logfold-node',
+  geo: 'logfold-geo',
+};
 
 export interface ClusterJob {
   readonly work: Work;

@@ -52,20 +52,17 @@ function samplesOf(splits: readonly Split[]): Split[] {
 }
 
 async function sampleRuns(work: Work, splits: readonly Split[]): Promise<Run[][]> {
-  const executor = new Executor(work);
+  using resources = new DisposableStack();
+  const executor = resources.adopt(new Executor(work), (opened) => opened.close());
   const tasks = samplesOf(splits);
-  try {
-    const run = await executor.begin({ kind: 'scan', tasks });
-    for (const index of tasks.keys()) {
-      let chunks = 0;
-      const task = { index, send() {}, progress() {}, suffice() {}, proceed: () => ++chunks < SAMPLE_CHUNKS };
-      // The task that reads these lines for the result tells of their faults.
-      await run.runTask(task, emptyTally()).catch(() => {});
-    }
-    return run.finish(true);
-  } finally {
-    executor.close();
+  const run = await executor.begin({ kind: 'scan', tasks });
+  for (const index of tasks.keys()) {
+    let chunks = 0;
+    const task = { index, send() {}, progress() {}, suffice() {}, proceed: () => ++chunks < SAMPLE_CHUNKS };
+    // The task that reads these lines for the result tells of their faults.
+    await run.runTask(task, emptyTally()).catch(() => {});
   }
+  return run.finish(true);
 }
 
 /**

@@ -2,17 +2,17 @@
 
 import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
 import { functionsIn } from '../../engine/work.ts';
 import { RunError, UsageError } from '../../plan/errors.ts';
 import { reasonOf } from '../../plan/system-error.ts';
-import { commandOf, ENGINES } from './engines.ts';
+import { commandOf, ENGINES, type Engine } from './engines.ts';
 import { glueJar, packageFile } from './glue.ts';
 import { inBatches } from './in-batches.ts';
 import { type ClusterJob, reducersOf, SHIPPED, type TaskReport } from './job.ts';
 import type { ClusterOptions } from './options.ts';
 import { bytesOf, filesIn, makeFolder, scratchFolder, uriOf } from './staging.ts';
 import { submit, type Watcher } from './submit.ts';
+import { decode, encode } from './wire.ts';
 
 export interface JobRequest {
   readonly job: ClusterJob;
@@ -33,7 +33,10 @@ export interface Reports {
 function pack(folder: string, job: ClusterJob, { shipNode, node = process.execPath }: ClusterOptions): string[] {
   const { work } = job;
   const { geo } = work.settings;
-  const sources = new Map([[SHIPPED.task, packageFile('dist/task.cjs')]]);
+  const sources = new Map([
+    [SHIPPED.start, packageFile('dist/task-start.cjs')],
+    [SHIPPED.task, packageFile('dist/task.cjs')],
+  ]);
   if (shipNode) sources.set(SHIPPED.node, node);
   if (functionsIn(work).has('$place')) {
     for (const name of ['places.json', ...(geo ? [] : ['ipv4.bin', 'ipv6.bin'])])
@@ -49,40 +52,39 @@ function pack(folder: string, job: ClusterJob, { shipNode, node = process.execPa
     }
   }
   const settings = { ...work.settings, geo: geo && SHIPPED.geo };
-  writeFileSync(join(folder, SHIPPED.job), serialize({ ...job, work: { ...work, settings } }));
+  writeFileSync(join(folder, SHIPPED.job), encode({ ...job, work: { ...work, settings } }));
   return readdirSync(folder).map((name) => join(folder, name));
 }
 
-export async function runJob(request: JobRequest, options: ClusterOptions, watcher: Watcher): Promise<Reports> {
+/** Gives the cause of a failure as far as the engine's log tells it. */
+async function packAndSubmit(engine: Engine, request: JobRequest, options: ClusterOptions, watcher: Watcher) {
   const { job, folder, places, memory } = request;
-  const engine = ENGINES[options.on as keyof typeof ENGINES];
   const command = commandOf(engine);
-  const reducers = reducersOf(job);
-  const [scratch, discard] = scratchFolder();
-  let verdict: string | undefined;
-  try {
-    const [jar, folderUri] = await Promise.all([glueJar(engine, command), uriOf(folder), makeFolder(folder)]);
-    const tasks = join(scratch, 'tasks');
-    writeFileSync(tasks, places.map((place) => `${place.join(' ')}\n`).join(''));
-    const node = options.shipNode ? `./${SHIPPED.node}` : (options.node ?? 'node');
-    const args = engine.argumentsFor({
-      ...options,
-      jar,
-      files: pack(join(scratch, 'shipped'), job, options),
-      settings: { 'logfold.folder': folderUri, 'logfold.tasks': tasks, 'logfold.node': node },
-      folderUri,
-      reducers,
-      megabytes: Math.ceil(memory / 2 ** 20),
-    });
-    verdict = await submit(engine, [command, ...args], scratch, watcher);
-  } finally {
-    discard();
-  }
+  using scratch = scratchFolder();
+  const [jar, folderUri] = await Promise.all([glueJar(engine, command), uriOf(folder), makeFolder(folder)]);
+  const tasks = join(scratch.path, 'tasks');
+  writeFileSync(tasks, places.map((place) => `${place.join(' ')}\n`).join(''));
+  const node = options.shipNode ? `./${SHIPPED.node}` : (options.node ?? 'node');
+  const args = engine.argumentsFor({
+    ...options,
+    jar,
+    files: pack(join(scratch.path, 'shipped'), job, options),
+    settings: { 'logfold.folder': folderUri, 'logfold.tasks': tasks, 'logfold.node': node },
+    folderUri,
+    reducers: reducersOf(job),
+    megabytes: Math.ceil(memory / 2 ** 20),
+  });
+  return await submit(engine, [command, ...args], scratch.path, watcher);
+}
 
+export async function runJob(request: JobRequest, options: ClusterOptions, watcher: Watcher): Promise<Reports> {
+  const { job, folder, places } = request;
+  const engine = ENGINES[options.on as keyof typeof ENGINES];
+  const verdict = await packAndSubmit(engine, request, options, watcher);
   const sizes = await filesIn(folder);
   const read = (name: string) => bytesOf(`${folder}/${name}`, 0, sizes.get(name) ?? 0);
   const maps = places.map((_place, task) => `map-${task}`);
-  const reduces = Array.from({ length: reducers }, (_reducer, task) => `reduce-${task}`);
+  const reduces = Array.from({ length: reducersOf(job) }, (_reducer, task) => `reduce-${task}`);
   const unfinished = [...maps, ...reduces].filter((task) => !sizes.has(`${task}.report`));
   if (verdict !== undefined || unfinished.length > 0) {
     const failed = unfinished.find((task) => sizes.get(`${task}.failure`));
@@ -92,6 +94,6 @@ export async function runJob(request: JobRequest, options: ClusterOptions, watch
     const cause = verdict ?? `${unfinished[0]} left nothing in ${folder}`;
     throw new RunError(`the ${engine.title} job failed: ${cause}\nSet LOGFOLD_DEBUG=1 to see ${engine.command}'s log.`);
   }
-  const reportOf = async (task: string): Promise<TaskReport> => deserialize(await read(`${task}.report`));
+  const reportOf = async (task: string): Promise<TaskReport> => decode(await read(`${task}.report`));
   return { folder, map: await inBatches(maps, reportOf), reduce: await inBatches(reduces, reportOf) };
 }

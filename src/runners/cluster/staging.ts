@@ -9,9 +9,9 @@ import { escapePath } from '../../input/hdfs/location.ts';
 import { isRemote } from '../../input/input-file.ts';
 import { removeOnExit } from '../../output/clean-up.ts';
 
-export function scratchFolder(): [path: string, discard: () => void] {
+export function scratchFolder(): Disposable & { readonly path: string } {
   const path = mkdtempSync(join(resolve(tmpdir()), 'logfold-'));
-  return [path, removeOnExit(path)];
+  return { path, [Symbol.dispose]: removeOnExit(path) };
 }
 
 export async function uriOf(path: string): Promise<string> {

@@ -1,11 +1,12 @@
 // Runs the user's submit command to its end, follows its log, and kills the job when the run is called off.
 
 import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { addAbortListener, once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { undoOnSignal } from '../../output/clean-up.ts';
 import type { Engine } from './engines.ts';
+import { javaMismatch } from './java-mismatch.ts';
 
 export interface Watcher {
   readonly signal: AbortSignal;
@@ -34,10 +35,12 @@ export async function submit(
   const closed = once(child, 'close');
   const urls = new Set<string>();
   let [id, verdict, lastLine] = ['', '', ''];
+  let mismatch: string | undefined;
   let isOver = false;
   createInterface(child.stderr).on('line', (line) => {
     if (process.env.LOGFOLD_DEBUG) watcher.notice(line);
     id ||= engine.job?.id.exec(line)?.[0] ?? '';
+    mismatch ??= javaMismatch(engine.title, line);
     verdict ||= VERDICT.exec(line)?.[0] ?? '';
     if (/^\S/.test(line)) lastLine = line;
     const [url, percent] = [TRACKING_URL.exec(line)?.[1], MAPPED.exec(line)?.[1]];
@@ -57,15 +60,13 @@ export async function submit(
       watcher.notice(`${id} may still be running. End it with: ${engine.command} ${engine.job?.kill.join(' ')} ${id}`),
     );
   });
-  watcher.signal.addEventListener('abort', kill);
-  try {
-    const [status] = await closed;
-    // A command that was killed, by whomever, leaves its job running.
-    isOver = status !== null && status < 128;
-    return status === 0 ? undefined : verdict || lastLine || `${engine.command} ended with status ${status}`;
-  } finally {
-    watcher.signal.removeEventListener('abort', kill);
-    await kill();
-    watcher.signal.throwIfAborted();
-  }
+  await using atEnd = new AsyncDisposableStack();
+  atEnd.defer(() => watcher.signal.throwIfAborted());
+  atEnd.defer(kill);
+  atEnd.use(addAbortListener(watcher.signal, kill));
+  const [status] = await closed;
+  // A command that was killed, by whomever, leaves its job running.
+  isOver = status !== null && status < 128;
+  if (status === 0) return undefined;
+  return mismatch || verdict || lastLine || `${engine.command} ended with status ${status}`;
 }

@@ -1,12 +1,12 @@
 // What one attempt leaves in its job's folder.
 
 import { randomUUID } from 'node:crypto';
-import { serialize } from 'node:v8';
 import type { Block } from '../../engine/work.ts';
 import { PartSpool } from '../../shuffle/part-spool.ts';
 import { piecesOf, type Run } from '../../shuffle/runs.ts';
 import { send } from './channel.ts';
 import { dataFile, partFile, type StoredBlock, type TaskReport } from './job.ts';
+import { encode } from './wire.ts';
 
 export class TaskOutput {
   private readonly attempt = randomUUID();
@@ -39,7 +39,7 @@ export class TaskOutput {
     for (const part of spool.parts) {
       for (const bytes of spool.bytesOf(part)) send('write', { name: partFile(attempt, part), bytes });
     }
-    send('write', { name: attempt, bytes: serialize({ attempt, phases, parts: spool.parts } satisfies TaskReport) });
+    send('write', { name: attempt, bytes: encode({ attempt, phases, parts: spool.parts } satisfies TaskReport) });
     send('commit');
   }
 
