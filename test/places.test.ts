@@ -181,12 +181,12 @@ describe('an .mmdb file', () => {
 describe('an .xdb file', () => {
   const ipv4 = xdb(2, 4, [
     ['c0000200', 'c000020f', '中国|0|广东省|深圳市|电信'],
-    ['c0000210', 'c000021f', '中国|北京|北京市|联通'],
+    ['c0000210', 'c000021f', '中国|0|北京|北京市|联通'],
     ['c0000220', 'c000022f', '0|0|0|内网IP|内网IP'],
     ['c6336400', 'c633640f', '美国|0|0|0|0'],
   ]);
 
-  test('for IPv4, in the older layouts', async () => {
+  test('for IPv4, in the oldest layout', async () => {
     const geo = file('ipv4.xdb', ipv4);
     const addresses = [
       '192.0.2.15',
@@ -207,6 +207,42 @@ describe('an .xdb file', () => {
       NOWHERE,
     ]);
     expect(await placesOf(['192.0.2.0'], { geo })).toEqual(['CN|China|Guangdong|深圳市']);
+  });
+
+  const [LEEDS, SHENZHEN] = ['GB|United Kingdom|England|Leeds', 'CN|China|Guangdong|深圳市'];
+
+  test.each([
+    [['英国|0|England|Leeds|BT'], [LEEDS]],
+    [
+      ['英国|欧洲|England|Leeds|EE', '中国|华南|广东省|深圳市|CN'],
+      [LEEDS, SHENZHEN],
+    ],
+    [['Atlantis|0|North|Port|BT'], ['-|Atlantis|North|Port']],
+    [
+      ['英国|England|Leeds|BT', '中国|广东省|深圳市|电信'],
+      [LEEDS, SHENZHEN],
+    ],
+    [['中国|广东省|深圳市|电信|518000'], [SHENZHEN]],
+    [
+      ['United Kingdom|England|Leeds|BT|GB', '中国|广东省|深圳市|电信|0'],
+      [LEEDS, SHENZHEN],
+    ],
+    [['United Kingdom|England|Leeds|BT|GB|53.8|-1.5'], [LEEDS]],
+  ])('has one layout, told from all of %j', async (regions, places) => {
+    const geo = file(
+      'layout.xdb',
+      xdb(
+        2,
+        4,
+        regions.map((region, at) => [`c000020${at}`, `c000020${at}`, region]),
+      ),
+    );
+    expect(
+      await placesOf(
+        regions.map((_, at) => `192.0.2.${at}`),
+        { geo },
+      ),
+    ).toEqual(places);
   });
 
   test('for IPv6, with country codes', async () => {

@@ -78,10 +78,14 @@ export function findProvince(name: string): Names | undefined {
 /** A place as a database writes it. Empty text counts as absent. */
 export type WrittenPlace = { readonly [Field in keyof Place]?: string };
 
+export function findCountryCode(name: string): string | undefined {
+  const { countries } = gazetteer();
+  return Object.keys(countries).find((code) => countries[code]?.includes(name));
+}
+
 export function standardPlace(written: WrittenPlace, language: Language): Place | undefined {
   const { countries } = gazetteer();
-  const code =
-    written.country_code || Object.keys(countries).find((key) => countries[key]?.includes(written.country ?? ''));
+  const code = written.country_code || findCountryCode(written.country ?? '');
   if (!code && !written.country && !written.province && !written.city) return undefined;
   const pick = (names: Names | undefined) => names?.[language === 'zh' ? 1 : 0];
   const province = code === 'CN' ? pick(findProvince(written.province ?? '')) : undefined;

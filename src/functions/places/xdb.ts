@@ -7,34 +7,32 @@
 
 import { type Address, addressBytes } from '../address.ts';
 import { type Language, numberPlaces, type PlaceDatabase } from './database.ts';
-import { standardPlace, type WrittenPlace } from './names.ts';
+import { standardPlace } from './names.ts';
+import { layoutOf, writtenPlace } from './xdb-layouts.ts';
 
 const HEADER_BYTES = 256;
 const VECTORS_END = HEADER_BYTES + 65_536 * 8;
+const MOST_SAMPLED_SEGMENTS = 200;
 
 export function isXdb(bytes: Buffer): boolean {
   return bytes.length > VECTORS_END && [2, 3].includes(bytes.readUInt16LE(0)) && bytes.readUInt32LE(8) >= VECTORS_END;
 }
 
-/**
- * Three layouts are in use, and the header does not tell them apart: country|area|province|city|ISP at first, then
- * country|province|city|ISP, and now that with the country's code after it.
- */
-function writtenPlace(region: string): WrittenPlace {
-  const fields = region
-    .split('|')
-    .map((field) => (/^(?:0|Reserved|内网IP|保留|保留地址|本机地址)$/.test(field) ? '' : field));
-  const code = /^[A-Z]{2}$/.exec(fields[4] ?? '')?.[0];
-  const hasArea = fields.length > 4 && !code;
-  const [province, city] = fields.slice(hasArea ? 2 : 1);
-  return fields[0] ? { country_code: code, country: fields[0], province, city } : {};
-}
-
 export function openXdb(bytes: Buffer, language: Language): PlaceDatabase {
   const width = bytes.readUInt16LE(0) === 3 && bytes.readUInt16LE(16) === 6 ? 16 : 4;
   const segmentBytes = 2 * width + 6;
-  const lastSegment = bytes.readUInt32LE(12);
+  const [firstSegment, lastSegment] = [bytes.readUInt32LE(8), bytes.readUInt32LE(12)];
   if (lastSegment + segmentBytes > bytes.length) throw new RangeError('The file ends before its index does');
+
+  function regionOf(segment: number): string {
+    const start = bytes.readUInt32LE(segment + 2 * width + 2);
+    return bytes.toString('utf8', start, start + bytes.readUInt16LE(segment + 2 * width));
+  }
+
+  function* sampledRegions(): Generator<string> {
+    const step = Math.ceil(((lastSegment - firstSegment) / segmentBytes + 1) / MOST_SAMPLED_SEGMENTS) * segmentBytes;
+    for (let segment = firstSegment; segment <= lastSegment; segment += step) yield regionOf(segment);
+  }
 
   function findRegion(address: Address): string | null {
     const key = addressBytes(address);
@@ -48,13 +46,11 @@ export function openXdb(bytes: Buffer, language: Language): PlaceDatabase {
       const segment = low + Math.floor((high - low) / segmentBytes / 2) * segmentBytes;
       if (compareTo(segment) < 0) high = segment - segmentBytes;
       else if (compareTo(segment + width) > 0) low = segment + segmentBytes;
-      else {
-        const start = bytes.readUInt32LE(segment + 2 * width + 2);
-        return bytes.toString('utf8', start, start + bytes.readUInt16LE(segment + 2 * width));
-      }
+      else return regionOf(segment);
     }
     return null;
   }
 
-  return numberPlaces(findRegion, (region) => standardPlace(writtenPlace(region), language));
+  const layout = layoutOf([...sampledRegions()]);
+  return numberPlaces(findRegion, (region) => standardPlace(writtenPlace(region, layout), language));
 }
