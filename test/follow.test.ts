@@ -9,9 +9,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { hasTerminal, request } from './cli-shell.ts';
+import { hasTerminal, request, shell } from './cli-shell.ts';
 import { COMMAND, logfold, scratch } from './helpers.ts';
 
 const PATHS = ['sql', 'SELECT path FROM log'];
@@ -92,7 +93,58 @@ test('rotation by truncation is seen though the file has grown back, and the cop
   truncateSync(at('a.log'));
   add('\0'.repeat(5000) + requests(6));
   await run.prints(paths(1, 2, 3, 4, 5, 6));
-  expect(await run.stop()).toEqual({ status: 0, stdout: paths(1, 2, 3, 4, 5, 6), stderr: '' });
+  const stderr = expect.stringMatching(/^.*a.log was emptied, and no copy.*may be missing.\n$/);
+  expect(await run.stop()).toEqual({ status: 0, stdout: paths(1, 2, 3, 4, 5, 6), stderr });
+});
+
+/** Follows a.log, and runs each script while the run is held up. `add N` logs a request. */
+async function throughRotations(...scripts) {
+  const { cwd } = logIn({ 'a.log': requests(1), 'a.log.1': requests('old'), line: request('/N') });
+  const run = follow([...PATHS, 'a.log'], cwd);
+  await run.prints(paths(1));
+  const helpers = `set -e; add() { sed "s|/N|/$1|" line >> a.log; }; empty() { : > a.log; }`;
+  for (const script of scripts) {
+    run.child.kill('SIGSTOP');
+    expect(shell(`${helpers}; ${script}`, cwd)).toMatchObject({ status: 0, stderr: '' });
+    run.child.kill('SIGCONT');
+    await sleep(300);
+  }
+  return run.stop();
+}
+
+test.each([
+  ...['gzip', 'zstd -q --rm', 'bzip2', 'xz'].map((pack) => [
+    `add 2; add 3; mv a.log.1 a.log.2; ${pack} a.log.2; cp a.log a.log.1; empty; ${pack} a.log.1; add 4`,
+  ]),
+  ['add 2; mv a.log a.log.1; add 3; mv a.log.1 a.log.2; mv a.log a.log.1; add 4'],
+  ['add 2; mv a.log a.log.1; add 3; add 4; mv a.log.1 a.log.2; mv a.log a.log.1; empty', 'gzip a.log.1 a.log.2'],
+  ['mv a.log a.log.3; add 2; mv a.log a.log.2; add 3; mv a.log a.log.1; gzip a.log.?; add 4'],
+  ['add 2; gzip < a.log > a.log-20260309.gz; empty; add 3; gzip < a.log > a.log-20260310.gz; empty; add 4'],
+  ['cp a.log a.log.1; empty', 'add 2; add 3; mv a.log.1 a.log.2; cp a.log a.log.1; empty', 'gzip a.log.?; add 4'],
+  ['add 2; head -c 99 a.log > a.log.1', 'add 3; cp a.log a.log.1', 'empty; add 4'],
+  ['mv a.log a.log.2; add 2; add 3; xz < a.log > z; rm a.log; head -c 3 z > a.log.1.xz', 'cp z a.log.1.xz; add 4'],
+  ['mv a.log a.log.1; add 2', 'sed s/N/3/ line >> a.log.1; gzip a.log.1', 'add 4'],
+  ['add 2; add 3; gzip < a.log > a.log-20260309.gz', 'empty; add 4'],
+  ['add 2; mv a.log a.log.2026-03-09; add 3; mv a.log a.log.2026-03-10; add 4'],
+  ['add 2; add 3; cp a.log a.log.bak; empty; add 4'],
+])('each line is read once, in order, through: %s', async (...scripts) => {
+  expect(await throughRotations(...scripts)).toEqual({ status: 0, stdout: paths(1, 2, 3, 4), stderr: '' });
+});
+
+test.each([
+  ['mkdir old; add lost; cp a.log old; empty; add 2', /a.log was emptied, and no copy/],
+  ['mv a.log a.log.2; add lost; rm a.log a.log.1; add 2', /a.log was rotated more than once/],
+  ['mv a.log a.log.1; add lost; mv a.log a.log.1; add 2; mv a.log a.log.1', /a.log was rotated more than once/],
+  [
+    'mv a.log a.log.2; add lost; gzip < a.log | head -c 40 > a.log.1.gz; rm a.log a.log.1; add 2',
+    /a.log.1.gz: .*cut short/,
+  ],
+])('lines that cannot be had are told of: %s', async (script, message) => {
+  expect(await throughRotations(script)).toEqual({
+    status: 0,
+    stdout: paths(1, 2),
+    stderr: expect.stringMatching(message),
+  });
 });
 
 test('an older rotation, or another followed log, is not taken for the copy though it starts alike', async () => {

@@ -108,20 +108,27 @@ export class FollowPhase {
         this.logs.set(input, log);
         this.open.add(log.identity);
       } else {
-        log?.close();
+        log?.[Symbol.dispose]();
       }
     } catch (error) {
       throw unreadable(path, error);
     }
   }
 
-  private track(task: Promise<void>): void {
+  /** A screen that is redrawn would wipe a notice out, so there it waits for the end. */
+  private notify(message: string): void {
+    if (this.assignment.work.plan.chains[0]?.order === 'input') this.options.onNotice?.(message);
+    else this.notices.push(message);
+  }
+
+  private track(task: Promise<void>): Promise<void> {
     const tracked = task
       .catch((error) => {
         this.failure ??= { error };
       })
       .finally(() => this.running.delete(tracked));
     this.running.add(tracked);
+    return tracked;
   }
 
   /** Each input is read to its present end before the next begins, which keeps the order of the lines so far. */
@@ -139,7 +146,9 @@ export class FollowPhase {
           const onFile = (blocks: AsyncGenerator<Uint8Array>) =>
             this.track(this.scanStream(input, blocks, encoding).finally(onCaughtUp));
           const currentPath = pathWatcher(file, this.options, until);
-          followName(log, { until, open: this.open, currentPath, onFile, onCaughtUp });
+          const { mostWindowBytes } = this.assignment.work;
+          const onNotice = (message: string) => this.notify(message);
+          followName(log, { until, open: this.open, mostWindowBytes, currentPath, onFile, onCaughtUp, onNotice });
         });
       } else {
         const end = isPlain ? file.size : Number.POSITIVE_INFINITY;
@@ -213,16 +222,13 @@ export class FollowPhase {
     const { work, splitBytes, bound } = this.assignment;
     const { columns, order } = work.plan.chains[0] as Chain;
     const run = async (encoding: Encoding, deliver: (block: RowBlock) => void | Promise<void>) => {
-      const file = new SpillFile();
+      using cleanUp = new DisposableStack();
+      const file = cleanUp.adopt(new SpillFile(), (file) => file.close());
       const runner = new LocalRunner({ ...work, encoding, threadBytes: work.threadBytes / 4 }, 1, new Map());
+      cleanUp.defer(() => runner.close());
       const now = this.ledger({ share: 1 }).counters(0);
-      try {
-        await mergePhases(runner, work, this.lanes.peek(file), splitBytes / 2, deliver as Deliver, new Ledger(bound));
-        return now;
-      } finally {
-        runner.close();
-        file.close();
-      }
+      await mergePhases(runner, work, this.lanes.peek(file), splitBytes / 2, deliver as Deliver, new Ledger(bound));
+      return now;
     };
     if (order !== 'input') await this.following.onUpdate({ columns, order, settings: work.settings, run }, counters);
   }

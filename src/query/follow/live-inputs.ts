@@ -49,12 +49,10 @@ export function pathWatcher(first: InputFile, inputs: Inputs, until: AbortSignal
 }
 
 function hasLine({ path, kind }: InputFile): boolean {
-  const log = kind === 'file' ? attempt(() => OpenLog.open(path)) : undefined;
+  using log = kind === 'file' ? attempt(() => OpenLog.open(path)) : undefined;
   if (!log) return true;
   const head = log.read();
-  const isReady = log.isPacked || log.unreadBytes > 0 || /[\r\n]/.test(head.toString('latin1').trimStart());
-  log.close();
-  return isReady;
+  return log.isPacked || log.unreadBytes > 0 || /[\r\n]/.test(head.toString('latin1').trimStart());
 }
 
 /** The format cannot be told before there is a whole line. */

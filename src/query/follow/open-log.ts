@@ -1,29 +1,25 @@
 // One file that grows, read through its descriptor, so that it may be renamed meanwhile.
 
-import { closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { type BigIntStats, closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { compressionOf } from '../../input/compression.ts';
 import { identityOf } from '../../input/folders.ts';
+import { Bookmark, HEAD_BYTES, WITNESS_BYTES } from './bookmark.ts';
 
-const BLOCK_BYTES = 256 << 10;
-/** How many of the last bytes are read again, to see that they are still there. */
-const WITNESS_BYTES = 1024;
+export const BLOCK_BYTES = 256 << 10;
 
-export class OpenLog {
+export class OpenLog implements Disposable {
   readonly path: string;
   readonly identity: string;
+  /** As it was when it was opened. */
+  readonly stats: BigIntStats;
+  bookmark = new Bookmark();
   private readonly descriptor: number;
-  /** When the file was last written before it was opened. */
-  private readonly modified: bigint;
-  private position = 0;
-  private witness: Buffer = Buffer.alloc(0);
 
   private constructor(path: string) {
     this.path = path;
     this.descriptor = openSync(path, 'r');
-    const stats = fstatSync(this.descriptor, { bigint: true });
-    this.identity = identityOf(stats, path);
-    this.modified = stats.mtimeNs;
+    this.stats = fstatSync(this.descriptor, { bigint: true });
+    this.identity = identityOf(this.stats, path);
   }
 
   /** Gives nothing while the name holds no ordinary file. */
@@ -32,7 +28,7 @@ export class OpenLog {
   }
 
   get unreadBytes(): number {
-    return fstatSync(this.descriptor).size - this.position;
+    return fstatSync(this.descriptor).size - this.bookmark.position;
   }
 
   get isDeleted(): boolean {
@@ -45,45 +41,36 @@ export class OpenLog {
 
   /** The next bytes, which may be none. A file that was emptied may already have grown back, so its size cannot tell. */
   read(): Buffer | 'truncated' {
-    const { witness } = this;
+    const { witness, witnessStart } = this.bookmark;
     const wanted = Math.max(0, Math.min(this.unreadBytes, BLOCK_BYTES));
-    const bytes = this.bytesAt(this.position - witness.length, witness.length + wanted);
+    const bytes = this.bytesAt(witnessStart, witness.length + wanted);
     if (!bytes.subarray(0, witness.length).equals(witness)) return 'truncated';
-    this.position += bytes.length - witness.length;
-    this.witness = Buffer.from(bytes.subarray(-WITNESS_BYTES));
+    this.bookmark.advance(bytes.subarray(witness.length));
     return bytes.subarray(witness.length);
   }
 
-  /** Goes on from where another has got to, if this file is a copy of that one. */
-  takeOver({ position, witness }: OpenLog): boolean {
-    const isCopy = position > 0 && this.bytesAt(position - witness.length, witness.length).equals(witness);
-    if (isCopy) [this.position, this.witness] = [position, witness];
+  /** Goes on from a bookmark, if this file has the text that it marks. */
+  takeOver(bookmark: Bookmark): boolean {
+    const { position, witness, witnessStart } = bookmark;
+    const isCopy = position > 0 && this.bytesAt(witnessStart, witness.length).equals(witness);
+    if (isCopy) this.bookmark = bookmark;
     return isCopy;
   }
 
-  /**
-   * The copy that was made before this file was emptied. It has the lines that came after the last read. An older
-   * rotation, or another log that is being read, may start with the same header, and is no copy.
-   */
-  findCopy(beingRead: ReadonlySet<string>): OpenLog | undefined {
-    const [folder, name] = [dirname(this.path), basename(this.path)];
-    const stem = basename(name, extname(name));
-    for (const sibling of attempt(() => readdirSync(folder)) ?? []) {
-      const copy = sibling !== name && sibling.startsWith(stem) && attempt(() => OpenLog.open(join(folder, sibling)));
-      if (!copy) continue;
-      if (copy.modified >= this.modified && !beingRead.has(copy.identity) && copy.takeOver(this)) return copy;
-      copy.close();
-    }
-    return undefined;
+  /** As if all that it holds had been read. */
+  bookmarkAtEnd(): Bookmark {
+    const size = Number(this.stats.size);
+    const witnessStart = Math.max(size - WITNESS_BYTES, 0);
+    return Bookmark.atEnd(size, this.bytesAt(0, HEAD_BYTES), this.bytesAt(witnessStart, size - witnessStart));
   }
 
-  close(): void {
-    closeSync(this.descriptor);
-  }
-
-  private bytesAt(position: number, length: number): Buffer {
+  bytesAt(position: number, length: number): Buffer {
     const bytes = Buffer.allocUnsafe(length);
     return bytes.subarray(0, readSync(this.descriptor, bytes, 0, length, position));
+  }
+
+  [Symbol.dispose](): void {
+    closeSync(this.descriptor);
   }
 }
 
