@@ -46,16 +46,35 @@ function arithmetic(operator: number): Run {
   };
 }
 
+function textAt(batch: Batch, node: Node, row: number): string {
+  return String(cellReader(batch.kernel, node.type, batch.column(node), batch.rows)(row));
+}
+
+function shown(text: string, type: ValueType): string {
+  const start = text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+  return isText(type) ? `'${start}'` : start;
+}
+
+function byValue(needsOrder: boolean): Run {
+  return (batch, [left, right]) => {
+    const [one, other] = [batch.column(left), batch.column(right)];
+    const describe = (row: number) => {
+      const pair = [left, right].map((node) => shown(textAt(batch, node, row), node.type)).join(' and ');
+      return `${pair} do not compare, since only one is a number. TRY_CAST(… AS DOUBLE) makes other text NULL.`;
+    };
+    return explained(batch, () => batch.kernel.call.compareByValue(needsOrder, one, other, batch.rows), describe);
+  };
+}
+
 function conversion(isStrict: boolean): Run {
   return (batch, [from], type) => {
     const cells = batch.column(from);
     const describe = (row: number) => {
-      const text = String(cellReader(batch.kernel, from.type, cells, batch.rows)(row));
-      const shown = text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+      const text = textAt(batch, from, row);
       const isTooLarge = type !== 'time' && !Number.isNaN(Number(text));
       const wanted = isTooLarge ? 'does not fit a 64-bit integer' : `is not a ${type === 'time' ? 'time' : 'number'}`;
       const target = type === 'time' ? 'TIMESTAMP' : type === 'integer' && !isTooLarge ? 'BIGINT' : 'DOUBLE';
-      return `${isText(from.type) ? `'${shown}'` : shown} ${wanted}. TRY_CAST(… AS ${target}) makes what does not convert NULL.`;
+      return `${shown(text, from.type)} ${wanted}. TRY_CAST(… AS ${target}) makes what does not convert NULL.`;
     };
     return explained(
       batch,
@@ -125,6 +144,9 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   lessOrEqual: comparison(codes.LESS | codes.EQUAL),
   greater: comparison(codes.GREATER),
   greaterOrEqual: comparison(codes.GREATER | codes.EQUAL),
+  compareByValue: byValue(false),
+  orderByValue: byValue(true),
+  blankAsNull: (batch, [value]) => batch.kernel.call.blankAsNull(batch.column(value), batch.rows),
   and: junction(codes.IS_NOT_FALSE, 1),
   or: junction(codes.IS_NOT_TRUE, 0),
   not: (batch, [truth]) => batch.kernel.call.negate(batch.column(truth), batch.rows),

@@ -151,10 +151,7 @@ function tableLayout(sample: Sample, separators: readonly string[], hasHeader?: 
   const data = shape.rows.slice(headerIndex + 1);
   const width = columnCount(shape, header, data);
   const names = namesOf(header?.cells ?? [], width);
-  const columns = looseColumns(
-    names,
-    data.map((row) => row.cells),
-  );
+  const columns = looseColumns(names);
   const nulls = codes.NULL_IF_EMPTY | (shape.dialect.separator === '\x01' ? codes.NULL_IF_HIVE : 0);
   return {
     scanner: {

@@ -3,7 +3,7 @@
 import { LINE_FIELD } from '../kernel/assembly/codes.ts';
 import type { Expression } from '../plan/expression.ts';
 import { type Format, field, type Layout, listed } from './format.ts';
-import { checkColumnCount, looseColumns, timeAlias } from './loose-columns.ts';
+import { areMostlyNumbers, checkColumnCount, looseColumns, timeAlias } from './loose-columns.ts';
 import type { Sample } from './sample.ts';
 import { serverLayout } from './server-json.ts';
 
@@ -15,13 +15,7 @@ function keyedLayout(sample: Sample, kind: 'json' | 'logfmt', found: ReadonlySet
   checkColumnCount(found.size, sample.path);
   const keys = [...found];
   const scanner = { kind, keys };
-  const columns = looseColumns(
-    keys,
-    sample.fields(
-      scanner,
-      keys.map((_key, position) => listed(position)),
-    ),
-  );
+  const columns = looseColumns(keys);
   const ownNames = [...columns].map(([key, value]): [string, Expression] => [
     key === 'line' || key === 'file' ? `${kind}.${key}` : key,
     value,
@@ -63,7 +57,9 @@ export const json: Format = {
     for (const [line] of sample.fields({ kind: 'json', keys: [] }, [field(LINE_FIELD)]))
       addKeys(parsed(String(line)) ?? parsed(strictJson(String(line))) ?? {}, '', keys);
     const layout = keyedLayout(sample, 'json', keys);
-    return serverLayout(layout, [...keys]) ?? layout;
+    const holdsNumbers = (key: string) =>
+      areMostlyNumbers(sample.fields({ kind: 'json', keys: [key] }, [listed(0)]).flat());
+    return serverLayout(layout, [...keys], holdsNumbers) ?? layout;
   },
 };
 

@@ -6,9 +6,7 @@ import type { Expression } from '../plan/expression.ts';
 import type { Value } from '../plan/values.ts';
 import { converted, listed } from './format.ts';
 
-/** Leading zeros and a plus sign mark an identifier. */
 const NUMBER = /^\s*-?((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
-const IDENTIFIER = /^(0|\+)\d/;
 export const TIME_NAMES = `timestamp @timestamp ts datetime date time_iso8601 time_local created_at eventtime
   __realtime_timestamp t.$date @t asctime`.split(/\s+/);
 /** A column with a few `n/a` is still one of numbers. */
@@ -18,10 +16,10 @@ export function looksLikeNumber(text: string): boolean {
   return text.length < 400 && NUMBER.test(text);
 }
 
-function sortsAsNumbers(values: readonly Value[]): boolean {
+/** For telling whose log a sample is. It never decides a column's type. */
+export function areMostlyNumbers(values: readonly Value[]): boolean {
   const present = values.filter((value) => value !== null && value !== '' && value !== '-').map(String);
-  if (present.length === 0 || present.some((text) => IDENTIFIER.test(text))) return false;
-  return present.filter(looksLikeNumber).length >= present.length * NUMBER_SHARE;
+  return present.length > 0 && present.filter(looksLikeNumber).length >= present.length * NUMBER_SHARE;
 }
 
 export function checkColumnCount(count: number, path: string): void {
@@ -30,10 +28,9 @@ export function checkColumnCount(count: number, path: string): void {
   }
 }
 
-/** One column for each listed field, by the values that the sample's records have there. */
-export function looseColumns(names: readonly string[], records: readonly Value[][]): Map<string, Expression> {
-  const typed = (position: number) => sortsAsNumbers(records.map((record) => record[position] ?? null));
-  return new Map(names.map((name, position) => [name, listed(position, typed(position) ? 'loose' : 'text')]));
+/** One column for each listed field. */
+export function looseColumns(names: readonly string[]): Map<string, Expression> {
+  return new Map(names.map((name, position) => [name, listed(position, 'loose')]));
 }
 
 /** Gives `time` to a log that calls it something else, so that --since and --until work. */

@@ -5,7 +5,6 @@ import { UsageError } from '../plan/errors.ts';
 import { type Expression, operation } from '../plan/expression.ts';
 import type { ValueType } from '../plan/values.ts';
 import { converted, cut, type Format, listed, textConstant } from './format.ts';
-import { looseColumns } from './loose-columns.ts';
 import { readPattern } from './pattern-text.ts';
 import { notHiddenBy, seconds, type WebColumns, webColumns } from './web-columns.ts';
 
@@ -83,11 +82,7 @@ export function patternFormat(pasted: string, mend?: (variables: Variables) => W
   return {
     name: 'pattern',
     description: 'the given pattern',
-    layout(sample) {
-      const sampled = looseColumns(
-        variables.map(({ name }) => name),
-        sample.fields(scanner, fields),
-      );
+    layout() {
       const texts = new Map<string, Expression>();
       const own = new Map<string, Expression>();
       for (const [position, { name }] of variables.entries()) {
@@ -96,10 +91,7 @@ export function patternFormat(pasted: string, mend?: (variables: Variables) => W
         const type = typeOf(name);
         const value = type === 'text' ? cut(raw, 'unescapeQuotes') : type === 'integer' ? converted(raw, type) : raw;
         texts.set(name, value);
-        own.set(
-          name,
-          type === 'text' && sampled.get(name)?.type === 'loose' ? operation('retype', 'loose', value) : value,
-        );
+        own.set(name, type === 'text' ? operation('retype', 'loose', value) : value);
       }
       const web = webColumns({ ...webColumnsOf(texts), ...mend?.(texts) });
       return { scanner, columns: web, extras: notHiddenBy(web, own), isWebLog: true };

@@ -2,9 +2,8 @@
 
 import { parseRegex } from '../functions/regex/parse.ts';
 import { programOf } from '../functions/regex/program.ts';
-import { FIRST_FIELD, MOST_GROUPS } from '../kernel/assembly/codes.ts';
+import { MOST_GROUPS } from '../kernel/assembly/codes.ts';
 import { UsageError } from '../plan/errors.ts';
-import { column } from '../plan/expression.ts';
 import type { Format, ScannerSetup } from './format.ts';
 import { looseColumns, timeAlias } from './loose-columns.ts';
 
@@ -19,9 +18,8 @@ export function regexFormat(source: string): Format {
   return {
     name: 'regex',
     description: 'the given regular expression',
-    layout(sample) {
-      const fields = names.map((_name, index) => column(FIRST_FIELD + index, 'text'));
-      const columns = looseColumns(names, sample.fields(scanner, fields));
+    layout() {
+      const columns = looseColumns(names);
       return { scanner, columns, extras: timeAlias(columns) };
     },
   };

@@ -137,12 +137,16 @@ function presentText(text: Expression): Expression {
 }
 
 /** The layout with the web columns laid over its keys, if it is a web server's. */
-export function serverLayout(layout: Layout, sampled: readonly string[]): Layout | undefined {
+export function serverLayout(
+  layout: Layout,
+  sampled: readonly string[],
+  holdsNumbers: (key: string) => boolean,
+): Layout | undefined {
   const server = [CADDY, TRAEFIK, CLOUDFLARE, GOOGLE_CLOUD, ENVOY, NGINX].find(({ marks }) =>
     marks.every((keys) => keys.some((key) => sampled.includes(key))),
   );
   // A program's own log may have such keys too, with a status of `ok`.
-  if (!server || (server === NGINX && layout.columns.get('status')?.type !== 'loose')) return undefined;
+  if (!server || (server === NGINX && !holdsNumbers('status'))) return undefined;
   const keys = [...sampled];
   const keyed = (key: string) => listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
   const texts: WebColumns = {};
@@ -163,7 +167,7 @@ export function serverLayout(layout: Layout, sampled: readonly string[]): Layout
   if (server === ENVOY) texts.ip = cut(texts.ip as Expression, 'firstOfList');
   if (texts.ip) texts.ip = withoutClearPort(texts.ip);
   // Caddy can be set to write `1.2ms`.
-  if (server.keys.duration?.some((key) => layout.columns.get(key)?.type === 'text')) texts.duration = undefined;
+  if (server.keys.duration?.some((key) => sampled.includes(key) && !holdsNumbers(key))) texts.duration = undefined;
   const isRequest = operation(
     'not',
     'boolean',

@@ -51,12 +51,11 @@ export function w3cDirective(
 }
 
 /** The columns that the sample's directives name. */
-function namedColumns(sample: Sample, directive: string, ...checks: string[]): Map<string, Expression> {
+function namedColumns(sample: Sample, directive: string): Map<string, Expression> {
   const directives = sample.lines().filter((line) => line.startsWith(directive));
   const names = [...new Set(directives.flatMap(namesIn))];
   checkColumnCount(names.length, sample.path);
-  const fields = names.map((_name, position) => listed(position));
-  return looseColumns(names, sample.fields({ kind: 'w3c', keys: [...names, ...checks] }, fields));
+  return looseColumns(names);
 }
 
 export const zeek: Format = {
@@ -78,7 +77,7 @@ export const w3c: Format = {
   description: 'a #Fields line that names the cells',
   mayFit: (sample) => sample.bytes.includes('#Fields:'),
   layout(sample) {
-    const own = namedColumns(sample, '#Fields:', CHECKED_DATE);
+    const own = namedColumns(sample, '#Fields:');
     const sampled = [...own.keys()];
     const keys = [...sampled, CHECKED_DATE];
     const cell = (key: string) => listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);

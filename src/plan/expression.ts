@@ -5,13 +5,19 @@ import type { Value, ValueType } from './values.ts';
  * Nothing is converted implicitly: whoever builds the expression makes the argument types agree.
  */
 export type Operation =
-  // Two values of one type (`text` and `loose` count as one, and compare by bytes).
+  // Two values of one type, in the order that they sort in. Two texts or loose values are equal only in the same bytes.
   | 'equal'
   | 'notEqual'
   | 'less'
   | 'lessOrEqual'
   | 'greater'
   | 'greaterOrEqual'
+  // Two loose values, as an integer whose sign compares them: numbers by value, times by instant, and the rest by
+  // bytes. Under `orderByValue` empty text and `-` give NULL, and a number beside other text fails the run.
+  | 'compareByValue'
+  | 'orderByValue'
+  // (loose value): NULL for empty text and `-`.
+  | 'blankAsNull'
   // Three-valued logic on two or more arguments. A later one is only evaluated on the rows that are still open.
   | 'and'
   | 'or'

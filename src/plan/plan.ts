@@ -18,6 +18,8 @@ export interface Plan {
   /** The columns that the scan must give, by their names in the schema. */
   readonly scan: readonly Column[];
   readonly chains: readonly Chain[];
+  /** Whether a `*` stands for the log's columns. */
+  readonly selectsAll?: boolean;
   /** The user's job whose functions the `map` and `reduce` stages call. */
   readonly job?: JobCode;
 }
@@ -64,7 +66,7 @@ export interface AggregateStage {
   readonly kind: 'aggregate';
   readonly keys: readonly Expression[];
   readonly aggregates: readonly Aggregate[];
-  /** Whether groups must leave by key (text by bytes, NULL first). Any order is cheaper where a sort follows. */
+  /** Whether groups must leave by key (ascending, NULL first). Any order is cheaper where a sort follows. */
   readonly ordered: boolean;
 }
 

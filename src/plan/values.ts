@@ -2,7 +2,8 @@
  * The types of columns and expressions.
  *
  * - `number` is a 64-bit integer or a float, decided value by value: what text becomes when it is used as a number.
- * - `loose` is text that sorts as numbers, such as a CSV column of digits. In all else it is `text`.
+ * - `loose` is a value whose log declares no type for it, as in JSON and CSV. It keeps its text, and sorts as a number
+ *   where it is one.
  * - `time` counts microseconds since 1970 in UTC, `date` counts days since then, and `interval` is microseconds.
  */
 export type ValueType = 'boolean' | 'integer' | 'float' | 'number' | 'text' | 'loose' | 'time' | 'date' | 'interval';

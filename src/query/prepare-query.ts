@@ -94,10 +94,7 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
         keepsRejects,
         mayStopEarly:
           !options.counters && options.rejects === undefined && options.maxSkipped === undefined && !namesUnknownKey,
-        watchesKeys:
-          schema.open &&
-          /(select|,)\s*(distinct\s+)?(\w+\.)?\*/i.test(sql) &&
-          schema.columns.every(({ name }) => used.includes(name)),
+        watchesKeys: schema.open && plan.selectsAll === true && schema.columns.every(({ name }) => used.includes(name)),
         chunkBytes,
         threadBytes,
         mostWindowBytes: mostWindowBytesOf(options),

@@ -37,6 +37,11 @@ export function nullIf(when: Expression, otherwise: Expression): Expression {
   return choice([{ when, result: constant(null, otherwise.type) }], otherwise);
 }
 
+/** Empty text and `-` count as NULL wherever loose values are put in order. Other types pass. */
+export function blankAsNull(value: Expression): Expression {
+  return value.type === 'loose' ? operation('blankAsNull', 'loose', value) : value;
+}
+
 export function retype(value: Expression, type: ValueType): Expression {
   if (value.type === type) return value;
   if (value.kind !== 'constant') return operation('retype', type, value);

@@ -7,10 +7,10 @@ import { UsageError } from '../plan/errors.ts';
 import { choice, type Expression, operation } from '../plan/expression.ts';
 import type { Settings } from '../plan/settings.ts';
 import { isText, type ValueType } from '../plan/values.ts';
-import { isNull, isNullConstant, nullIf, variadic } from './build.ts';
+import { blankAsNull, isNull, isNullConstant, nullIf, variadic } from './build.ts';
 import { convert, readLiteral } from './convert.ts';
 import { compare } from './predicates.ts';
-import { comparable, unify } from './unify.ts';
+import { unify } from './unify.ts';
 
 /** Those past a form's `least` must not be read. */
 type Arguments = readonly [Expression, Expression, Expression, ...Expression[]];
@@ -30,9 +30,11 @@ const FORMS: Readonly<Record<string, Form>> = {
     build: ([value, other], settings) => nullIf(compare('=', value, other, settings), value),
   },
   if: { least: 3, most: 3, build: ifElse },
-  greatest: { least: 1, build: (args, settings) => extreme('greater', comparable(args, settings)) },
-  least: { least: 1, build: (args, settings) => extreme('less', comparable(args, settings)) },
+  greatest: { least: 1, build: (args, settings) => extreme('greater', unify(args, settings).map(blankAsNull)) },
+  least: { least: 1, build: (args, settings) => extreme('less', unify(args, settings).map(blankAsNull)) },
 };
+
+const FROM_TEXT: readonly ValueType[] = ['text', 'loose', 'number', 'float', 'integer', 'time', 'date', 'boolean'];
 
 /** What an argument may become unasked, best first. */
 const CONVERSIONS: Record<ValueType, readonly ValueType[]> = {
@@ -40,8 +42,8 @@ const CONVERSIONS: Record<ValueType, readonly ValueType[]> = {
   integer: ['integer', 'number', 'float', 'text'],
   float: ['float', 'number'],
   number: ['number', 'float', 'integer', 'text'],
-  text: ['text', 'loose', 'number', 'float', 'integer', 'time', 'date', 'boolean'],
-  loose: ['text', 'loose', 'number', 'float', 'integer', 'time'],
+  text: FROM_TEXT,
+  loose: FROM_TEXT,
   time: ['time'],
   date: ['date', 'time'],
   interval: ['interval'],

@@ -1,7 +1,7 @@
-import { type Expression, operation } from '../plan/expression.ts';
+import type { Expression } from '../plan/expression.ts';
 import type { SortKey } from '../plan/plan.ts';
 import type { Binder } from './binder.ts';
-import { retype } from './build.ts';
+import { blankAsNull } from './build.ts';
 import type { Facts } from './graph.ts';
 import { Names } from './names.ts';
 import { fail } from './place.ts';
@@ -34,13 +34,15 @@ function named({ parts }: Name, names: Names<Output>, { table }: Binder): Output
 /** The keys of a sort: those that were asked for, and then the group keys, which settle every tie. */
 export function sortKeys(asked: readonly SortKey[], groupKeys: readonly Expression[], facts: Facts): SortKey[] {
   const byDefault = groupKeys.map((expression) => ({ expression, descending: false, nullsFirst: true }));
+  // Blanks tie with NULL where another key was asked for to put them in order.
+  const keys = asked.map((key, at) =>
+    at < asked.length - 1 ? { ...key, expression: blankAsNull(key.expression) } : key,
+  );
   const seen = new Set<number>();
-  return [...asked, ...byDefault].flatMap(({ expression, descending, nullsFirst }) => {
+  return [...keys, ...byDefault].flatMap(({ expression, descending, nullsFirst }) => {
     const { id } = facts.of(expression);
     if (seen.has(id) || expression.kind === 'constant') return [];
     seen.add(id);
-    const text = expression.type === 'loose' ? retype(expression, 'text') : undefined;
-    const values = text === undefined ? [expression] : [operation('tryConvert', 'number', text), text];
-    return values.map((value) => ({ expression: value, descending, nullsFirst }));
+    return { expression, descending, nullsFirst };
   });
 }

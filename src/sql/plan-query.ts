@@ -16,8 +16,8 @@ export type { PlanOptions };
 export function planQuery(sql: string | readonly string[], schema: Schema, options: PlanOptions): Plan {
   const input: Input = { schema, settings: options.settings, filters: (log) => recordFilters(log, options) };
   const scan = new Map<string, Column>();
-  const chains = [sql].flat().map((text): Chain => {
-    const { log, ...draft } = planSelect(parseQuery(text), input);
+  const drafts = [sql].flat().map((text) => planSelect(parseQuery(text), input));
+  const chains = drafts.map(({ log, selectsAll, ...draft }): Chain => {
     const { stages, reads } = prune(draft.stages, draft.columns.length);
     const read = new Map<string, number>();
     for (const index of reads) {
@@ -32,5 +32,9 @@ export function planQuery(sql: string | readonly string[], schema: Schema, optio
       partition: partitionOf(draft.columns, options),
     };
   });
-  return { scan: [...scan.values()], chains: chains.length > 1 ? shareGroupings(chains) : chains };
+  return {
+    scan: [...scan.values()],
+    chains: chains.length > 1 ? shareGroupings(chains) : chains,
+    selectsAll: drafts.some(({ selectsAll }) => selectsAll),
+  };
 }

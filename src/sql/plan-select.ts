@@ -23,6 +23,7 @@ export interface Input {
 interface Draft extends Chain {
   readonly stages: readonly Stage[];
   readonly log: readonly Column[];
+  readonly selectsAll: boolean;
 }
 
 /** A SELECT's clauses over the columns of its table, with placeholders for the aggregates. */
@@ -59,7 +60,7 @@ export function planSelect(select: Select, input: Input): Draft {
   const { offset, limit } = select;
   const expressions = outputs.map(({ expression }) => expression);
   const total = orderBy.length > 0 || limit !== undefined || offset > 0;
-  if (total || keys.some(({ type }) => type === 'loose')) {
+  if (total) {
     // This sort ends with the keys, so the groups may reach it in any order.
     const last = stages.findLastIndex(({ kind }) => kind === 'aggregate');
     const grouping = stages[last];
@@ -74,6 +75,7 @@ export function planSelect(select: Select, input: Input): Draft {
   const defaultOrder = grouped ? 'key' : (inner?.order ?? 'input');
   return {
     log: inner?.log ?? table.columns,
+    selectsAll: inner?.selectsAll ?? table.isStarred,
     stages,
     columns: resultColumns(outputs),
     order: total ? 'total' : defaultOrder,

@@ -5,7 +5,7 @@ import { constant, type Expression, type Operation, operation } from '../plan/ex
 import type { Settings } from '../plan/settings.ts';
 import { isNumeric, isText } from '../plan/values.ts';
 import { isNull, isNullConstant, retype, variadic } from './build.ts';
-import { convert } from './convert.ts';
+import { convert, numberConstant, readLiteral } from './convert.ts';
 import type { Comparison } from './syntax.ts';
 import { comparable } from './unify.ts';
 
@@ -22,24 +22,49 @@ const COMPARISONS: Record<Comparison, Operation> = {
 const SHORT_LIST = 32;
 
 export function compare(operator: Comparison, left: Expression, right: Expression, settings: Settings): Expression {
-  return operation(COMPARISONS[operator], 'boolean', ...comparable([left, right], settings));
+  const needsOrder = operator !== '=' && operator !== '<>';
+  const typed = (value: Expression, other: Expression) =>
+    needsOrder && other.type === 'loose' ? (timeLiteral(value, settings) ?? value) : value;
+  return comparison(operator, ...comparable([typed(left, right), typed(right, left)] as const, settings));
+}
+
+/** A quoted date or time as a time. Quoted digits stay text, though a column of them could be read as times. */
+function timeLiteral(value: Expression, settings: Settings): Expression | undefined {
+  const text = constantText(value);
+  return text === undefined || numberConstant(text) ? undefined : readLiteral(text, 'time', settings);
+}
+
+/** For two values of one type. */
+function comparison(operator: Comparison, one: Expression, other: Expression): Expression {
+  if (one.type !== 'loose') return operation(COMPARISONS[operator], 'boolean', one, other);
+  const sign = operation(
+    operator === '=' || operator === '<>' ? 'compareByValue' : 'orderByValue',
+    'integer',
+    one,
+    other,
+  );
+  return comparison(operator, sign, constant(0, 'integer'));
 }
 
 /** IS NOT DISTINCT FROM. */
 export function same(left: Expression, right: Expression, settings: Settings): Expression {
   const [one, other] = comparable([left, right] as const, settings);
   const bothNull = variadic('and', [isNull(one), isNull(other)]);
-  return variadic('coalesce', [operation('equal', 'boolean', one, other), bothNull]);
+  return variadic('coalesce', [comparison('=', one, other), bothNull]);
 }
 
 export function isIn(operand: Expression, list: readonly Expression[], settings: Settings): Expression {
   const [value, ...items] = comparable([operand, ...list] as const, settings);
-  const equal = (item: Expression) => operation('equal', 'boolean', value, item);
+  // A quoted item does not make text of the loose ones beside it.
+  const equal = (item: Expression, at: number) =>
+    operand.type === 'loose' && list[at]?.type === 'loose' && isText(value.type)
+      ? comparison('=', operand, list[at])
+      : comparison('=', value, item);
   const members = items.flatMap((item) => (item.kind === 'constant' && item.value !== null ? String(item.value) : []));
   if (members.length <= SHORT_LIST || value.type === 'boolean') return variadic('or', items.map(equal));
   const subject = isText(value.type) || isNumeric(value.type) ? value : retype(value, 'integer');
-  const others = items.filter((item) => item.kind !== 'constant' || isNullConstant(item));
-  return variadic('or', [call('$in_list', subject, constant(JSON.stringify(members), 'text')), ...others.map(equal)]);
+  const others = items.flatMap((item, at) => (item.kind !== 'constant' || isNullConstant(item) ? equal(item, at) : []));
+  return variadic('or', [call('$in_list', subject, constant(JSON.stringify(members), 'text')), ...others]);
 }
 
 /** LIKE or ILIKE, of a value, a pattern and perhaps an escape character. */

@@ -59,6 +59,7 @@ function bindSelected({ node, alias, place }: Selected, binder: Binder): Output 
 
 function expandStar({ table: qualifier, excluded, place }: Star, { table }: Binder): Output[] {
   if (qualifier !== undefined && !table.isCalled(qualifier)) fail(place, `No table is called ${quote(qualifier)}.`);
+  table.isStarred = true;
   const left = new Set(
     excluded.map((name) => {
       const found = table.find(name) ?? table.admit(name, name.place);

@@ -13,6 +13,8 @@ export class Table {
   /** What `column` expressions count into. It grows as a query names keys that an open schema does not list. */
   readonly columns: Column[] = [];
   readonly schema: Schema;
+  /** Whether a `*` has stood for its columns. */
+  isStarred = false;
   private readonly names = new Names<Expression>();
   private readonly alias: string | undefined;
 
@@ -32,11 +34,11 @@ export class Table {
     return this.names.find(parts.join('.'), anyCase) ?? this.names.find(this.unqualified(parts), anyCase);
   }
 
-  /** Takes a name that nothing else knows as a column of text, or fails where the schema is closed. */
+  /** Takes a name that nothing else knows as a loose column, or fails where the schema is closed. */
   admit({ parts, quoted }: Name, place: Place, aliases?: Names<Expression>): Expression {
     // `log.level` is a common key, so only a table's own alias is taken off.
     const key = this.alias === undefined ? parts.join('.') : this.unqualified(parts);
-    if (this.schema.open) return this.add({ name: key, type: 'text' });
+    if (this.schema.open) return this.add({ name: key, type: 'loose' });
     const name = this.unqualified(parts);
     const meant = nearest(name, [...this.names.list(), ...(aliases?.list() ?? [])]);
     if (meant !== undefined) return fail(place, `Unknown column ${quote(name)}. Did you mean ${quote(meant)}?`);

@@ -19,12 +19,11 @@ export function unify<Values extends readonly Expression[]>(values: Values, sett
   return convertAll(values, commonType(values), settings);
 }
 
-/** As `unify`, for values that are compared: loose values go by number among themselves, and else as they stand. */
+/** As `unify`, for values that are compared: a loose value beside text is text. */
 export function comparable<Values extends readonly Expression[]>(values: Values, settings: Settings): Values {
   const known = values.filter((value) => !isNullConstant(value));
-  if (!known.every(({ type }) => isText(type))) return unify(values, settings);
-  const allLoose = known.length > 1 && known.every(({ type }) => type === 'loose');
-  return convertAll(values, allLoose ? 'number' : 'text', settings);
+  const isPlainText = known.every(({ type }) => isText(type)) && known.some(({ type }) => type === 'text');
+  return isPlainText ? convertAll(values, 'text', settings) : unify(values, settings);
 }
 
 function convertAll<Values extends readonly Expression[]>(values: Values, type: ValueType, settings: Settings): Values {
@@ -45,7 +44,7 @@ function commonType(values: readonly Expression[]): ValueType {
 /** What text becomes beside a value of another type. */
 function typeBeside(text: Expression, type: ValueType): ValueType {
   const literal = constantText(text);
-  if (isNumeric(type)) return literal === undefined ? 'number' : (numberConstant(literal.trim())?.type ?? type);
+  if (isNumeric(type)) return literal === undefined ? 'number' : (numberConstant(literal)?.type ?? type);
   return type === 'date' && literal === undefined ? 'time' : type;
 }
 

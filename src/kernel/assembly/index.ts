@@ -29,6 +29,7 @@ export { fingerprints } from './columns/fingerprint';
 export { applyFunction, concatenate } from './columns/functions';
 export { like } from './columns/like';
 export { compare, joinTerm, negate, testNull } from './columns/logic';
+export { blankAsNull, compareByValue } from './columns/loose-values';
 export { applyRegex } from './columns/regex';
 export { copyColumn, gather, narrowSelection, numberRows, repeatCell, scatter, selectRows } from './columns/select';
 export { ownersOf } from './records/aggregates';

@@ -21,19 +21,33 @@ const EXACT_POWERS = memory.data<f64>([
   1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
 ]);
 
-/** A decimal with an optional sign, fraction and exponent as a float's cell, or else NULL. */
-export function readDecimal(start: usize, end: usize): i64 {
+// The parts of the decimal that `findDecimal` last found. With no point, that is where the digits end.
+export let decimalPoint: usize = 0;
+export let decimalEnd: usize = 0;
+export let decimalExponent: i64 = 0;
+
+/** Whether a text is a number: digits with an optional sign, fraction and exponent. */
+// @inline
+export function findDecimal(start: usize, end: usize): bool {
   const first = skipSign(start);
   const point = skipDigits(first, end);
   const hasPoint = point < end && byteAt(point) === DOT;
   const last = hasPoint ? skipDigits(point + 1, end) : point;
-  const digits = last - first - <usize>hasPoint;
-  if (first >= end || digits === 0) return NULL;
-  if (last < end) {
-    const hasExponent = (byteAt(last) | 0x20) === LETTER_E && readInteger(last + 1, end) !== NULL;
-    return hasExponent ? floatCell(readFloat(start, end)) : NULL;
-  }
-  if (digits > 15) return floatCell(readFloat(start, end));
+  if (first >= end || last - first === <usize>hasPoint) return false;
+  decimalPoint = point;
+  decimalEnd = last;
+  decimalExponent = last === end ? 0 : (byteAt(last) | 0x20) === LETTER_E ? readInteger(last + 1, end) : NULL;
+  return decimalExponent !== NULL;
+}
+
+/** A decimal as a float's cell, or else NULL. */
+export function readDecimal(start: usize, end: usize): i64 {
+  if (!findDecimal(start, end)) return NULL;
+  const first = skipSign(start);
+  const point = decimalPoint;
+  const last = decimalEnd;
+  const digits = last - first - <usize>(point < last);
+  if (last < end || digits > 15) return floatCell(readFloat(start, end));
   // Both the digits and the power of ten are exact as floats, so one division rounds correctly.
   let whole: i64 = 0;
   for (let at = first; at < last; at++) if (at !== point) whole = whole * 10 + <i64>(byteAt(at) - ZERO);

@@ -1,14 +1,15 @@
 // Comparisons and three-valued logic.
 
 import { cellAt, floatOrder, isSpan, NULL, setCell, wordAt } from '../base/cells';
+import { compareLoose } from '../base/loose';
 import { newColumn } from '../base/memory';
 import { compareSpans } from '../base/search';
-import { EQUAL, FLOAT, GREATER, LESS } from '../codes';
+import { EQUAL, FLOAT, GREATER, LESS, LOOSE } from '../codes';
 
 /** Negative, zero or positive, for two cells that are not NULL. */
 // @inline
 export function compareCells(type: i32, left: i64, right: i64): i32 {
-  if (isSpan(type)) return compareSpans(left, right);
+  if (isSpan(type)) return type === LOOSE ? compareLoose(left, right) : compareSpans(left, right);
   const leftOrder = type === FLOAT ? floatOrder(left) : left;
   const rightOrder = type === FLOAT ? floatOrder(right) : right;
   return <i32>(leftOrder > rightOrder) - <i32>(leftOrder < rightOrder);

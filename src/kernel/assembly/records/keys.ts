@@ -3,6 +3,7 @@
 //   integer, float   8 bytes, big-endian, shifted so that NULL is the least value or the greatest
 //   text             | 01 | its bytes, with 00 as 01 01 and 01 as 01 02 | 00 |        NULL: | 00 | or | ff |
 //   number           | 01 | its ten bytes |                                           NULL: likewise
+//   loose            | its rank, as in base/loose.ts | its bytes, as for text | 00 |  NULL: likewise, and blanks beside it
 //
 // A descending column has its bytes inverted. No key is a prefix of another, so each is padded with zeros to whole
 // 8-byte words, and handled a word at a time.
@@ -24,15 +25,17 @@ import {
   startOf,
   wordAt,
 } from '../base/cells';
+import { BLANK, invert, skipRank, writeRank } from '../base/loose';
 import { ByteList, blockSize, newColumn, roundUpToWord } from '../base/memory';
 import { NUMBER_BYTES } from '../base/numbers';
 import { atMost, findEither, matches16 } from '../base/search';
-import { DESCENDING, FLOAT, NULLS_LAST, NUMBER } from '../codes';
+import { DESCENDING, FLOAT, LOOSE, NULLS_LAST, NUMBER } from '../codes';
 
 /** As a fraction of 2^64. Multiplying by it spreads a word over the product's top bits. */
 export const GOLDEN_RATIO: u64 = 0x9e3779b97f4a7c15;
 
 const PRESENT: u32 = 1;
+const LAST: u32 = 0xff;
 const ESCAPE: u32 = 1;
 
 /** Keys are encoded and looked up this many at a time, so that all they touch stays in the first-level cache. */
@@ -43,7 +46,10 @@ const STEP: usize = 32;
 const encoded = new ByteList();
 const KEY_SPANS = memory.data(<i32>SLICE_ROWS * 8, 16);
 
-/** Encodes a slice of rows, and gives a column of the keys' spans. `lead` bytes are left free at the start of each. */
+/**
+ * Encodes a slice of rows, and gives a column of the keys' spans. `lead` bytes are left free at the start of each, for a
+ * hash. The values' order is then of no use, so loose ones need no rank.
+ */
 export function encodeKeys(columns: usize, columnCount: usize, first: usize, rows: usize, lead: usize): usize {
   let key = encoded.reserve(rows * (lead + STEP) + mostKeyBytes(columns, columnCount, first, rows));
   for (let row: usize = 0; row < rows; row++) {
@@ -51,7 +57,7 @@ export function encodeKeys(columns: usize, columnCount: usize, first: usize, row
     for (let index: usize = 0; index < columnCount; index++) {
       const column = columnAt(columns, index);
       const cell = cellAt(column.cells, first + row);
-      at = isSpan(column.type) ? encodeSpan(at, cell, column) : encodeWord(at, cell, column);
+      at = isSpan(column.type) ? encodeSpan(at, cell, column, lead === 0) : encodeWord(at, cell, column);
     }
     v128.store(at, i8x16.splat(0));
     v128.store(at, i8x16.splat(0), 16);
@@ -84,9 +90,9 @@ function encodeWord(at: usize, cell: i64, column: Column): usize {
 }
 
 // @inline
-function encodeSpan(at: usize, cell: i64, column: Column): usize {
-  if (cell === NULL) return writeByte(at, column.flags & NULLS_LAST ? 0xff : 0);
-  const body = writeByte(at, PRESENT);
+function encodeSpan(at: usize, cell: i64, column: Column, isOrdered: bool): usize {
+  if (cell === NULL) return writeByte(at, column.flags & NULLS_LAST ? LAST : 0);
+  const body = column.type === LOOSE && isOrdered ? writeRank(at, cell) : writeByte(at, PRESENT);
   const length = lengthOf(cell);
   let done: usize = 0;
   let lowBytes: u32 = 0;
@@ -101,8 +107,16 @@ function encodeSpan(at: usize, cell: i64, column: Column): usize {
   let end = body + length;
   if (column.type === NUMBER) end = body + NUMBER_BYTES;
   else end = writeByte(done - STEP + ctz(lowBytes) < length ? writeEscaped(body, cell) : end, 0);
-  if (column.flags & DESCENDING) invert(body, end);
+  if (column.flags !== 0) applyFlags(at, end, column.flags);
   return end;
+}
+
+/** Blanks stay beside NULL, whichever way the other values run. */
+// @inline
+function applyFlags(start: usize, end: usize, flags: i32): void {
+  const kind = byteAt(start);
+  if (flags & DESCENDING) invert(start + usize(kind <= BLANK), end);
+  if (kind === BLANK && flags & NULLS_LAST) writeByte(start, LAST - 1);
 }
 
 function writeEscaped(start: usize, cell: i64): usize {
@@ -112,10 +126,6 @@ function writeEscaped(start: usize, cell: i64): usize {
     to = byte <= ESCAPE ? writeByte(writeByte(to, ESCAPE), byte + 1) : writeByte(to, byte);
   }
   return to;
-}
-
-function invert(start: usize, end: usize): void {
-  for (let at = start; at < end; at += 16) v128.store(at, v128.not(v128.load(at)));
 }
 
 /**
@@ -138,12 +148,13 @@ export function decodeKeys(type: i32, flags: i32, cursors: usize, rows: usize): 
     } else if (byteAt(at) === PRESENT && type === NUMBER) {
       next += NUMBER_BYTES;
       cell = span(at + 1, next);
-    } else if (byteAt(at) === PRESENT) {
-      let from = findEither(at + 1, usize.MAX_VALUE, 0, ESCAPE);
+    } else if (byteAt(at) !== 0 && byteAt(at) !== LAST) {
+      const body = skipRank(at);
+      let from = findEither(body, usize.MAX_VALUE, 0, ESCAPE);
       let to = from;
       for (; byteAt(from) !== 0; from++)
         to = writeByte(to, byteAt(from) === ESCAPE ? byteAt(++from) - 1 : byteAt(from));
-      cell = span(at + 1, to);
+      cell = span(body, to);
       next = from + 1;
     }
     setCell(result, row, cell);
