@@ -75,23 +75,24 @@ async function* unpacked(file: InputFile, source: Source, options: StreamOptions
 
 /** The bytes of a file or a pipe, unpacked and in UTF-8. No block is empty, and each is the caller's to keep. */
 export async function* openStream(file: InputFile, options: StreamOptions = {}): AsyncGenerator<Uint8Array> {
-  const { encoding = 'utf-8' } = options;
-  let source: Source | undefined;
+  const { encoding = 'utf-8', signal } = options;
   try {
-    source =
+    await using cleanUp = new AsyncDisposableStack();
+    const source =
       options.source ??
       (isRemote(file.path)
         ? (await import('./hdfs/sources.ts')).remoteSource(file)
         : await openSource(file, options.keepAlive));
-    options.signal?.addEventListener('abort', source.close);
+    signal?.addEventListener('abort', source.close);
+    cleanUp.defer(async () => {
+      signal?.removeEventListener('abort', source.close);
+      if (!signal?.aborted) await source.close();
+    });
     const bytes = unpacked(file, source, options);
     for await (const block of encoding === 'utf-8' ? bytes : toUtf8(bytes, encoding)) {
       if (block.length > 0) yield block;
     }
   } catch (error) {
     throw unreadable(file.path, error);
-  } finally {
-    if (source) options.signal?.removeEventListener('abort', source.close);
-    if (!options.signal?.aborted) await source?.close();
   }
 }

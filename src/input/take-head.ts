@@ -49,11 +49,9 @@ export function listedHead({ file, firstBytes }: Listing, wanted: number, encodi
 }
 
 async function orSilence<Result>(next: Promise<Result>): Promise<Result | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const silence = new Promise<undefined>((resolve) => {
-    timer = setTimeout(resolve, PATIENCE_MS, undefined);
-  });
-  return Promise.race([next, silence]).finally(() => clearTimeout(timer));
+  const silence = Promise.withResolvers<undefined>();
+  using _timer = setTimeout(silence.resolve, PATIENCE_MS, undefined);
+  return await Promise.race([next, silence.promise]);
 }
 
 export async function takeHead(file: InputFile, wanted: number, options: StreamOptions): Promise<Head> {
