@@ -2,11 +2,9 @@
 
 import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { inspect, query } from '../dist/index.js';
-import { detects, LINE, REQUEST, TEN, VISIT } from './formats-helpers.ts';
+import { inspect } from '../dist/index.js';
+import { detects, LINE, REQUEST, TEN, VISIT, valuesOf } from './formats-helpers.ts';
 import { fileWith, logfold, scratch } from './helpers.ts';
-
-const valuesOf = async (sql, input, options) => (await query(sql, { input, ...options })).rows.map(Object.values);
 
 detects('access', {
   'an older ingress-nginx': [`192.0.2.1 - [192.0.2.1] - - ${REQUEST}`, { ...VISIT, user: null }],

@@ -22,3 +22,7 @@ export function detects(format, cases) {
     await expectRecord(input, expected);
   });
 }
+
+export async function valuesOf(sql, input, options) {
+  return (await query(sql, { input, ...options })).rows.map(Object.values);
+}

@@ -6,10 +6,16 @@ import { notHiddenBy } from './web-columns.ts';
 
 type Named = Layout['columns'];
 
-export function awsLayout(cells: readonly number[], fewestCells: number, web: Named, own: Named): Layout {
+export function awsLayout(
+  cells: readonly number[],
+  fewestCells: number,
+  web: Named,
+  own: Named,
+  quoting = codes.QUOTE_BACKSLASH,
+): Layout {
   const dialect = {
     separator: ' ',
-    quoting: codes.QUOTE_BACKSLASH,
+    quoting,
     nulls: codes.NULL_IF_DASH | codes.NULL_IF_EMPTY,
     fewestCells,
     mostCells: codes.MAX_CELLS,

@@ -26,6 +26,6 @@ export const s3: Format = {
     });
     own.delete('offset');
     const cells = FIELDS.map((name) => (INTEGERS.includes(name) ? codes.AN_INTEGER : codes.ANY_TEXT));
-    return awsLayout(cells, FIELDS.indexOf('agent') + 1, web, own);
+    return awsLayout(cells, FIELDS.indexOf('agent') + 1, web, own, codes.QUOTE_S3);
   },
 };

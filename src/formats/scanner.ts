@@ -3,7 +3,7 @@
 import * as codes from '../kernel/assembly/codes.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
 import type { Cell, Dialect, ScannerSetup } from './format.ts';
-import { w3cDirective } from './w3c.ts';
+import { directivesAfter, w3cDirective } from './w3c.ts';
 
 /** What differs between files of one layout. */
 export interface FileSetup {
@@ -11,7 +11,7 @@ export interface FileSetup {
   readonly headerLines: number;
   /** The year, month and day of a syslog file's first record. */
   readonly firstDate?: readonly [number, number, number];
-  /** The `#Fields` line that holds where a W3C log's scan begins. */
+  /** The directives that hold where a W3C log's scan begins. */
   readonly directive?: string | undefined;
 }
 
@@ -61,7 +61,7 @@ function fieldCountOf(setup: ScannerSetup): number {
 
 export class Scanner {
   readonly kernel: Kernel;
-  /** The `#Fields` line that holds at the cursor, in a W3C log. */
+  /** The directives that hold at the cursor, in a W3C log. */
   directive: string | undefined;
   private readonly setup: ScannerSetup;
   private readonly wanted: ReadonlySet<number>;
@@ -112,7 +112,8 @@ export class Scanner {
     if (stoppedBy === codes.DIRECTIVE) {
       // The directive lies where the next record would.
       const line = this.field(codes.LINE_FIELD) + records * 8;
-      this.followDirective(kernel.text(kernel.word(line, 0), kernel.word(line, 0) + kernel.word(line, 1)));
+      const text = kernel.text(kernel.word(line, 0), kernel.word(line, 0) + kernel.word(line, 1));
+      this.followDirective(directivesAfter(this.directive, text));
     }
     return {
       records,

@@ -242,6 +242,8 @@ export const QUOTE_CSV = 1;
 /** As CSV within one line; a quote that does not close is text. */
 export const QUOTE_TSV = 2;
 export const QUOTE_BACKSLASH = 3;
+/** As the last, but only three cells are quoted, and a quote in them may be bare. */
+export const QUOTE_S3 = 4;
 
 // How NULL is spelled in a cell, as bits.
 export const NULL_IF_EMPTY = 1;

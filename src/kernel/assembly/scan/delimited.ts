@@ -24,11 +24,13 @@ import {
   QUOTE_BACKSLASH,
   QUOTE_CSV,
   QUOTE_NEVER,
+  QUOTE_S3,
   RECORD,
   TOO_FEW_FIELDS,
   TOO_MANY_FIELDS,
   UNFINISHED,
 } from '../codes';
+import { closingQuoteInS3 } from './s3-quotes';
 import { continueTo, findLineEnd, mayGoOn, readField, recordLimit, refuse, setField } from './state';
 
 @unmanaged
@@ -92,7 +94,7 @@ export function pickCell(position: usize, field: i32, kind: i32): void {
 }
 
 export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines: bool): i32 {
-  if (hasDirectives && byteAt(start) === HASH) return namesFields(start, end) ? DIRECTIVE : HEADER;
+  if (hasDirectives && byteAt(start) === HASH) return isDirective(start, end) ? DIRECTIVE : HEADER;
   if (byteAt(start) === byteAt(startOf(header)) && isHeader(start, end)) return HEADER;
   const verdict = cutCells(start, end, row, maySpanLines && quoting === QUOTE_CSV);
   if (verdict !== RECORD) return verdict;
@@ -119,8 +121,10 @@ export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines
   return RECORD;
 }
 
-function namesFields(start: usize, end: usize): bool {
-  return startsWith(start, end, '#Fields:') || startsWith(start, end, '#fields\t');
+function isDirective(start: usize, end: usize): bool {
+  return (
+    startsWith(start, end, '#Fields:') || startsWith(start, end, '#fields\t') || startsWith(start, end, '#Software:')
+  );
 }
 
 function scanAllCells(start: usize, end: usize, row: usize, maySpanLines: bool): i32 {
@@ -159,7 +163,7 @@ function cellText(position: usize): i64 {
 function unquoted(start: usize, end: usize, position: usize): i64 {
   const close: usize = quoting === QUOTE_NEVER || start === end ? 0 : wordAt(CLOSING_QUOTES, position);
   if (close === 0) return span(start, end);
-  if (quoting === QUOTE_BACKSLASH) return unescaped(start + 1, close, QUOTE_ESCAPES);
+  if (quoting >= QUOTE_BACKSLASH) return unescaped(start + 1, close, QUOTE_ESCAPES);
   return find(start + 1, close, QUOTE) < close ? undoubled(start + 1, close) : span(start + 1, close);
 }
 
@@ -256,7 +260,8 @@ const TEXT_FOLLOWS: usize = 3;
 /** Notes the closing quote, and gives the place of the separator or line end after it. */
 function readQuoted(open: usize, limit: usize, lineEnd: usize, index: usize): usize {
   let close = quoting === QUOTE_BACKSLASH ? findQuote(open + 1, limit) : find(open + 1, limit, QUOTE);
-  while (quoting !== QUOTE_BACKSLASH && close + 1 < limit && byteAt(close + 1) === QUOTE) {
+  if (quoting === QUOTE_S3) close = closingQuoteInS3(close, limit, index);
+  while (quoting < QUOTE_BACKSLASH && close + 1 < limit && byteAt(close + 1) === QUOTE) {
     close = find(close + 2, limit, QUOTE);
   }
   if (close >= limit) return NEVER_CLOSED;
