@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { shell } from './cli-shell.ts';
 import { COMMAND, PEAK_MEMORY, scratch } from './helpers.ts';
@@ -106,6 +107,92 @@ describe('queries', () => {
       bounded('sql', 'SELECT line, count(*) FROM log GROUP BY 1', '--format', 'lines', input),
       joined(400, (index) => `${long(index)}\t2`),
     );
+  });
+});
+
+describe('many files', () => {
+  const request = (index) => `192.0.2.1 - - [10/Mar/2026:14:00:00 +0000] "GET /${index}/${keyOf(0)} HTTP/1.1" 200 5\n`;
+  const folderOf = (count, content) =>
+    scratch(Object.fromEntries(Array.from({ length: count }, (_file, index) => [`${index}.log`, content(index)])));
+
+  test('30,000 small ones', () => {
+    const input = folderOf(30_000, (index) => request(index).repeat(20));
+    expect(bounded('sql', 'SELECT count(*), count(DISTINCT path) FROM log', input)).toBe('600000\t30000\n');
+  }, 120_000);
+
+  test.each([
+    ['gzip', () => gzipSync(request(0).repeat(200)), 200],
+    ['JSON', (index) => `{${Array.from({ length: 200 }, (_key, key) => `"key${key}":${index}`)}}\n`, 1],
+    ['syslog', () => `Mar 10 14:00:00 web cron[1]: ${keyOf(0)}\n`.repeat(40), 40],
+  ])(
+    '%s',
+    (_kind, content, lines) => {
+      expect(bounded('sql', 'SELECT count(*) FROM log', folderOf(3000, content))).toBe(`${3000 * lines}\n`);
+    },
+    60_000,
+  );
+
+  test('a file whose sample waits on disk is still explained', () => {
+    const cwd = folderOf(1000, (index) => (index === 999 ? '{"a":1}\n' : request(index)).repeat(40));
+    const { status, stderr } = shell(`logfold status {0..999}.log ${LIMIT.join(' ')}`, cwd);
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/999\.log is not in the access format \(line 1: .*json/),
+    ]);
+  });
+
+  test('too many are refused, with a size that is enough', () => {
+    const cwd = scratch({ a: request(0) });
+    const run = (size) => shell(`logfold status $(yes a | head -45000) --memory ${size}`, cwd);
+    const [, size] = /too little to read 45000 files\. Give --memory (\d+M)/.exec(run('96M').stderr);
+    expect(run(size).stdout).toBe('200\t45000\n');
+  }, 60_000);
+});
+
+describe('wide queries', { timeout: 60_000 }, () => {
+  const list = (count, item, separator = ', ') =>
+    Array.from({ length: count }, (_item, index) => item(index)).join(separator);
+  const lines = (count) => join(scratch({ 'a.log': joined(count, keyOf) }), 'a.log');
+  const over = (count, text) => bounded('sql', text, '--format', 'lines', lines(count));
+
+  test('1,000 regular expressions', () => {
+    const terms = list(1000, (index) => `regexp_matches(line, '^0*${index}x{2,5}')`, ' OR ');
+    expect(over(10_000, `SELECT count(*) FROM log WHERE ${terms}`)).toBe('1000\n');
+  });
+
+  test('a long IN list', () => {
+    const values = list(10_000, (index) => index * 2);
+    expect(over(10_000, `SELECT count(*) FROM log WHERE left(line, 6)::BIGINT IN (${values})`)).toBe('5000\n');
+  });
+
+  test.each(['', 'ORDER BY line'])('2,000 columns %s', (order) => {
+    const row = `${list(2000, (index) => 106 + index, '\t')}\n`;
+    expectSame(
+      over(5000, `SELECT ${list(2000, (index) => `length(line) + ${index}`)} FROM log ${order}`),
+      row.repeat(5000),
+    );
+  });
+
+  test('500 copies of each line', () => {
+    const sums = list(500, (index) => `max(line || '${index}')`);
+    expect(over(9000, `SELECT ${sums} FROM log`)).toBe(`${list(500, (index) => keyOf(8999) + index, '\t')}\n`);
+  });
+
+  test('JSON with 2,000 keys, which most records lack', () => {
+    const text = `{${list(2000, (index) => `"key${index}":"a"`)}}\n${'{"key0":"b"}\n'.repeat(9000)}`;
+    const output = bounded('sql', 'SELECT * FROM log', join(scratch({ 'a.log': text }), 'a.log'));
+    expect(output.match(/^b\t/gm)).toHaveLength(9000);
+  });
+
+  test('JSON with a long array', () => {
+    const text = `{"items":[${list(150_000, (index) => `{"k${index}":"]"}`)}],"user":{"id":7}}\n`;
+    expect(bounded('sql', 'SELECT "user.id" FROM log', join(scratch({ 'a.log': text }), 'a.log'))).toBe('7\n');
+  });
+
+  test('a report', () => {
+    const request = (index) =>
+      `192.0.2.${index % 256} - - [10/Mar/2026:14:00:00 +0000] "GET /${keyOf(index)} HTTP/1.1" 200 5 "-" "agent/${index % 5000}"`;
+    expect(within(128, 'report', join(scratch({ 'a.log': joined(200_000, request) }), 'a.log'))).toContain('200000');
   });
 });
 

@@ -6,8 +6,10 @@ import { UsageError } from '../plan/errors.ts';
 import { reasonOf } from '../plan/system-error.ts';
 import { checkInputsAreSafe } from '../query/check-outputs.ts';
 import type { InputOptions } from '../query/options.ts';
+import { memoryOf } from '../query/resources.ts';
 import { topQuery } from '../sql/top-query.ts';
 import type { Shell } from './completion.ts';
+import { fitHeapTo } from './fit-heap.ts';
 import { followFlag, queryFlags, quietFlag, readingFlags, wholeNumber } from './flags.ts';
 import { beQuiet, print, printError, tell, tellError } from './messages.ts';
 import { jobFlags, runJobFile } from './run-job-file.ts';
@@ -150,6 +152,7 @@ export function createProgram(): Command {
     .addHelpText('after', `${examplesText('logfold', examples)}\n\nFor a command's options: logfold COMMAND --help`)
     .enablePositionalOptions()
     .exitOverride()
+    .hook('preAction', (_program, command) => fitHeapTo(memoryOf(command.opts())))
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
       writeOut: print,

@@ -3,14 +3,12 @@ import type { BuiltInJob } from '../jobs/built-in-jobs.ts';
 import { UsageError } from '../plan/errors.ts';
 import type { Counters } from '../query/options.ts';
 import type { Program } from '../query/prepare-query.ts';
-import { memoryOf } from '../query/resources.ts';
 import {
   runIntoFile,
   runIntoFolder,
   type WriteJobFolderOptions,
   type WriteResultOptions,
 } from '../query/write-result.ts';
-import { fitHeapTo } from './fit-heap.ts';
 import { print, tell } from './messages.ts';
 import { createProgress } from './progress.ts';
 
@@ -76,7 +74,6 @@ export async function runQuery(
   const { showSql, outDir } = flags;
   if (showSql) return print(`${sql}\n`);
   checkFolderFlags(flags);
-  fitHeapTo(memoryOf(flags));
   using progress = createProgress();
   const given = { ...optionsOf(inputs, flags, progress.update), ...needs };
   const options = flags.follow ? await (await import('./follow.ts')).following(given) : given;

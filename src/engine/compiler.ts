@@ -20,14 +20,20 @@ type Call = Extract<Expression, { kind: 'call' }>;
 export class Compiler {
   private readonly kernel: Kernel;
   private readonly settings: Settings;
-  private readonly budget: DictionaryBudget;
+  readonly budget: DictionaryBudget;
   private readonly nodes = new Map<string, Node>();
+  /** A number for each constant, since a key with a long text in it would be another copy of that. */
+  private readonly constants = new Map<unknown, number>();
   private preparations: Promise<void>[] = [];
 
   constructor(kernel: Kernel, settings: Settings, dictionaryBytes: number) {
     this.kernel = kernel;
     this.settings = settings;
     this.budget = new DictionaryBudget(dictionaryBytes);
+  }
+
+  get nodeCount(): number {
+    return this.nodes.size;
   }
 
   /** A column of whatever source the batch has. */
@@ -66,10 +72,15 @@ export class Compiler {
       case 'column':
         return scope(expression.index, type);
       case 'constant':
-        return this.node(`constant ${typeof expression.value} ${expression.value}`, type, [], () => {
-          const cell = keepCell(this.kernel, type, expression.value);
-          return (batch) => batch.kernel.call.repeatCell(cell, batch.rows);
-        });
+        return this.node(
+          `constant ${this.constants.getOrInsert(expression.value, this.constants.size)}`,
+          type,
+          [],
+          () => {
+            const cell = keepCell(this.kernel, type, expression.value);
+            return (batch) => batch.kernel.call.repeatCell(cell, batch.rows);
+          },
+        );
       case 'operation': {
         const args = expression.args.map(compile);
         const { operation } = expression;

@@ -7,22 +7,43 @@ import type { ValueType } from '../plan/values.ts';
 import type { Batch, Node } from './batch.ts';
 import { listNodes } from './operations.ts';
 
+/** What an empty table takes, and what the kernel's cache of its recent keys adds. */
+const TABLE_BYTES = 32 << 10;
+const RECENT_KEYS_BYTES = 256 << 10;
+/** However small the budget: so many serve the derived columns of any ordinary query. */
+const FEWEST_TABLES = 32;
+const FEWEST_CACHES = 8;
+
 /** What all the dictionaries of one thread may hold together. */
 export class DictionaryBudget {
   private readonly bytes: number;
   private used = 0;
+  private tables = 0;
+  /** All that they have ever taken in. */
+  addedBytes = 0;
 
   constructor(bytes: number) {
     this.bytes = bytes;
   }
 
+  /** A new table, or 0 if there is no room. Of thousands, the later ones get no cache, and the last no table. */
+  createTable({ call }: Kernel, layout: Address): Address {
+    const hasRoom = (bytes: number, fewest: number) => this.tables < Math.max(this.bytes / 2 / bytes, fewest);
+    if (!hasRoom(TABLE_BYTES, FEWEST_TABLES)) return 0;
+    const table = call.createStore(layout);
+    if (!hasRoom(RECENT_KEYS_BYTES, FEWEST_CACHES)) call.neverRecall(table);
+    this.tables++;
+    return table;
+  }
+
   note(change: number): void {
     this.used += change;
+    this.addedBytes += Math.max(change, 0);
   }
 
   /** A large one gives way when all are too large; a small one is not worth emptying. */
   isExceededBy(bytes: number): boolean {
-    return this.used > this.bytes && bytes * 16 > this.used;
+    return this.used > this.bytes && bytes * Math.max(16, this.tables * 2) > this.used;
   }
 }
 
@@ -61,7 +82,8 @@ export class Dictionary {
     this.computation = computation;
     this.budget = budget;
     const cell = { type: TYPE_CODES[computation.returns], flags: MIN };
-    this.table = kernel.call.createStore(kernel.call.createLayout(kernel.listColumns([cell]), 1));
+    this.table = budget.createTable(kernel, kernel.call.createLayout(kernel.listColumns([cell]), 1));
+    if (this.table === 0) this.restingRows = Number.POSITIVE_INFINITY;
   }
 
   lookUp(batch: Batch): Address {

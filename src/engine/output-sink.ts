@@ -16,6 +16,7 @@ const BLOCK_BYTES = 512 << 10;
 export class ColumnSink implements Sink {
   private readonly chain: number;
   private readonly output: Address;
+  madeBytes = 0;
 
   constructor(kernel: Kernel, chain: number) {
     this.chain = chain;
@@ -33,6 +34,7 @@ export class ColumnSink implements Sink {
     for (const node of inputs) call.packColumn(this.output, TYPE_CODES[node.type], batch.column(node), rows);
     const start = call.outputStart(this.output);
     const data = kernel.copyOut(start, start + call.outputLength(this.output));
+    this.madeBytes += data.length;
     task.send({ kind: 'rows', chain: this.chain, part: 0, rows, data });
   }
 
@@ -92,6 +94,7 @@ export class ByteSink implements Sink {
   private readonly keyColumns: readonly number[];
   private readonly keyWriter: RowWriter;
   private rows = 0;
+  private sentBytes = 0;
 
   constructor(kernel: Kernel, chainIndex: number, chain: Chain, encoding: Encoding, parts = 1) {
     this.kernel = kernel;
@@ -101,6 +104,10 @@ export class ByteSink implements Sink {
     this.writer = writerFor(kernel, encoding, chain);
     this.keyColumns = chain.keyColumns.length > 0 ? chain.keyColumns : [0];
     this.keyWriter = new RowWriter(kernel, codes.TSV, separated(this.keyColumns.length, '\t', ''));
+  }
+
+  get madeBytes(): number {
+    return this.sentBytes + this.kernel.call.outputLength(this.writer.output);
   }
 
   inputs(columns: readonly Expression[]): readonly Expression[] {
@@ -137,6 +144,7 @@ export class ByteSink implements Sink {
       start = end;
     }
     call.clearOutput(output);
+    this.sentBytes += length;
     this.rows = 0;
   }
 

@@ -12,6 +12,8 @@ export interface Sink {
   /** What it needs of each row. `columns` are the segment's own result. */
   inputs(columns: readonly Expression[]): readonly Expression[];
   take(batch: Batch, inputs: readonly Node[], task: TaskContext): void;
+  /** All the bytes of output that it has made. */
+  readonly madeBytes?: number;
   /** Sends on what waits to be sent. Unless `isUrgent`, it may wait for more. */
   flush?(task: TaskContext, isUrgent: boolean): void;
   /** Whether it has all the rows that it will ever give. */
@@ -27,7 +29,7 @@ export interface Sink {
 export class Pipeline {
   readonly sink: Sink;
   private readonly filters: Node[];
-  private readonly inputs: readonly Node[];
+  readonly inputs: readonly Node[];
 
   constructor(compiler: Compiler, columns: readonly Node[], filters: readonly Node[], segment: Segment, sink: Sink) {
     this.sink = sink;

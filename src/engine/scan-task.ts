@@ -81,9 +81,9 @@ export class ScanTask implements Source {
   }
 
   /** Tells whether to go on. */
-  private take(chunk: Chunk, consumer: Consumer): boolean | Promise<boolean> {
+  private async take(chunk: Chunk, consumer: Consumer): Promise<boolean> {
     const { input, end } = this.split;
-    if (chunk.kind === 'lines') this.scanLines(chunk, consumer);
+    if (chunk.kind === 'lines') await this.scanLines(chunk, consumer);
     else this.skipLongLine(chunk);
     this.sendRejects();
     if (input.isPlain) this.countBytes(Math.min(this.chunks.nextLine, end));
@@ -108,7 +108,10 @@ export class ScanTask implements Source {
     tally.otherKey = scanner.otherKey();
   }
 
-  private scanLines({ start, stop, end, isLast }: Extract<Chunk, { kind: 'lines' }>, consumer: Consumer): void {
+  private async scanLines(
+    { start, stop, end, isLast }: Extract<Chunk, { kind: 'lines' }>,
+    consumer: Consumer,
+  ): Promise<void> {
     const { scanner, tally } = this;
     let cursor = start;
     for (let needsMore = false; cursor < stop && !needsMore; ) {
@@ -128,6 +131,10 @@ export class ScanTask implements Source {
       tally.skipped += scanned.skipped;
       tally.indented += scanned.indented;
       ({ cursor, needsMore } = scanned);
+      if (cursor >= stop) break;
+      // The rows of one chunk may be thousands of times its size.
+      consumer.flush(this.task, false);
+      if (!(await this.task.proceed())) break;
     }
     this.chunks.finish(cursor);
   }

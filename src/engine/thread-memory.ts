@@ -62,6 +62,10 @@ export class ThreadMemory {
     if (largest && total > this.limit - this.runBytes) this.flush(largest, this.file);
   }
 
+  get tableBytes(): number {
+    return this.open.values().reduce((sum, gathered) => sum + this.footprint(gathered), 0);
+  }
+
   /** Makes a run in memory of the records so far, unless that would leave the tables too little. */
   setDown(gathered: Gathered): boolean {
     return this.flushToMemory(gathered, this.earlyRunBytes);

@@ -45,7 +45,7 @@ export interface Work {
 
 /** A thread may run ahead of the writer by this much. Less than a task's output leaves it idle until its turn. */
 export function unwrittenBytesOf({ threadBytes, encoding }: Work): number {
-  return Math.max(8 << 20, encoding === 'columns' ? 0 : Math.min(threadBytes / 8, 48 << 20));
+  return Math.max(Math.min(threadBytes / 2, 8 << 20), encoding === 'columns' ? 0 : Math.min(threadBytes / 8, 48 << 20));
 }
 
 /** A file as the tasks read it. */
@@ -146,14 +146,21 @@ export function cutsOf(stage: NonNullable<Segment['gatherer']>) {
   return { isDivisible: !hasWindow, groupKey: stage.kind === 'reduce' ? stage.groupKey : undefined };
 }
 
-/** The names of the functions that the work calls. Expressions share their parts, so each is visited once. */
-export function functionsIn({ plan, readings }: Pick<Work, 'plan' | 'readings'>): Set<unknown> {
-  const names = new Set<unknown>();
+/** The objects that the work is made of. Expressions share their parts, so each is visited once. */
+export function partsOf({ plan, readings }: Pick<Work, 'plan' | 'readings'>): Set<Record<string, unknown>> {
   const parts = new Set<Record<string, unknown>>([{ plan, readings }]);
   for (const part of parts) {
-    if (part.kind === 'call') names.add(part.name);
     for (const inner of Object.values(part))
       if (typeof inner === 'object' && inner !== null && !ArrayBuffer.isView(inner)) parts.add(inner as typeof part);
   }
-  return names;
+  return parts;
+}
+
+/** The names of the functions that the work calls. */
+export function functionsIn(work: Pick<Work, 'plan' | 'readings'>): Set<unknown> {
+  return new Set(
+    partsOf(work)
+      .values()
+      .flatMap(({ kind, name }) => (kind === 'call' ? [name] : [])),
+  );
 }

@@ -8,6 +8,8 @@ import type { Sample } from './sample.ts';
 import { serverLayout } from './server-json.ts';
 
 const LOGFMT_PAIR = /(?<=^|\s)([^\s="]+)=("(?:[^"\\]|\\.)*"|\S*)/g;
+/** A bracket or a string. The group follows a key whose value is no object. */
+const JSON_TOKEN = /[[\]]|"[^"\\]*(?:\\.[^"\\]*)*"(\s*:(?!\s*\{))?/gs;
 /** Longer lines are left to the scanner, which is safe on any. */
 const LONGEST_LISTED_LINE = 1 << 18;
 
@@ -48,14 +50,29 @@ function parsed(line: string): object | undefined {
   }
 }
 
+/** Parsed whole, a long line would take many times its size. So its arrays are emptied, and its keys are counted first. */
+function outline(line: string, path: string): string {
+  if (line.length < LONGEST_LISTED_LINE) return line;
+  let [kept, from, depth, keys] = ['', 0, 0, 0];
+  for (const { 0: token, 1: endOfKey, index } of line.matchAll(JSON_TOKEN)) {
+    if (token === '[' && depth++ === 0) kept += line.slice(from, index + 1);
+    else if (token === ']' && --depth === 0) from = index;
+    else if (endOfKey && depth === 0) checkColumnCount(++keys, path);
+  }
+  return kept + line.slice(from);
+}
+
 export const json: Format = {
   name: 'json',
   description: 'one JSON object a line',
   mayFit: (sample) => sample.bytes.includes('{'),
   layout(sample) {
     const keys = new Set<string>();
-    for (const [line] of sample.fields({ kind: 'json', keys: [] }, [field(LINE_FIELD)]))
-      addKeys(parsed(String(line)) ?? parsed(strictJson(String(line))) ?? {}, '', keys);
+    for (const [line] of sample.fields({ kind: 'json', keys: [] }, [field(LINE_FIELD)])) {
+      const text = outline(String(line), sample.path);
+      addKeys(parsed(text) ?? parsed(strictJson(text)) ?? {}, '', keys);
+      checkColumnCount(keys.size, sample.path);
+    }
     const layout = keyedLayout(sample, 'json', keys);
     const holdsNumbers = (key: string) =>
       areMostlyNumbers(sample.fields({ kind: 'json', keys: [key] }, [listed(0)]).flat());

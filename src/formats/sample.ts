@@ -30,30 +30,45 @@ export interface Trial {
   readonly directive: string | undefined;
 }
 
+/** Bytes that wait outside the memory. */
+export interface StoredBytes {
+  readonly length: number;
+  read(): Buffer;
+}
+
 const MOST_FAILURES = 5;
 const FIRST_LINES = 20;
 
 export class Sample {
   readonly path: string;
-  /** Whole lines. */
-  readonly bytes: Buffer;
   /** Whether the file has no more than these. */
   readonly isWhole: boolean;
   readonly wrapper: number;
   private readonly kernel: Kernel;
+  private source: Buffer | StoredBytes;
   private headLines: string[] | undefined;
   private textLines: string[] | undefined;
 
-  constructor(kernel: Kernel, path: string, bytes: Buffer, isWhole: boolean, wrapper = codes.WRAP_NONE) {
+  constructor(kernel: Kernel, path: string, source: Buffer | StoredBytes, isWhole: boolean, wrapper = codes.WRAP_NONE) {
     this.kernel = kernel;
     this.path = path;
-    this.bytes = bytes;
+    this.source = source;
     this.isWhole = isWhole;
     this.wrapper = wrapper;
   }
 
+  /** Whole lines. */
+  get bytes(): Buffer {
+    return this.source instanceof Uint8Array ? this.source : this.source.read();
+  }
+
+  get length(): number {
+    return this.source.length;
+  }
+
   unwrapped(wrapper: number): Sample {
-    return new Sample(this.kernel, this.path, this.bytes, this.isWhole, wrapper);
+    if (wrapper === this.wrapper) return this;
+    return new Sample(this.kernel, this.path, this.source, this.isWhole, wrapper);
   }
 
   /** The lines that are not blank. */
@@ -74,6 +89,12 @@ export class Sample {
     return this.headLines;
   }
 
+  /** Gives its bytes another place. */
+  keepAs(source: Buffer | StoredBytes): void {
+    this.source = source;
+    this.forgetLines();
+  }
+
   /** The samples of thousands of files are kept, and their texts would take more room than their bytes. */
   forgetLines(): void {
     this.headLines = this.textLines = undefined;
@@ -88,7 +109,7 @@ export class Sample {
   /** The values of some fields, for each record. A line's number counts from the sample's start, from 0. */
   fields(setup: ScannerSetup, fields: readonly Expression[], file: Partial<FileSetup> = {}): Value[][] {
     const indexes = fields.map((field) => (field.kind === 'column' ? field.index : codes.LINE_FIELD));
-    const scanner = new Scanner(this.kernel, setup, indexes);
+    using scanner = new Scanner(this.kernel, setup, indexes);
     const records: Value[][] = [];
     this.scan(scanner, file, (batch, linesBefore) => {
       const readers = fields.map(({ type }, position) => {
@@ -102,7 +123,7 @@ export class Sample {
   }
 
   trial(setup: ScannerSetup, headerLines = 0): Trial {
-    const scanner = new Scanner(this.kernel, setup, []);
+    using scanner = new Scanner(this.kernel, setup, []);
     const failures: Failure[] = [];
     let [records, headers, skipped, indented] = [0, 0, 0, 0];
     this.scan(scanner, { headerLines }, (batch, linesBefore) => {

@@ -158,6 +158,12 @@ export class Scanner {
     return this.kernel.text(this.kernel.call.otherKeyStart(), this.kernel.call.otherKeyEnd()) || undefined;
   }
 
+  /** Frees the texts that it gave the kernel. */
+  [Symbol.dispose](): void {
+    for (const [start] of this.texts.values()) this.kernel.call.release(start);
+    this.texts.clear();
+  }
+
   private wantedKeys(): [key: string, field: number][] {
     if (this.setup.kind !== 'json' && this.setup.kind !== 'logfmt') return [];
     const keys = this.setup.keys.map((key, position): [string, number] => [key, codes.FIRST_FIELD + position]);

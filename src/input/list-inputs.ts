@@ -18,8 +18,15 @@ function listPipe(path: string): Listing {
 /** Adds to a set, and tells whether that was new to it. */
 const isAdded = (seen: Set<string>, identity: string) => seen.size < seen.add(identity).size;
 
-/** The files to read, in order. A file that is named outright is read as often as it is named, and any other once. */
-export async function listInputs(inputs: readonly string[], exclude: readonly string[]): Promise<Listing[]> {
+/**
+ * The files to read, in order. A file that is named outright is read as often as it is named, and any other once.
+ * The first of them come with their first bytes, up to `mostFirstBytes` in all.
+ */
+export async function listInputs(
+  inputs: readonly string[],
+  exclude: readonly string[],
+  mostFirstBytes = 0,
+): Promise<Listing[]> {
   const isExcluded = exclude.length > 0 ? (await import('./globs.ts')).excluder(exclude) : () => false;
   const given = inputs
     .filter((path) => path === '-' || !isExcluded(path))
@@ -31,9 +38,12 @@ export async function listInputs(inputs: readonly string[], exclude: readonly st
   // Two readers of one pipe would each get pieces of its lines.
   const pipes = new Set<string>();
 
-  function gatherFile(path: string): true {
-    const listing = listFile(path, false);
-    if (isAdded(seen, listing.identity)) files.push(listing);
+  let heldBytes = 0;
+
+  function gatherFile(path: string, named = false): true {
+    const { file, firstBytes, identity } = listFile(path, named, heldBytes < mostFirstBytes);
+    heldBytes += firstBytes?.length ?? 0;
+    if (named || isAdded(seen, identity)) files.push({ file, firstBytes });
     return true;
   }
 
@@ -65,7 +75,7 @@ export async function listInputs(inputs: readonly string[], exclude: readonly st
     } else if (stats?.isDirectory()) {
       if (!gather(path)) throw new RunError(`${path} has no files to read. Names that start with . or _ are left out.`);
     } else if (stats?.isFile()) {
-      files.push(listFile(path, true));
+      gatherFile(path, true);
     } else if (stats) {
       if (isAdded(pipes, identityOf(stats, path))) files.push(listPipe(path));
     } else if (GLOB_CHARACTERS.test(path)) {

@@ -36,8 +36,8 @@ function readFirstBytes(descriptor: number, size: number): Buffer {
   return slab.subarray(start, slabUsed);
 }
 
-/** Notes how an ordinary file is now. */
-export function listFile(path: string, named: boolean): Listing & { readonly identity: string } {
+/** Notes how an ordinary file is now. Its first bytes are only kept if they are wanted. */
+export function listFile(path: string, named: boolean, keepsBytes = false): Listing & { readonly identity: string } {
   let descriptor: number | undefined;
   try {
     descriptor = openToRead(path);
@@ -45,8 +45,9 @@ export function listFile(path: string, named: boolean): Listing & { readonly ide
     const { size, ino, mtimeMs } = stats;
     // BigInts are slow to make, and few file systems need them.
     const identity = identityOf(Number.isSafeInteger(ino) ? stats : fstatSync(descriptor, { bigint: true }), path);
-    const firstBytes = readFirstBytes(descriptor, size);
-    const local = { inode: ino, opening: hashOfOpening(firstBytes.copy(opening)) };
+    const firstBytes = keepsBytes ? readFirstBytes(descriptor, size) : undefined;
+    const length = firstBytes?.copy(opening) ?? readSync(descriptor, opening, 0, Math.min(size, OPENING_BYTES), 0);
+    const local = { inode: ino, opening: hashOfOpening(length) };
     return { file: { path, kind: 'file', size, modified: Math.floor(mtimeMs), named, local }, firstBytes, identity };
   } catch (error) {
     throw unreadable(path, error);
@@ -85,6 +86,10 @@ export class ListedFile {
     closeSync(this.descriptor);
   }
 
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
   private lengthAt(position: number, { length }: Uint8Array): number {
     return this.file.size === 0 ? length : Math.max(Math.min(length, this.file.size - position), 0);
   }
@@ -102,13 +107,9 @@ export class ListedFile {
 }
 
 export function readListedFile(file: InputFile, start: number, end: number): Buffer {
-  const listed = new ListedFile(file);
-  try {
-    const bytes = Buffer.allocUnsafe(end - start);
-    return bytes.subarray(0, listed.readSync(bytes, start));
-  } finally {
-    listed.close();
-  }
+  using listed = new ListedFile(file);
+  const bytes = Buffer.allocUnsafe(end - start);
+  return bytes.subarray(0, listed.readSync(bytes, start));
 }
 
 /** For a file that others have read by its name. */

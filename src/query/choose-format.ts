@@ -1,15 +1,7 @@
 // A run reads one format. This picks it, and decides which files are of another kind.
 
 import { csv, withHeader } from '../formats/csv.ts';
-import {
-  detectFormat,
-  type Fit,
-  fitFormat,
-  GOOD_SHARE,
-  jsonDocumentRemedy,
-  LEAST_SHARE,
-  oddityOf,
-} from '../formats/detect.ts';
+import { detectFormat, type Fit, fitFormat, GOOD_SHARE, jsonDocumentRemedy, LEAST_SHARE } from '../formats/detect.ts';
 import type { Format } from '../formats/format.ts';
 import { lines } from '../formats/lines.ts';
 import { patternFormat } from '../formats/pattern.ts';
@@ -19,7 +11,8 @@ import { formatNamed } from '../formats/table.ts';
 import { displayName } from '../input/input-file.ts';
 import { RunError, UsageError } from '../plan/errors.ts';
 import type { InputOptions } from './options.ts';
-import type { SampledFile } from './sample-inputs.ts';
+import { type SampledFile, withFit } from './sample-inputs.ts';
+import type { SampleStore } from './sample-store.ts';
 
 export interface Choice {
   /** The format's name; `access` stands for all web logs. */
@@ -62,7 +55,7 @@ function commonestFamily(files: readonly SampledFile[]): string {
   const bytes = new Map<string, number>();
   for (const { file, fit, sample, isEmpty } of files) {
     if (isEmpty || fit.format === lines) continue;
-    bytes.set(familyOf(fit), (bytes.get(familyOf(fit)) ?? 0) + (file.size || sample.bytes.length));
+    bytes.set(familyOf(fit), (bytes.get(familyOf(fit)) ?? 0) + (file.size || sample.length));
   }
   // With no line to go by, the commonest log's columns are the likeliest to be asked for.
   const fallback = files.every(({ isEmpty }) => isEmpty) ? 'access' : 'lines';
@@ -70,8 +63,7 @@ function commonestFamily(files: readonly SampledFile[]): string {
 }
 
 /** What to do about a file that is not in the run's format. */
-export function remedyFor({ sample }: SampledFile, formatName: string): string {
-  const oddity = oddityOf(sample);
+export function remedyFor({ sample, oddity }: SampledFile, formatName: string): string {
   if (oddity === 'binary') return 'It is a binary file.';
   if (oddity) return `It is UTF-16 text: add --encoding ${oddity}.`;
   if (formatName === 'pattern' || formatName === 'regex')
@@ -97,40 +89,39 @@ function tryFile(
   name: string,
   { given, needed, hasBound }: Demands,
 ): { fit: Fit; isRead: boolean } {
-  const { file, sample, isEmpty } = sampled;
+  const { file, sample, isEmpty, oddity } = sampled;
   const isOwn = given !== undefined || (familyOf(sampled.fit) === name && !isEmpty);
   const fit = isOwn ? sampled.fit : fitFormat(formatNamed(name), sample);
   if (isEmpty) return { fit, isRead: true };
   const isConvincing = isOwn || !fit.layout.isDoubtful || (file.named && needed !== undefined);
   const fits = isConvincing && fit.trial.share >= LEAST_SHARE;
-  const oddity = oddityOf(sample);
   if (oddity) return { fit, isRead: fits && oddity === 'binary' && given !== undefined && file.named };
   // The sample of a stream is only its start, so there the whole of it decides.
   const mayFitLater = hasBound || fit.trial.records > 0 || (!sampled.isPlain && !sample.isWhole);
   return { fit, isRead: fits || (file.named && isConvincing && mayFitLater) };
 }
 
-function kindOf({ sample, fit }: SampledFile, isDetected: boolean): string {
-  const oddity = oddityOf(sample);
+function kindOf({ sample, oddity, fit }: SampledFile, isDetected: boolean): string {
   if (oddity) return ODDITY_NAMES[oddity];
   const { format } = isDetected ? fit : detectFormat(sample);
   return format === lines ? 'other text' : format.name;
 }
 
-export function chooseFormat(files: readonly SampledFile[], demands: Demands): Choice {
+export function chooseFormat(files: readonly SampledFile[], demands: Demands, store: SampleStore): Choice {
   const name = demands.given?.name ?? demands.needed ?? commonestFamily(files);
   const read: SampledFile[] = [];
   const leftOut: { path: string; kind: string }[] = [];
   for (const sampled of files) {
     const { fit, isRead } = tryFile(sampled, name, demands);
     if (isRead) {
-      read.push({ ...sampled, fit });
+      read.push(fit === sampled.fit ? sampled : withFit(sampled, store.compact(fit)));
     } else if (sampled.file.named) {
-      const failure = oddityOf(sampled.sample) ? undefined : fit.trial.failures[0];
+      const failure = sampled.oddity ? undefined : fit.trial.failures[0];
       throw new RunError(`${misfitText(sampled, name, failure)} ${remedyFor(sampled, name)}`);
     } else {
       leftOut.push({ path: sampled.file.path, kind: kindOf(sampled, demands.given === undefined) });
     }
+    sampled.sample.forgetLines();
   }
   const [first] = leftOut;
   if (first && read.every(({ isEmpty }) => isEmpty)) {

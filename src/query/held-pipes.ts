@@ -34,26 +34,28 @@ class HeldPipe {
   }
 
   async *stream(): AsyncGenerator<Uint8Array> {
-    try {
-      let position = 0;
-      // A last read may still be waiting for the pipe, and what came before it should not.
-      for (const lastRead of [undefined, this.draining]) {
-        await lastRead;
-        while (position < this.aside.length) {
-          const piece = this.aside.read(position, Math.min(PIECE_BYTES, this.aside.length - position));
-          position += piece.length;
-          yield piece;
-        }
-      }
-    } finally {
-      this.close();
-    }
+    yield* this.readAside();
     yield* this.source;
   }
 
   close(): void {
     this.isClosed = true;
     this.aside.close();
+  }
+
+  private async *readAside(): AsyncGenerator<Uint8Array> {
+    using atEnd = new DisposableStack();
+    atEnd.defer(() => this.close());
+    let position = 0;
+    // A last read may still be waiting for the pipe, and what came before it should not.
+    for (const lastRead of [undefined, this.draining]) {
+      await lastRead;
+      while (position < this.aside.length) {
+        const piece = this.aside.read(position, Math.min(PIECE_BYTES, this.aside.length - position));
+        position += piece.length;
+        yield piece;
+      }
+    }
   }
 
   private async setAside(): Promise<void> {

@@ -56,7 +56,8 @@ export async function inspect(options: InputOptions): Promise<Inspection> {
   // The lines that fail are what this is asked for, so none of them is a reason to refuse.
   const surveyed = await survey({ ...options, maxSkipped: '100%' });
   const { choice, files, schema, settings, zoneReason, close } = surveyed;
-  close();
+  using atEnd = new DisposableStack();
+  atEnd.defer(close);
   const shown = firstWithLines(files);
   const columns = [...schema.columns, ...schema.extras];
   const texts = await sampleColumns(surveyed, columns);

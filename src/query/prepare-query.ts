@@ -14,7 +14,7 @@ import { withClusterDefaults } from './cluster-options.ts';
 import type { Following } from './follow/follow-phase.ts';
 import { skipBoundOf } from './ledger.ts';
 import type { Counters } from './options.ts';
-import { mostWindowBytesOf, resourcesOf } from './resources.ts';
+import { checkRoom, memoryOf, mostWindowBytesOf, planBytesOf, resourcesOf } from './resources.ts';
 import { runWork } from './run-work.ts';
 import { splitSizeOf, splitsOf } from './splits.ts';
 import { type Survey, type SurveyOptions, survey } from './survey.ts';
@@ -77,9 +77,20 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
     // Only the whole input can tell whether any record has such a key.
     const namesUnknownKey = used.some((name) => !hasColumn(schema, name));
     const readings = layouts.map((layout) => bindLayout(layout, plan.scan, requestsOnly));
+    const planBytes = planBytesOf({ plan, readings });
+    checkRoom(
+      memoryOf(options),
+      surveyed.heldBytes + planBytes,
+      'hold this query',
+      'use fewer columns and expressions',
+    );
     const windowBytes = files.reduce((most, file) => Math.max(most, file.windowBytes), 0);
     const run = (encoding: Encoding, deliver: (block: RowBlock) => void | Promise<void>) => {
-      const { threads, threadBytes } = resourcesOf(options, { plan, readings, encoding }, windowBytes);
+      const { threads, threadBytes } = resourcesOf(
+        options,
+        { plan, readings, encoding, surveyed, planBytes },
+        windowBytes,
+      );
       const keepsRejects = options.rejects !== undefined;
       const splitSize = options.splitBytes ? () => splitBytes : splitSizeOf(plan, files, threads, keepsRejects);
       const splits = splitsOf(files, layouts, splitSize);

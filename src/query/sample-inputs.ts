@@ -1,6 +1,6 @@
 // Takes a sample of each input, and finds the format that it is in.
 
-import { detectFormat, type Fit, fitFormat, GOOD_SHARE, LEAST_SHARE } from '../formats/detect.ts';
+import { detectFormat, type Fit, fitFormat, GOOD_SHARE, LEAST_SHARE, oddityOf } from '../formats/detect.ts';
 import type { Format } from '../formats/format.ts';
 import { lines } from '../formats/lines.ts';
 import { Sample } from '../formats/sample.ts';
@@ -11,6 +11,7 @@ import { FIRST_BYTES } from '../input/listed-file.ts';
 import { listedHead, readPlainHead, takeHead } from '../input/take-head.ts';
 import { Kernel } from '../kernel/kernel.ts';
 import type { HeldPipes } from './held-pipes.ts';
+import type { SampleStore } from './sample-store.ts';
 
 export interface SampledFile {
   readonly file: InputFile;
@@ -21,6 +22,7 @@ export interface SampledFile {
   readonly sample: Sample;
   /** Whether it has no line with any text. */
   readonly isEmpty: boolean;
+  readonly oddity: ReturnType<typeof oddityOf>;
   readonly fit: Fit;
 }
 
@@ -29,11 +31,18 @@ interface Sampling {
   readonly format: Format | undefined;
   readonly encoding: string;
   readonly pipes: HeldPipes;
+  readonly store: SampleStore;
+  /** Throws if what the store holds leaves no room for a run. */
+  checkRoom(): void;
   readonly signal: AbortSignal | undefined;
 }
 
 const LARGEST_SAMPLE = 32 << 10;
 const ALL_SAMPLE_BYTES = 2 << 20;
+
+export function withFit({ file, isPlain, windowBytes, sample, isEmpty, oddity }: SampledFile, fit: Fit): SampledFile {
+  return { file, isPlain, windowBytes, sample, isEmpty, oddity, fit };
+}
 
 /** Whole lines from the middle of a plain file, or from its end where one long line fills the middle. */
 async function laterLines(file: InputFile, bytes: number): Promise<Buffer> {
@@ -54,9 +63,11 @@ class Sampler {
   }
 
   fitHead(file: InputFile, { bytes, isWhole, isPlain, windowBytes = 0 }: Head): SampledFile {
-    const sample = new Sample(this.kernel, file.path, bytes, isWhole);
+    // The head of a stream is cut from a larger block, which it would keep.
+    const own = isPlain ? bytes : Buffer.from(new Uint8Array(bytes).buffer);
+    const sample = new Sample(this.kernel, file.path, own, isWhole);
     const isEmpty = isWhole && /^(\xef\xbb\xbf)?[\s\0]*$/.test(bytes.toString('latin1'));
-    return { file, isPlain, windowBytes, sample, isEmpty, fit: this.fitOf(sample) };
+    return { file, isPlain, windowBytes, sample, isEmpty, oddity: oddityOf(sample), fit: this.fitOf(sample) };
   }
 
   /** A log may begin with a long stretch of something else. */
@@ -68,20 +79,17 @@ class Sampler {
     const fit = this.fitOf(new Sample(this.kernel, sampled.file.path, bytes, false));
     const needsHead = fit.layout.scanner.kind === 'w3c' || ['csv', 'tsv', 'lines'].includes(fit.format.name);
     const isGood = fit.trial.records > 0 && fit.trial.share >= (this.format ? LEAST_SHARE : GOOD_SHARE);
-    return isGood && !needsHead ? { ...sampled, fit } : sampled;
+    return isGood && !needsHead ? withFit(sampled, fit) : sampled;
   }
 
   private fitOf(sample: Sample): Fit {
-    const fit = this.format ? fitFormat(this.format, sample) : detectFormat(sample);
-    sample.forgetLines();
-    fit.sample.forgetLines();
-    return fit;
+    return this.format ? fitFormat(this.format, sample) : detectFormat(sample);
   }
 }
 
 export async function sampleInputs(
   inputs: readonly Listing[],
-  { format, encoding, pipes, signal }: Sampling,
+  { format, encoding, pipes, store, checkRoom, signal }: Sampling,
 ): Promise<SampledFile[]> {
   const sampler = new Sampler(format);
   const bytes = Math.max(Math.min(Math.floor(ALL_SAMPLE_BYTES / inputs.length), LARGEST_SAMPLE), FIRST_BYTES);
@@ -96,8 +104,10 @@ export async function sampleInputs(
     for (const input of inputs) {
       signal?.throwIfAborted();
       const { file } = input;
-      const sampled = sampler.fitHead(file, listedHead(input, bytes, encoding) ?? (await readHead(file)));
-      all.push(sampler.mayFitLater(sampled) ? sampler.fitLater(sampled, await laterLines(file, bytes)) : sampled);
+      const first = sampler.fitHead(file, listedHead(input, bytes, encoding) ?? (await readHead(file)));
+      const sampled = sampler.mayFitLater(first) ? sampler.fitLater(first, await laterLines(file, bytes)) : first;
+      all.push(withFit(sampled, store.keep(sampled.sample, sampled.fit)));
+      checkRoom();
     }
     return all;
   } finally {

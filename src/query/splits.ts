@@ -39,7 +39,7 @@ export function splitSizeOf(
 /** How much a file's first split must hold: the lines that name its columns, or all that one task must read. */
 function firstSplitBytes({ file, layout, setup, sample, fit }: SurveyedFile): number {
   if (layout.isSequential) return file.size;
-  return setup.headerLines > 0 || fit.trial.directive ? sample.bytes.length : 0;
+  return setup.headerLines > 0 || fit.trial.directive ? sample.length : 0;
 }
 
 /** `layouts` are in the order of the work's readings. */
@@ -52,7 +52,8 @@ export function splitsOf(files: readonly SurveyedFile[], layouts: readonly Layou
   const splits: Split[] = [];
   for (const surveyed of files) {
     const { file, isPlain, layout, setup, fit } = surveyed;
-    const input = { file, isPlain, reading: readings.get(layout) as number, ...setup };
+    const { wrapper, headerLines, firstDate } = setup;
+    const input = { file, isPlain, reading: readings.get(layout) as number, wrapper, headerLines, firstDate };
     const endOf = (start: number, atLeast = 0) =>
       Math.min(start + Math.max(splitSize(bytesLeft - start), least, atLeast), file.size);
     let end = isPlain ? endOf(0, hasPipe ? file.size : firstSplitBytes(surveyed)) : Number.POSITIVE_INFINITY;

@@ -22,8 +22,9 @@ import type { OpenPipes } from '../tasks/storage.ts';
 import { type Choice, chooseFormat, givenFormat } from './choose-format.ts';
 import { HeldPipes } from './held-pipes.ts';
 import type { QueryOptions } from './options.ts';
-import { mostWindowBytesOf } from './resources.ts';
+import { checkRoom, fileBytesOf, memoryOf, mostWindowBytesOf, sampleBytesOf } from './resources.ts';
 import { type SampledFile, sampleInputs } from './sample-inputs.ts';
+import { SampleStore } from './sample-store.ts';
 
 export interface SurveyOptions extends QueryOptions {
   /** The formats that a built-in job reads when none is given. */
@@ -41,14 +42,16 @@ export interface SurveyedFile extends SampledFile {
 }
 
 export interface Survey {
-  readonly choice: Choice;
+  readonly choice: Omit<Choice, 'read'>;
   readonly files: readonly SurveyedFile[];
   readonly schema: Schema;
   readonly settings: Settings;
   readonly zoneReason: string;
   readonly encoding: string;
   readonly pipes: OpenPipes;
-  /** Lets go of the pipes, and of a worker that was started in vain. */
+  /** The memory that it takes. */
+  readonly heldBytes: number;
+  /** Lets go of the pipes, the samples, and a worker that was started in vain. */
   close(): void;
 }
 
@@ -92,15 +95,17 @@ function sharedLayouts(usesForwardedClient: boolean): (layout: Layout) => Layout
 
 function setUpFiles({ read }: Choice, zone: string, { client, year }: QueryOptions): SurveyedFile[] {
   const shared = sharedLayouts(client === 'forwarded');
-  return read.map((sampled) => {
-    const { layout, sample } = sampled.fit;
-    const isSyslog = layout.scanner.kind === 'syslog';
+  const setups = new Map<string, FileSetup>();
+  return read.map(({ file, isPlain, windowBytes, sample, isEmpty, oddity, fit }) => {
+    const { scanner, headerLines = 0 } = fit.layout;
+    const { wrapper } = fit.sample;
     // The fit may be of the file's middle.
-    const head = sampled.sample.unwrapped(sample.wrapper);
-    const firstDate = isSyslog ? firstSyslogDate(head, zone, sampled.file.modified, year) : undefined;
-    const setup = { wrapper: sample.wrapper, headerLines: layout.headerLines ?? 0, firstDate };
-    // The spread comes last, or V8 gives each of thousands of files a hidden class of its own.
-    return { layout: shared(layout), setup, ...sampled };
+    const head = sample.unwrapped(wrapper);
+    const firstDate = scanner.kind === 'syslog' ? firstSyslogDate(head, zone, file.modified, year) : undefined;
+    head.forgetLines();
+    const setup = setups.getOrInsert(`${wrapper} ${headerLines} ${firstDate}`, { wrapper, headerLines, firstDate });
+    // A spread would make each of thousands of these twice as large.
+    return { file, isPlain, windowBytes, sample, isEmpty, oddity, fit, layout: shared(fit.layout), setup };
   });
 }
 
@@ -131,17 +136,33 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
   const asked: Settings = { zone: tz === undefined ? UTC : resolveZone(tz), now: Date.now() * 1000, geo, lang };
   const given = givenFormat(options);
   if (geo !== undefined) await checkGeoFile(geo);
-  const inputs = await listInputs([options.input].flat(), options.exclude ?? []);
+  const memory = memoryOf(options);
+  const sampleBytes = sampleBytesOf(memory);
+  const inputs = await listInputs([options.input].flat(), options.exclude ?? [], sampleBytes);
+  const store = new SampleStore(sampleBytes);
+  const fileBytes = fileBytesOf(inputs.map(({ file }) => file));
+  // A closure over `inputs` would keep them, and their first bytes, for the whole run.
+  const task = `read ${inputs.length} files`;
+  const checkFiles = () => checkRoom(memory, fileBytes + store.heldBytes, task, 'read fewer at once');
+  checkFiles();
   const pipes = new HeldPipes(options.keepAlive, mostWindowBytesOf(options));
   const close = () => {
     pipes.close();
+    store.close();
     void takeSpareThread()?.terminate();
   };
   if (options.expectsWorkers && needsWorkers(inputs)) keepSpareThread();
   try {
-    const sampled = await sampleInputs(inputs, { format: given, encoding, pipes, signal: options.signal });
+    const sampled = await sampleInputs(inputs, {
+      format: given,
+      encoding,
+      pipes,
+      store,
+      checkRoom: checkFiles,
+      signal: options.signal,
+    });
     const hasBound = options.maxSkipped !== undefined;
-    const choice = chooseFormat(sampled, { given, needed: options.formats?.[0], hasBound });
+    const choice = chooseFormat(sampled, { given, needed: options.formats?.[0], hasBound }, store);
     const offset = tz === undefined ? await firstOffsetIn(choice.read, asked) : undefined;
     const settings = offset === undefined ? asked : { ...asked, zone: offsetText(offset) };
     const foundZone = offset === undefined ? 'the first record has no offset' : "the first record's offset";
@@ -149,13 +170,14 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
     const schema = schemaOfFiles(files, given !== undefined);
     if (options.client) checkForwarded(schema, choice.name);
     return {
-      choice,
+      choice: { name: choice.name, leftOut: choice.leftOut },
       files,
       schema,
       settings,
       zoneReason: tz === undefined ? foundZone : 'from --tz',
       encoding,
       pipes: pipes.byPath,
+      heldBytes: fileBytes + store.heldBytes,
       close,
     };
   } catch (error) {

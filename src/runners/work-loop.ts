@@ -14,6 +14,9 @@ export type Report =
   | { readonly kind: 'done'; readonly task: number; readonly tally: Tally; readonly failure?: Failure }
   | { readonly kind: 'finished'; readonly runs: Run[][]; readonly failure?: Failure };
 
+/** What a waiting block takes beside its bytes. Each of thousands of small files may give one. */
+const BLOCK_OVERHEAD = 1024;
+
 /** Holds a thread back while too much of its output waits to be written. */
 export class Credit {
   private readonly mostBytes: number;
@@ -74,7 +77,7 @@ function contextOf(index: number, board: Board, link: Link): TaskContext {
   return {
     index,
     send(block) {
-      const weight = block.data.length;
+      const weight = block.data.length + BLOCK_OVERHEAD;
       link.credit.take(weight);
       link.report({ kind: 'block', task: index, block, weight });
     },

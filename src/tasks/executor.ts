@@ -1,6 +1,7 @@
 // One thread's part in a run: it builds the pipelines of each phase, and runs whichever tasks it is given.
 
 import type { Node } from '../engine/batch.ts';
+import { BatchSize } from '../engine/batch-size.ts';
 import { Compiler } from '../engine/compiler.ts';
 import { GroupSink } from '../engine/group-sink.ts';
 import { Grouping } from '../engine/grouping.ts';
@@ -35,6 +36,9 @@ import { BY_PATH, type OpenPipes, type Storage } from './storage.ts';
 
 /** The part of a thread's memory that goes to the results of functions. */
 const DICTIONARY_SHARE = 0.2;
+/** What a batch may take. It comes out of a thread's overhead. */
+const BATCH_SHARE = 0.1;
+const LEAST_BATCH_BYTES = 2 << 20;
 
 /** A phase on one thread. */
 export interface PhaseRun {
@@ -55,6 +59,7 @@ export class Executor {
   private readonly compiler: Compiler;
   private readonly memory: ThreadMemory;
   private readonly chunks: LineChunks;
+  private readonly batchSize: BatchSize;
 
   constructor(work: Work, pipes?: OpenPipes, storage = BY_PATH) {
     this.work = work;
@@ -64,6 +69,7 @@ export class Executor {
     this.compiler = new Compiler(this.kernel, work.settings, work.threadBytes * DICTIONARY_SHARE);
     this.memory = new ThreadMemory(this.kernel, work.threadBytes * (1 - DICTIONARY_SHARE), work.runsAreCheap);
     this.chunks = new LineChunks(this.kernel, work.chunkBytes);
+    this.batchSize = new BatchSize(this.kernel, Math.max(work.threadBytes * BATCH_SHARE, LEAST_BATCH_BYTES));
   }
 
   async begin(phase: Phase): Promise<PhaseRun> {
@@ -138,10 +144,16 @@ export class Executor {
   }
 
   private consumer(pipelines: readonly Pipeline[]): Consumer {
+    const { compiler, memory, batchSize } = this;
+    batchSize.expect(pipelines.reduce((sum, { inputs }) => sum + inputs.length, compiler.nodeCount));
+    const keptBytes = () =>
+      pipelines.reduce((sum, { sink }) => sum + (sink.madeBytes ?? 0), compiler.budget.addedBytes + memory.tableBytes);
     return {
-      push: (batch, task) => {
+      push(batch, task) {
+        const before = keptBytes();
         for (const pipeline of pipelines) pipeline.push(batch, task);
-        this.memory.keepWithinLimit();
+        batchSize.learn(batch.rows, Math.max(keptBytes() - before, 0));
+        memory.keepWithinLimit();
       },
       flush(task, isUrgent) {
         for (const { sink } of pipelines) sink.flush?.(task, isUrgent);

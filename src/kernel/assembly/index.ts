@@ -9,6 +9,7 @@
 //
 // A function with `// @inline` above it is inlined by the build; the decorator itself is not TypeScript.
 
+export { setBatchRows } from './base/batch-size';
 export { setZone } from './base/calendar';
 export {
   allocate,
@@ -19,6 +20,7 @@ export {
   release,
   rewindScratch,
   scratch,
+  scratchBytes,
 } from './base/memory';
 export { firstOffsetSeen, forgetTimes, timeSightings } from './base/read-time';
 export { findPlaces, readAddresses } from './columns/address-ranges';
@@ -37,6 +39,7 @@ export { findRecords, firstCells, rowsWithNewRecords, setFirstCells } from './re
 export { decodeKeys } from './records/keys';
 export { keepLots, largestOfLots } from './records/leaders';
 export { addMeasure, addRun, beginMerge, mergeBatch, mergedColumn, stopMergeAt } from './records/merge';
+export { neverRecall } from './records/recent';
 export { resumeStores, suspendStores } from './records/resume';
 export { sortStore } from './records/sort';
 export {

@@ -169,6 +169,10 @@ export function rewindScratch(mark: usize): void {
   scratchArena.rewind(mark);
 }
 
+export function scratchBytes(): usize {
+  return scratchArena.used();
+}
+
 export function clearScratch(): void {
   scratchArena.clear();
 }

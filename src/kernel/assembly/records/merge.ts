@@ -1,10 +1,11 @@
 // Merges runs into batches of rows. Records with one key combine into one row. Their members are then merged in
 // order and counted as they pass, so a group of any size needs no memory.
 
+import { batchRows } from '../base/batch-size';
 import { cellAt, columnAt, isSpan, lengthOf, NULL, setCell, setWord, span, startOf } from '../base/cells';
 import { ByteList, copyBytes, scratch } from '../base/memory';
 import { compareBytes } from '../base/search';
-import { BATCH_ROWS, DISCRETE_RANK, DISTINCT_COUNT, FIELD_STRIDE, RANK_BELOW } from '../codes';
+import { DISCRETE_RANK, DISTINCT_COUNT, RANK_BELOW } from '../codes';
 import { combine } from './aggregates';
 import { Cursor } from './cursors';
 import { sameKey } from './keys';
@@ -33,8 +34,9 @@ const memberKey = new ByteList();
 let layout = changetype<Layout>(0);
 let upper: usize = 0;
 let upperBytes: usize = 0;
-/** | keys | a column for each cell | a column for each measure |, FIELD_STRIDE apart. */
+/** | keys | a column for each cell | a column for each measure |, `stride` apart. */
 let output: usize = 0;
+let stride: usize = 0;
 /** The bytes of text cells and of picked members in the batch at hand. */
 let valueBytes: usize = 0;
 
@@ -79,16 +81,18 @@ export function addMeasure(kind: i32, set: usize, countCell: usize, fraction: f6
  */
 // @inline
 export function mergedColumn(index: usize): usize {
-  return output + index * FIELD_STRIDE;
+  return output + index * stride;
 }
 
 /** Gives the number of rows: 0 at the end. */
 export function mergeBatch(): usize {
-  output = scratch((1 + layout.cellCount + measureCount()) * FIELD_STRIDE);
+  // The extra cache line keeps the columns from sharing cache sets.
+  stride = batchRows * 8 + 64;
+  output = scratch((1 + layout.cellCount + measureCount()) * stride);
   let rows: usize = 0;
   let keyBytes: usize = 0;
   valueBytes = 0;
-  while (rows < <usize>BATCH_ROWS && keyBytes + valueBytes < BATCH_BYTES && !groups.isEmpty()) {
+  while (rows < batchRows && keyBytes + valueBytes < BATCH_BYTES && !groups.isEmpty()) {
     const first = groups.first();
     if (upper !== 0 && compareBytes(first.key, first.keyBytes, upper, upperBytes) >= 0) break;
     keyBytes += first.keyBytes;

@@ -24,7 +24,13 @@ export const UNKNOWN_ROWS = memory.data(<i32>SLICE_ROWS * 4, 16);
 export const UNKNOWN_CELLS = memory.data(<i32>SLICE_ROWS * 8, 16);
 const UNKNOWN_ENTRIES = memory.data(<i32>SLICE_ROWS * 4, 16);
 
+/** Spares a store the memory of the entries. */
+export function neverRecall(table: Store): void {
+  table.mayRecall = false;
+}
+
 export function isWorthRecalling(table: Store): bool {
+  if (!table.mayRecall) return false;
   if (table.doubt < MOST_DOUBT) return true;
   if (++table.doubt === MOST_DOUBT + RESTING_SLICES) table.doubt = 0;
   return false;

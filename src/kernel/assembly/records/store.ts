@@ -60,7 +60,8 @@ export class Store {
   /** A hash table's slots, for the stores that have one. */
   slots: usize = 0;
   slotCount: usize = 0;
-  /** See recent.ts for these two. */
+  /** See recent.ts for these three. */
+  mayRecall: bool = true;
   recent: usize = 0;
   doubt: i32 = 0;
   /** A record whose key no row that is added may reach, or 0. */

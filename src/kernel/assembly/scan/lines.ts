@@ -2,8 +2,9 @@
 // to the format's scanner, and counted as exactly one of a record, a blank, a header or a skipped line.
 
 import { byteAt, CR, isBlank, LF, SPACE } from '../base/ascii';
+import { batchRows } from '../base/batch-size';
 import { endOf, setWord, span, startOf, wordAt } from '../base/cells';
-import { reallocate } from '../base/memory';
+import { allocate, release } from '../base/memory';
 import { eitherMatches64, repeated, skipBlanks, within } from '../base/search';
 import {
   BATCH_ROWS,
@@ -76,13 +77,19 @@ let scanner = 0;
 let wrapper = WRAP_NONE;
 let headerLinesLeft = 0;
 let fields: usize = 0;
+let fieldCapacity: usize = 0;
 
 /** Gives the address of the first row. */
 export function beginScan(kind: i32, wrap: i32, headerLines: i32, fieldCount: usize, lastWanted: i32): usize {
   scanner = kind;
   wrapper = wrap;
   headerLinesLeft = headerLines;
-  fields = reallocate(fields, fieldCount * FIELD_STRIDE);
+  if (fieldCount > fieldCapacity) {
+    // Most of a wide block is never touched, and a copy would make all of it resident.
+    release(fields);
+    fields = allocate(fieldCount * FIELD_STRIDE);
+    fieldCapacity = fieldCount;
+  }
   wantFieldsUpTo(lastWanted);
   forgetShapes();
   return fields;
@@ -109,7 +116,7 @@ export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bo
   let line: usize = 0;
   for (let index: usize = 0; cursor < stop; index++) {
     if (index === endCount) {
-      if (line + SLICE_LINES + 64 > <usize>BATCH_ROWS) break;
+      if (line > 0 && line + SLICE_LINES + 64 > batchRows) break;
       endCount = markLineEnds(cursor, end);
       index = 0;
     }
@@ -145,7 +152,7 @@ export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bo
 function markLineEnds(start: usize, end: usize): usize {
   const lf = repeated(LF);
   const cr = repeated(CR);
-  const full = LINE_ENDS + SLICE_LINES * 4;
+  const full = LINE_ENDS + min<usize>(SLICE_LINES, batchRows - 1) * 4;
   let next = LINE_ENDS;
   for (let block = start; block < end && next <= full; block += 64) {
     let ends = eitherMatches64(block, lf, cr);
