@@ -106,7 +106,7 @@ describe('web functions', () => {
       'Mozilla/5.0 (compatible; ExampleBot/1.0; +http://example.com/)': ['ExampleBot', null, null, true],
       'python-requests/2.31.0 CPython/3.12 Other/1': ['python-requests', null, null, true],
       'curl/8.5.0': ['curl', null, null, true],
-      '-': [null, null, null, null],
+      '-': [null, null, null, false],
     };
     const input = accessLog(Object.keys(cases).map((agent) => ({ agent })));
     expect(await select(['browser', 'os', 'device', 'bot'], input, { format: 'access' })).toEqual(Object.values(cases));

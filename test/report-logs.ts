@@ -21,7 +21,7 @@ export function accessLine({
   path = '/',
   status = 200,
   referer = '-',
-  agent = 'demo/1.0',
+  agent = 'Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0',
 }) {
   const [, day, month, year, clock] = new Date(time).toUTCString().split(' ');
   return `${ip} - - [${day}/${month}/${year}:${clock} +0000] "GET ${path} HTTP/1.1" ${status} 10 "${referer}" "${agent}"\n`;

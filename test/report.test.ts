@@ -147,7 +147,7 @@ test('the summary is the default command, takes filters and a pipe, and speaks C
   const input = example('access.log');
   const { stdout } = logfold(['summary', input]);
   expect(stdout).toMatch(
-    /290 lines[\s\S]*2026-03-09 00:56:44 to 2026-03-10 23:53:27 UTC[\s\S]*Requests 290[\s\S]*[▁-█]{4}[\s\S]*app\.css +38/,
+    /290 lines[\s\S]*2026-03-09 00:56:44 to 2026-03-10 23:53:27 UTC[\s\S]*Requests 290[\s\S]*[▁-█]{4}[\s\S]*item\/101 +32/,
   );
   expect(logfold([input]).stdout).toBe(stdout);
   expect(logfold(['-w', 'status = 404', '--lang', 'zh', '-'], { input: readFileSync(input) }).stdout).toMatch(

@@ -11,7 +11,9 @@ export default defineJob({
   format: 'access',
   key: none,
   value: long,
-  map: (_request, job) => job.emit(null, 1),
+  map(request, job) {
+    if (request.page_view) job.emit(null, 1);
+  },
   combine: sum,
   reduce: sum,
 });

@@ -45,7 +45,7 @@ export function readingFlags(): Option[] {
     new Option('--no-header', 'the input is a table with no header'),
     new Option('--encoding <name>', "the input's encoding, such as gbk (default: utf-8)"),
     new Option('--exclude <glob>', 'files to leave out; may be repeated').argParser(gather),
-    new Option('--client <source>', 'take ip from forwarded_for, behind a load balancer').choices(['forwarded']),
+    new Option('--client <source>', 'make ip the peer, or the first forwarded address').choices(['peer', 'forwarded']),
     new Option('--tz <zone>', "an IANA zone or an offset (default: the first record's offset, else UTC)"),
     new Option('--year <year>', "the year of a syslog file's first record").argParser(wholeNumber(1970, 9999)),
   ]);

@@ -67,7 +67,7 @@ function printOutcome(place: string | undefined, counters: Counters): void {
 }
 
 export async function runQuery(
-  { sql, ...needs }: Pick<BuiltInJob, 'formats' | 'requestsOnly'> & { sql: string | Program },
+  { sql, ...needs }: Pick<BuiltInJob, 'formats' | 'requestsOnly' | 'pageViews'> & { sql: string | Program },
   inputs: readonly string[],
   flags: QueryFlags,
 ): Promise<void> {

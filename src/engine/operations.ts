@@ -137,6 +137,21 @@ function junction(test: number, neutral: number): Run {
   );
 }
 
+const behindProxy: Run = (batch, [peer, client]) => {
+  const { call } = batch.kernel;
+  const peers = batch.column(peer);
+  const selection = call.scratch(batch.rows * 4);
+  const rows = call.selectProxied(peers, batch.rows, selection);
+  if (rows === 0) return peers;
+  const proxied = batch.part(selection, rows);
+  const known = proxied.select(proxied.column(client), codes.IS_NOT_NULL);
+  if (known.batch.rows === 0) return peers;
+  const result = call.copyColumn(peers, batch.rows);
+  const places = call.narrowSelection(selection, known.selection, known.batch.rows);
+  call.scatter(known.batch.column(client), places, known.batch.rows, result);
+  return result;
+};
+
 export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>> = {
   equal: comparison(codes.EQUAL),
   notEqual: comparison(codes.LESS | codes.GREATER),
@@ -173,6 +188,12 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
     batch.kernel.call.floorTimes(batch.column(time), batch.column(width), batch.column(origin as Node), batch.rows),
   ipv4: (batch, [text]) => batch.kernel.call.readAddresses(batch.column(text), batch.rows),
   builtInPlace: (batch, [address], _type, settings) => builtInPlaces(batch, address, settings),
+  behindProxy,
+  withoutUpstreams: (batch, [list, vhost]) =>
+    batch.kernel.call.withoutUpstreams(batch.column(list), batch.column(vhost), batch.rows),
+  forwardedClient: textCut(codes.FORWARDED_CLIENT),
+  forwardedInLine: textCut(codes.FORWARDED_IN_LINE),
+  pathEnding: textCut(codes.PATH_ENDING),
   requestMethod: textCut(codes.REQUEST_METHOD),
   requestTarget: textCut(codes.REQUEST_TARGET),
   requestProtocol: textCut(codes.REQUEST_PROTOCOL),

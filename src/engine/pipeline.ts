@@ -29,6 +29,8 @@ export interface Sink {
 export class Pipeline {
   readonly sink: Sink;
   private readonly filters: Node[];
+  /** The filters from this place on are the terms of a counted one. */
+  private readonly firstCounted: number | undefined;
   readonly inputs: readonly Node[];
 
   constructor(compiler: Compiler, columns: readonly Node[], filters: readonly Node[], segment: Segment, sink: Sink) {
@@ -38,6 +40,7 @@ export class Pipeline {
     const compilerFor = (scope: readonly Node[]) => compiler.over((index) => scope[index] as Node);
     for (const stage of segment.stages) {
       const compile = compilerFor(current);
+      if (stage.kind === 'filter' && stage.isCounted) this.firstCounted = this.filters.length;
       if (stage.kind === 'filter') this.filters.push(...termsOf(stage.condition).map(compile));
       else current = stage.expressions.map(compile);
     }
@@ -45,12 +48,16 @@ export class Pipeline {
     this.inputs = sink.inputs(result).map(compilerFor(current));
   }
 
-  push(all: Batch, task: TaskContext): void {
+  /** Gives the number of rows that a counted filter left out. */
+  push(all: Batch, task: TaskContext): number {
     let batch = all;
-    for (const filter of this.filters) {
+    let offered = 0;
+    for (const [index, filter] of this.filters.entries()) {
+      if (index === this.firstCounted) offered = batch.rows;
       if (batch.rows > 0) batch = batch.where(filter);
     }
     if (batch.rows > 0) this.sink.take(batch, this.inputs, task);
+    return offered && offered - batch.rows;
   }
 }
 

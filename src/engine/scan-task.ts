@@ -13,7 +13,8 @@ import type { Split, Tally, TaskContext, Work } from './work.ts';
 
 /** What a scan feeds. */
 export interface Consumer {
-  push(batch: Batch, task: TaskContext): void;
+  /** Gives the number of rows that a counted filter left out. */
+  push(batch: Batch, task: TaskContext): number;
   flush(task: TaskContext, isUrgent: boolean): void;
   isFull(): boolean;
 }
@@ -21,7 +22,18 @@ export interface Consumer {
 const LINE_END = Uint8Array.of(0x0a);
 
 export function emptyTally(): Tally {
-  return { bytes: 0, lines: 0, records: 0, blank: 0, headers: 0, skipped: 0, indented: 0, sightings: 0, keysSeen: [] };
+  return {
+    bytes: 0,
+    lines: 0,
+    records: 0,
+    blank: 0,
+    headers: 0,
+    skipped: 0,
+    indented: 0,
+    leftOut: 0,
+    sightings: 0,
+    keysSeen: [],
+  };
 }
 
 export function lineCounters({ bytes, records, blank, headers, skipped }: Tally) {
@@ -123,7 +135,7 @@ export class ScanTask implements Source {
         this.reject(skipped.start, skipped.end, true);
       }
       this.rows = scanned.records;
-      if (this.rows > 0) consumer.push(new Batch(scanner.kernel, this.rows, this), this.task);
+      if (this.rows > 0) tally.leftOut += consumer.push(new Batch(scanner.kernel, this.rows, this), this.task);
       tally.lines += scanned.lines;
       tally.records += scanned.records;
       tally.blank += scanned.blank;

@@ -89,6 +89,8 @@ export interface Tally {
   headers: number;
   skipped: number;
   indented: number;
+  /** The records that a counted filter left out. */
+  leftOut: number;
   firstSkip?: { readonly line: number; readonly offset: number; readonly reason: string };
   /** The kernel's SAW_ bits. */
   sightings: number;

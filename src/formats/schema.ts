@@ -2,11 +2,12 @@
 
 import { derivedColumns } from '../functions/derived.ts';
 import { LINE_FIELD } from '../kernel/assembly/codes.ts';
-import { choice, constant, type Expression, operation } from '../plan/expression.ts';
+import { constant, type Expression, operation } from '../plan/expression.ts';
 import type { Schema } from '../plan/plan.ts';
 import { type Column, isText, type ValueType } from '../plan/values.ts';
-import { cut, field, firstPresent, isLike, type Layout, listed, type ScannerSetup } from './format.ts';
-import { withoutClearPort } from './web-columns.ts';
+import { type ClientSource, clientColumns } from './client.ts';
+import { field, type Layout, listed, type ScannerSetup } from './format.ts';
+import { isPageView } from './page-view.ts';
 
 /** Not a scanner's field: the task that reads a file fills it in. */
 export const FILE_FIELD = -1;
@@ -20,21 +21,12 @@ export interface Reading {
   readonly condition?: Expression | undefined;
 }
 
-/** Some proxies add the client's port, and some write `unknown`. */
-function forwardedClient(list: Expression): Expression {
-  const first = cut(list, 'firstOfList');
-  return choice([{ when: isLike(first, 'unknown'), result: constant(null, 'text') }], withoutClearPort(first));
-}
-
 /** A layout with `line`, `file` and the derived columns among its extras. */
-export function withCommonColumns(layout: Layout, usesForwardedClient: boolean): Layout {
+export function withCommonColumns(layout: Layout, client: ClientSource | undefined): Layout {
   const columns = new Map(layout.columns);
   const extras = new Map(layout.extras);
-  const known = (name: string) => columns.get(name) ?? extras.get(name);
-  const [ip, forwarded] = [known('ip'), known('forwarded_for')];
-  if (usesForwardedClient && ip && forwarded) {
-    (columns.has('ip') ? columns : extras).set('ip', firstPresent(forwardedClient(forwarded), ip));
-  }
+  const set = (name: string, value: Expression) => (columns.has(name) ? columns : extras).set(name, value);
+  for (const [name, value] of Object.entries(clientColumns(layout, client))) set(name, value);
   // A table's header may well say `IP` or `Country`.
   const names = new Map([...extras, ...columns].map(([name, value]) => [name.toLowerCase(), value]));
   if (!columns.has('line')) extras.set('line', field(LINE_FIELD));
@@ -43,6 +35,8 @@ export function withCommonColumns(layout: Layout, usesForwardedClient: boolean):
     const source = names.get(from);
     if (source && isText(source.type) && !names.has(name)) extras.set(name, derive(asType(source, 'text')));
   }
+  if (layout.isWebLog) set('page_view', isPageView(layout));
+  else if (!names.has('page_view')) set('page_view', constant(true, 'boolean'));
   return { ...layout, columns, extras };
 }
 

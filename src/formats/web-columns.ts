@@ -1,6 +1,6 @@
 // The columns that every web log fills, whatever its format.
 
-import { derivedColumns } from '../functions/derived.ts';
+import { derived } from '../functions/derived.ts';
 import { choice, constant, type Expression, operation } from '../plan/expression.ts';
 import type { ValueType } from '../plan/values.ts';
 import { cut, firstPresent, isLike, type Layout, textConstant } from './format.ts';
@@ -47,7 +47,7 @@ export function webColumns(given: WebColumns): Map<string, Expression> {
     known.request ??= protocol ? firstPresent(joined(short, ' ', protocol), short) : short;
   }
   for (const name of ['path', 'query'] as const) {
-    if (url) known[name] ??= derivedColumns.find((derived) => derived.name === name)?.derive(url);
+    if (url) known[name] ??= derived(name, url);
   }
   const columns = new Map<string, Expression>();
   for (const [name, type] of Object.entries(WEB_COLUMNS))

@@ -1,9 +1,10 @@
 // What a User-Agent header says of its sender.
 
 import type Bowser from 'bowser';
+import { constant, operation } from '../plan/expression.ts';
 import type { Value, ValueType } from '../plan/values.ts';
 import type { ComputedOverload } from './definition.ts';
-import type { Family } from './family.ts';
+import type { Family, PlannedOverload } from './family.ts';
 
 /** Real agents are shorter, and the libraries' patterns take more than linear time. */
 const LONGEST_AGENT = 512;
@@ -42,5 +43,11 @@ export const agentFunctions: Family = {
   browser_of: parsed(browser),
   os_of: parsed((parser) => parser.getOSName()),
   device_of: parsed((parser) => parser.getPlatformType()),
-  bot_of: ofAgent('boolean', async () => (await import('isbot')).isbot),
+  // Never NULL, so that `NOT bot` keeps the requests that name no agent.
+  bot_of: ofAgent('boolean', async () => (await import('isbot')).isbot).map(
+    (overload): PlannedOverload => ({
+      ...overload,
+      plan: (args, compute) => operation('coalesce', 'boolean', compute(...args), constant(false, 'boolean')),
+    }),
+  ),
 };

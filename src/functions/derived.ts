@@ -34,4 +34,10 @@ export const derivedColumns: readonly DerivedColumn[] = [
   { name: 'query', type: 'text', from: 'url', derive: query },
   { name: 'page_id', type: 'text', from: 'url', derive: pageId },
   { name: 'route', type: 'text', from: 'url', derive: (url) => call('route_of', path(url)) },
+  { name: 'asset', type: 'boolean', from: 'url', derive: (url) => call('asset_of', path(url)) },
 ];
+
+/** A derived column's value, whatever else a log may call by its name. */
+export function derived(name: string, source: Expression): Expression {
+  return (derivedColumns.find((column) => column.name === name) as DerivedColumn).derive(source);
+}

@@ -1,3 +1,5 @@
+import type { PageViewJob } from '../query/page-views.ts';
+
 /** A named query. It goes through the same planner and engine as one that a user writes. */
 export interface BuiltInJob {
   readonly name: string;
@@ -7,8 +9,20 @@ export interface BuiltInJob {
   readonly formats?: readonly string[];
   /** Whether it passes over the lines of a web server's JSON log that are no requests. */
   readonly requestsOnly?: boolean;
+  /** Set where its SQL takes only page views. */
+  readonly pageViews?: PageViewJob;
   /** Arguments to show in its help. */
   readonly examples: readonly string[];
+}
+
+const ETL_COLUMNS = 'ip, url, page_id, country, province, city';
+
+function ofPageViews(columns: string, remedy: string, grouping = '') {
+  return {
+    sql: `SELECT ${columns} FROM log WHERE page_view${grouping}`,
+    requestsOnly: true,
+    pageViews: { otherSql: `SELECT ${columns} FROM log${grouping}`, remedy },
+  };
 }
 
 export const BUILT_IN_JOBS: readonly BuiltInJob[] = [
@@ -47,23 +61,20 @@ FROM log GROUP BY phone`,
   },
   {
     name: 'pageviews',
-    help: 'count page views, one for each record',
-    sql: 'SELECT count(*) AS views FROM log',
-    requestsOnly: true,
-    examples: ['access.log', "--where 'NOT bot' --since 2024-03-01 --until 2024-04-01 logs/"],
+    help: 'count page views',
+    ...ofPageViews('count(*) AS views', 'logfold count counts them too.'),
+    examples: ['access.log', '--since 2024-03-01 --until 2024-04-01 logs/'],
   },
   {
     name: 'provinces',
     help: "count page views by the client's province",
-    sql: 'SELECT province, count(*) AS views FROM log GROUP BY province',
-    requestsOnly: true,
+    ...ofPageViews('province, count(*) AS views', 'logfold top province counts them too.', ' GROUP BY province'),
     examples: ['shop.txt', '--lang zh --geo ip2region.xdb access.log'],
   },
   {
     name: 'etl',
-    help: 'cut a log down to address, URL, page and place',
-    sql: 'SELECT ip, url, page_id, country, province, city FROM log',
-    requestsOnly: true,
+    help: 'cut page views down to address, URL, page and place',
+    ...ofPageViews(ETL_COLUMNS, `logfold sql 'SELECT ${ETL_COLUMNS} FROM log' keeps them.`),
     examples: ['shop.txt --out-dir clean', 'access.log -o views.parquet'],
   },
 ];

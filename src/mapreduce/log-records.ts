@@ -8,13 +8,15 @@ interface Common {
 type Texts<Name extends string> = { readonly [Field in Name]: string | null };
 type Place = 'country' | 'country_code' | 'province' | 'city';
 type UrlPart = 'url' | 'path' | 'query' | 'page_id' | 'route';
-type Agent = Texts<'agent' | 'browser' | 'os' | 'device'> & { readonly bot: boolean | null };
+type Agent = Texts<'agent' | 'browser' | 'os' | 'device'> & { readonly bot: boolean };
 type Request = 'user' | 'request' | 'method' | 'protocol' | 'referer' | 'forwarded_for' | 'vhost';
 
 export interface AccessRecord extends Common, Agent, Texts<'ip' | Place | UrlPart | Request> {
   readonly time: Date;
   readonly status: number;
   readonly bytes: number | null;
+  readonly asset: boolean;
+  readonly page_view: boolean;
 }
 
 export interface TelecomRecord extends Common, Texts<'mac' | 'ssid' | 'ip' | 'host' | 'category' | Place> {

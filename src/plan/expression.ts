@@ -59,6 +59,10 @@ export type Operation =
   | 'ipv4'
   // (such an integer): the number of its place. NULL if the run has its own database.
   | 'builtInPlace'
+  // (peer, client): the client, where the peer is private or NULL and the client is known. It is evaluated only there.
+  | 'behindProxy'
+  // (a list of addresses, a vhost or NULL): the list, unless it is one of upstream servers.
+  | 'withoutUpstreams'
   // As the SQL functions of these names.
   | 'length'
   | 'byteLength'
@@ -98,6 +102,9 @@ export type Operation =
   | 'requestMethod'
   | 'requestTarget'
   | 'requestProtocol'
+  | 'pathEnding'
+  | 'forwardedClient'
+  | 'forwardedInLine'
   | 'firstOfList'
   | 'firstMac'
   | 'squeezeSpaces'

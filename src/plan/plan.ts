@@ -54,6 +54,8 @@ export type Stage = FilterStage | ProjectStage | AggregateStage | SortStage;
 export interface FilterStage {
   readonly kind: 'filter';
   readonly condition: Expression;
+  /** Whether the scan's tally counts the rows that it leaves out. It must be the last filter of its segment. */
+  readonly isCounted?: boolean;
 }
 
 export interface ProjectStage {

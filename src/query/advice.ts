@@ -10,9 +10,7 @@ import type { Survey, SurveyedFile } from './survey.ts';
 
 const MOST_NAMED_FILES = 20;
 const MOST_EXAMINED_FILES = 8;
-const FROM_TAIL = ['referer', 'agent', 'browser', 'os', 'device', 'bot'];
-const FROM_CLIENT = ['ip', 'country', 'country_code', 'province', 'city'];
-const PRIVATE_ADDRESS = /^(::ffff:)?(10\.|127\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.)|^(f[cd][\da-f]{2}:|::1$|unix:)/i;
+const FROM_TAIL = ['referer', 'agent', 'browser', 'os', 'device', 'bot', 'page_view'];
 
 /** The first access log in which over half of the sampled records pass a test. */
 function fileWhereMost(
@@ -62,15 +60,5 @@ export function adviceOn(
       `the lines of ${extended} go on past the known layouts, so referer and agent may be other fields. Give its log format with --pattern.`,
     );
   }
-  const isProxied = ([ip, forwarded]: Value[]) =>
-    forwarded !== null && forwarded !== '-' && PRIVATE_ADDRESS.test(String(ip));
-  const proxied =
-    uses(FROM_CLIENT) &&
-    !options.client &&
-    fileWhereMost(files, [codes.ACCESS_CLIENT, codes.ACCESS_FORWARDED], isProxied);
-  if (proxied)
-    advice.push(
-      `the clients in ${proxied} are private addresses that forward for others. --client forwarded takes ip from forwarded_for.`,
-    );
   return advice;
 }

@@ -27,7 +27,7 @@ export class WrongFormat extends RunError {
   }
 }
 
-const SUMS = ['bytes', 'lines', 'records', 'blank', 'headers', 'skipped', 'indented'] as const;
+const SUMS = ['bytes', 'lines', 'records', 'blank', 'headers', 'skipped', 'indented', 'leftOut'] as const;
 
 function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -50,6 +50,10 @@ export class Ledger {
 
   get records(): number {
     return this.total.records;
+  }
+
+  get leftOut(): number {
+    return this.total.leftOut;
   }
 
   /** Words a line of the task that is to be added next. */

@@ -22,8 +22,11 @@ export interface InputOptions {
   readonly header?: boolean;
   /** The input's encoding, UTF-8 by default. */
   readonly encoding?: string;
-  /** `forwarded` takes `ip` from `forwarded_for`, for a server behind a load balancer. */
-  readonly client?: 'forwarded';
+  /**
+   * `peer` makes `ip` the address that connected, and `forwarded` the first of `forwarded_for`. By default it is the
+   * peer, or behind a private one the last public address that was forwarded.
+   */
+  readonly client?: 'peer' | 'forwarded';
   /** An IANA name or an offset. The default is the offset of the first record, else UTC. */
   readonly tz?: string;
   /** The year of each syslog file's first record. */

@@ -14,6 +14,7 @@ import { withClusterDefaults } from './cluster-options.ts';
 import type { Following } from './follow/follow-phase.ts';
 import { skipBoundOf } from './ledger.ts';
 import type { Counters } from './options.ts';
+import { countingLeftOut, type PageViewJob } from './page-views.ts';
 import { checkRoom, memoryOf, mostWindowBytesOf, planBytesOf, resourcesOf } from './resources.ts';
 import { runWork } from './run-work.ts';
 import { splitSizeOf, splitsOf } from './splits.ts';
@@ -28,6 +29,7 @@ export interface PrepareOptions extends SurveyOptions {
   readonly onJobNotice?: (message: string) => void;
   /** Whether to pass over the records of a web server's JSON log that are no requests. */
   readonly requestsOnly?: boolean;
+  readonly pageViews?: PageViewJob;
   readonly following?: Following | undefined;
 }
 
@@ -67,7 +69,10 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
   try {
     const { where, since, until, partitionBy } = options;
     const planOptions = { settings, where, since, until, partitionBy };
-    const plan = program?.plan(schema, planOptions) ?? planQuery(sql, schema, planOptions);
+    const plan =
+      options.pageViews && files.some(({ layout }) => layout.isWebLog)
+        ? countingLeftOut(planQuery(sql, schema, planOptions))
+        : (program?.plan(schema, planOptions) ?? planQuery(options.pageViews?.otherSql ?? sql, schema, planOptions));
     const chain = plan.chains[0] as Chain;
     checkParts(chain, options);
     const used = plan.scan.map(({ name }) => name);

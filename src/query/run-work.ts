@@ -15,6 +15,7 @@ import { remedyFor } from './choose-format.ts';
 import type { FollowPhase } from './follow/follow-phase.ts';
 import { type Ledger, type SkipBound, WrongFormat } from './ledger.ts';
 import type { Counters, QueryOptions } from './options.ts';
+import { leftOutText } from './page-views.ts';
 import type { PrepareOptions } from './prepare-query.ts';
 import { type Deliver, mergePhases, scanPhase } from './run-phases.ts';
 import type { Survey } from './survey.ts';
@@ -45,7 +46,7 @@ function checkKeys({ work, surveyed: { schema } }: Assignment, ledger: Ledger): 
 function noticesOf(
   { work, surveyed }: Assignment,
   ledger: Ledger,
-  { tz, year }: QueryOptions,
+  { tz, year, pageViews }: PrepareOptions,
 ): (string | false | undefined)[] {
   const usesTime = work.plan.scan.some(({ name, type }) => type === 'time' || name.toLowerCase() === 'time');
   const years = new Set(
@@ -53,6 +54,7 @@ function noticesOf(
   );
   return [
     ledger.skipNotice(),
+    pageViews && ledger.leftOut > 0 && `${leftOutText(ledger.leftOut)} ${pageViews.remedy}`,
     usesTime &&
       tz === undefined &&
       (ledger.sightings & SAW_OTHER_OFFSET) !== 0 &&

@@ -1,6 +1,7 @@
 // Settles all that the tasks must agree on before any of them starts: the files, their format, the zone, the years.
 
 import { evaluateSample } from '../engine/evaluate-sample.ts';
+import { CLIENT_SOURCES, type ClientSource } from '../formats/client.ts';
 import type { Layout } from '../formats/format.ts';
 import type { FileSetup } from '../formats/scanner.ts';
 import { hasColumn, schemaOf, withCommonColumns } from '../formats/schema.ts';
@@ -63,7 +64,8 @@ function checkOptions({ input, year, client, lang }: QueryOptions): void {
     throw new UsageError('input must be a path, or a list of one or more paths.');
   if (year !== undefined && !(Number.isInteger(year) && year >= 1970 && year <= 9999))
     throw new UsageError('--year must be a year from 1970 to 9999.');
-  if (client !== undefined && client !== 'forwarded') throw new UsageError(`--client must be 'forwarded'.`);
+  if (client !== undefined && !CLIENT_SOURCES.includes(client))
+    throw new UsageError('--client must be peer or forwarded.');
   if (lang !== undefined && lang !== 'en' && lang !== 'zh') throw new UsageError('--lang must be en or zh.');
 }
 
@@ -81,20 +83,20 @@ async function firstOffsetIn(files: readonly SampledFile[], settings: Settings):
 }
 
 /** Thousands of rotated files have a handful of layouts, and each is compiled only once. */
-function sharedLayouts(usesForwardedClient: boolean): (layout: Layout) => Layout {
+function sharedLayouts(client: ClientSource | undefined): (layout: Layout) => Layout {
   const known = new Map<Layout | string, Layout>();
   return (layout) => {
     const describe = () =>
       JSON.stringify([layout.scanner, layout.isSequential, [...layout.columns], [...(layout.extras ?? [])]]);
     const key = known.has(layout) ? layout : describe();
-    const shared = known.get(key) ?? withCommonColumns(layout, usesForwardedClient);
+    const shared = known.get(key) ?? withCommonColumns(layout, client);
     known.set(key, shared).set(layout, shared);
     return shared;
   };
 }
 
 function setUpFiles({ read }: Choice, zone: string, { client, year }: QueryOptions): SurveyedFile[] {
-  const shared = sharedLayouts(client === 'forwarded');
+  const shared = sharedLayouts(client);
   const setups = new Map<string, FileSetup>();
   return read.map(({ file, isPlain, windowBytes, sample, isEmpty, oddity, fit }) => {
     const { scanner, headerLines = 0 } = fit.layout;
@@ -168,7 +170,7 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
     const foundZone = offset === undefined ? 'the first record has no offset' : "the first record's offset";
     const files = setUpFiles(choice, settings.zone, options);
     const schema = schemaOfFiles(files, given !== undefined);
-    if (options.client) checkForwarded(schema, choice.name);
+    if (options.client === 'forwarded') checkForwarded(schema, choice.name);
     return {
       choice: { name: choice.name, leftOut: choice.leftOut },
       files,

@@ -6,13 +6,16 @@ import type { PanelResult, Text } from './overview.ts';
 import type { Panel } from './panels.ts';
 
 const MOST_ROWS: Partial<Record<Panel['kind'], number>> = { list: 100, map: 250 };
+/** The list of referring sites runs with room for the site's own hosts, which are only known afterwards. */
+const MOST_OWN_HOSTS = 500;
 const MOST_PERIODS = 2500;
 
 type Kept = Pick<PanelResult, 'sql' | 'rows' | 'minutes' | 'isCut'>;
 
-interface PanelRows {
+export interface PanelRows {
   add(row: Text[]): void;
-  kept(): Kept;
+  /** A list leaves out the values that `pick` picks from all that it has, and its SQL names them. */
+  kept(pick?: (values: string[]) => string[]): Kept;
 }
 
 function withWidth(sql: string, grain: number): string {
@@ -20,9 +23,16 @@ function withWidth(sql: string, grain: number): string {
 }
 
 /** Timelines run by the minute, since their span is not known before the scan. One row more tells that a list is cut. */
-export function sqlToRun({ kind, sql }: Panel): string {
+export function sqlToRun({ id, kind, sql }: Panel): string {
   const limit = MOST_ROWS[kind];
-  return kind === 'timeline' ? withWidth(sql, 1) : limit ? `${sql} LIMIT ${limit + 1}` : sql;
+  const spare = id === 'sites' ? MOST_OWN_HOSTS : 0;
+  return kind === 'timeline' ? withWidth(sql, 1) : limit ? `${sql} LIMIT ${limit + spare + 1}` : sql;
+}
+
+function withoutValues(sql: string, values: readonly string[]): string {
+  if (values.length === 0) return sql;
+  const literals = values.map((value) => `'${value.replaceAll("'", "''")}'`).join(', ');
+  return sql.replace(/HAVING (.*) IS NOT NULL/, (_clause, key) => `HAVING ${key} NOT IN (${literals})`);
 }
 
 function plainRows({ kind, sql }: Panel): PanelRows {
@@ -30,8 +40,13 @@ function plainRows({ kind, sql }: Panel): PanelRows {
   const limit = MOST_ROWS[kind];
   return {
     add: (row) => void rows.push(row.map((text) => text && shortened(text))),
-    kept: () =>
-      limit ? { sql: `${sql} LIMIT ${limit}`, rows: rows.slice(0, limit), isCut: rows.length > limit } : { sql, rows },
+    kept(pick) {
+      if (!limit) return { sql, rows };
+      const unwanted = pick?.(rows.map(([value]) => value ?? '')) ?? [];
+      const wanted = rows.filter(([value]) => value === null || !unwanted.includes(value as string));
+      const shown = `${withoutValues(sql, unwanted)} LIMIT ${limit}`;
+      return { sql: shown, rows: wanted.slice(0, limit), isCut: wanted.length > limit };
+    },
   };
 }
 

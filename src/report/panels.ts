@@ -10,9 +10,14 @@ export interface Panel extends Pick<PanelResult, 'id' | 'kind' | 'column' | 'ser
   readonly inSummary?: boolean;
   /** Whether having no rows is news. Any other such panel is left out. */
   readonly showsNone?: boolean;
+  /** Whether it is only run to tell the site's own hosts. */
+  readonly isHidden?: boolean;
+  /** The panel in whose place the summary shows this one, if that has no rows. A report has no need to. */
+  readonly insteadOf?: string;
 }
 
 const inSummary = (panel: Panel): Panel => ({ ...panel, inSummary: true });
+const hidden = (panel: Panel): Panel => ({ ...panel, isHidden: true });
 const showingNone = (panel: Panel): Panel => ({ ...panel, showsNone: true });
 
 function totals(figures: string, time?: string, source = 'log'): Panel {
@@ -63,6 +68,16 @@ function derivedList(id: string, key: string, source: string, count: string, con
   return list(id, key, `sum(n) AS ${count}`, condition, groups);
 }
 
+/** The signs of own-hosts.ts that no panel shows. */
+function hostSigns(): Panel[] {
+  const vhosts = `(SELECT vhost, count(*) AS n, count_if(asset_of(path)) AS assets FROM log WHERE vhost IS NOT NULL AND status < 400 GROUP BY 1)`;
+  const isCode = "referer IS NOT NULL AND asset_of(path) AND status < 400 AND (path LIKE '%.css' OR path LIKE '%.js')";
+  return [
+    list('served', "url_host('//' || vhost) AS host", 'sum(n), sum(assets)', undefined, vhosts),
+    list('styled', 'url_host(referer) AS host', 'count(*)', isCode),
+  ].map(hidden);
+}
+
 function referrers(count: string): Panel[] {
   const page = "nullif(split_part(referer, '?', 1), '') AS referrer";
   return [
@@ -102,8 +117,11 @@ function byMinute(figures = 'count(*) AS n, sum(bytes) AS size'): string {
 export function accessPanels(hasDurations: boolean): Panel[] {
   const traffic = overTime([SUMMED, ...CLASSES.map(inClass)].join(',\n  '), 'start', byMinute());
   const range = 'min(earliest) AS first_seen, max(latest) AS last_seen';
-  const spans = byMinute('count(*) AS n, sum(bytes) AS size,\n    min(time) AS earliest, max(time) AS latest');
+  const spans = byMinute(
+    'count(*) AS n, sum(bytes) AS size, count_if(page_view) AS seen,\n    min(time) AS earliest, max(time) AS latest',
+  );
   const paths = '(SELECT path, count(*) AS n, sum(bytes) AS size FROM log GROUP BY 1)';
+  const views = `(\n  SELECT path, count_if(page_view) AS n, sum(if(page_view, bytes, NULL)) AS size\n  FROM log GROUP BY 1\n)`;
   const latency = [
     totals(PERCENTILES),
     list(
@@ -114,13 +132,18 @@ export function accessPanels(hasDurations: boolean): Panel[] {
     ),
   ];
   return [
-    totals([SUMMED, inClass('4xx'), inClass('5xx'), range].join(',\n  '), undefined, spans),
+    totals(
+      [SUMMED, 'coalesce(sum(seen), 0) AS views', inClass('4xx'), inClass('5xx'), range].join(',\n  '),
+      undefined,
+      spans,
+    ),
     inSummary(timeline('requests', traffic)),
     inSummary(dailyTimeline('visitors', 'ip, fingerprint(agent)', 'status NOT BETWEEN 400 AND 499')),
     timeline('bytes', traffic),
     timeline('classes', traffic, CLASSES),
     heatmap('requests', byMinute('count(*) AS n')),
-    inSummary(list('pages', 'path', SIZED)),
+    inSummary(list('pages', 'path', 'sum(n) AS views, sum(size) AS bytes', 'n > 0', views)),
+    { ...inSummary(list('paths', 'path', SUMMED, undefined, paths)), insteadOf: 'pages' },
     list('routes', 'route_of(path) AS route', SUMMED, undefined, paths),
     ...(hasDurations ? latency : []),
     inSummary(showingNone(list('missing', 'path', REQUESTS, 'status = 404'))),
@@ -128,6 +151,7 @@ export function accessPanels(hasDurations: boolean): Panel[] {
     inSummary(list('statuses', 'status', 'sum(n) AS requests', undefined, byMinute('count(*) AS n'))),
     inSummary(list('clients', 'ip', SIZED)),
     ...referrers('requests'),
+    ...hostSigns(),
     inSummary(browsers('requests')),
     derivedList('systems', 'os_of(agent) AS os', 'agent', 'requests', 'NOT bot_of(agent)'),
     derivedList('bots', 'browser_of(agent) AS program', 'agent', 'requests', 'bot_of(agent)'),
@@ -181,6 +205,7 @@ function shopPanels(): Panel[] {
     inSummary(provinces('views')),
     browsers('views'),
     ...referrers('views'),
+    hidden(derivedList('served', 'url_host(path) AS host', 'path', 'views')),
     countries('views'),
   ];
 }

@@ -9,6 +9,7 @@ import { printColumns } from '../kernel/packed-columns.ts';
 import type { Result } from '../output/result.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Counters, QueryOptions } from '../query/options.ts';
+import { leftOutText } from '../query/page-views.ts';
 import type { Program } from '../query/prepare-query.ts';
 import { noting } from '../query/query.ts';
 import { type Survey, survey } from '../query/survey.ts';
@@ -16,8 +17,9 @@ import { outputsOf, runInto, type WriteOptions } from '../query/write-result.ts'
 import { planQuery } from '../sql/plan-query.ts';
 import { choosePanels, type PanelChoice } from './choose-panels.ts';
 import { shortened } from './embedded.ts';
-import type { Overview, PanelResult, Text } from './overview.ts';
-import { panelRows, sqlToRun } from './panel-rows.ts';
+import { type Overview, type PanelResult, type Text, totalsOf } from './overview.ts';
+import { ownHosts, SIGN_IDS } from './own-hosts.ts';
+import { type PanelRows, panelRows, sqlToRun } from './panel-rows.ts';
 import type { Panel } from './panels.ts';
 
 const MOST_NAMES = 24;
@@ -30,6 +32,7 @@ export class PanelRun<Options extends QueryOptions> implements Program {
   readonly options: Options;
   private readonly wanted: (panel: Panel) => boolean;
   private readonly notices: string[] = [];
+  private readonly onNotice: QueryOptions['onNotice'];
   private chosen!: PanelChoice & { surveyed: Survey; texts: string[] };
   private planned!: Plan;
 
@@ -37,7 +40,8 @@ export class PanelRun<Options extends QueryOptions> implements Program {
     // A page is passed around, and has no use for the addresses of a cluster.
     const onJobNotice = (message: string) => options.onNotice?.(message);
     this.options = { ...options, ...noting(options, this.notices), onJobNotice };
-    this.wanted = ({ inSummary }) => scope === 'report' || inSummary === true;
+    this.onNotice = options.onNotice;
+    this.wanted = ({ inSummary, isHidden, insteadOf }) => (scope === 'report' ? !isHidden && !insteadOf : !!inSummary);
   }
 
   get requestsOnly(): boolean {
@@ -47,7 +51,7 @@ export class PanelRun<Options extends QueryOptions> implements Program {
   readonly survey: NonNullable<Program['survey']> = async (options) => {
     const surveyed = await survey(options);
     const choice = await choosePanels(surveyed);
-    const panels = choice.panels.filter(this.wanted);
+    const panels = choice.panels.filter((panel) => this.wanted(panel) || SIGN_IDS.has(panel.id));
     this.chosen = { ...choice, panels, surveyed, texts: [...new Set(panels.map(sqlToRun))] };
     return surveyed;
   };
@@ -70,15 +74,25 @@ export class PanelRun<Options extends QueryOptions> implements Program {
       );
       for (let row = 0; row < rows; row++) takers[chain]?.add(readers.map((read) => read(row) as Text));
     });
-    const kept = takers.map((taker) => taker.kept());
-    const results = panels.flatMap((panel): PanelResult[] => {
+    const keptOf = (panel: Panel, pick?: (values: string[]) => string[]) =>
+      (takers[chainOf(panel)] as PanelRows).kept(pick);
+    const rowsOf = (id: string) => panels.flatMap((panel) => (panel.id === id ? keptOf(panel).rows : []));
+    const shown = panels.filter((panel) => this.wanted(panel) && !(panel.insteadOf && rowsOf(panel.insteadOf)[0]));
+    const results = shown.flatMap((panel): PanelResult[] => {
       const { id, kind, column, series, showsNone } = panel;
-      const found = kept[chainOf(panel)] as (typeof kept)[number];
+      const found = keptOf(panel, id === 'sites' ? (sites) => ownHosts(sites, rowsOf) : undefined);
       const hasRows = kind === 'timeline' ? found.rows.some(([period]) => period) : found.rows.length > 0;
       const columns = this.planned.chains[chainOf(panel)]?.columns.map(({ name }) => name) ?? [];
       return hasRows || showsNone ? [{ id, kind, column, series, columns, ...found }] : [];
     });
     return this.describe(results, counters);
+  }
+
+  /** Tells how many requests the list of pages leaves out. The overview itself has both figures. */
+  tellLeftOut(overview: Overview): void {
+    const figures = new Map(totalsOf(overview).figures);
+    const leftOut = Number(figures.get('requests')) - Number(figures.get('views'));
+    if (leftOut > 0) this.onNotice?.(`the list of pages ${leftOutText(leftOut)} logfold top path counts them too.`);
   }
 
   private describe(panels: readonly PanelResult[], counters: Counters): Overview {
@@ -113,6 +127,7 @@ export async function runPanels(
   await runInto(run, run.options, outputsOf({ 'the output': output }, run.options), async (query) => {
     overview = await run.read(query);
     use(overview);
+    run.tellLeftOut(overview);
     return overview.counters;
   });
   return overview;

@@ -151,9 +151,11 @@ export class Executor {
     return {
       push(batch, task) {
         const before = keptBytes();
-        for (const pipeline of pipelines) pipeline.push(batch, task);
+        let leftOut = 0;
+        for (const pipeline of pipelines) leftOut += pipeline.push(batch, task);
         batchSize.learn(batch.rows, Math.max(keptBytes() - before, 0));
         memory.keepWithinLimit();
+        return leftOut;
       },
       flush(task, isUrgent) {
         for (const { sink } of pipelines) sink.flush?.(task, isUrgent);

@@ -73,7 +73,9 @@ test("the figures are the command's, and each panel's SQL gives its CSV", async 
       .locator('td:nth-child(2)')
       .evaluateAll((cells) => cells.map(({ title }) => title)),
   ];
-  expect(paths.map((path, row) => `${path}\t${counts[row]}\n`).join('')).toBe(logfold(['top', 'path', ACCESS]).stdout);
+  expect(paths.map((path, row) => `${path}\t${counts[row]}\n`).join('')).toBe(
+    logfold(['top', 'path', '-w', 'page_view', ACCESS]).stdout,
+  );
   for (const id of ['totals', 'week', 'routes', 'bots']) {
     await press(id, 'SQL');
     expect(await csv(id)).toBe(sql(await panel(id).locator('pre').innerText(), ACCESS, '--to', 'csv'));

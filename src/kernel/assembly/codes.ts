@@ -58,6 +58,9 @@ export const UNESCAPE_QUOTES = 9;
 export const UNESCAPE_TSV = 10;
 export const WITHOUT_PORT = 11;
 export const WITHOUT_ORIGIN = 12;
+export const PATH_ENDING = 13;
+export const FORWARDED_CLIENT = 14;
+export const FORWARDED_IN_LINE = 15;
 
 // Functions.
 export const LENGTH = 0;

@@ -25,6 +25,7 @@ export {
 export { firstOffsetSeen, forgetTimes, timeSightings } from './base/read-time';
 export { findPlaces, readAddresses } from './columns/address-ranges';
 export { calculate, floatsAmong, floorTimes, integersAmong, interpolate, joinNumberParts } from './columns/arithmetic';
+export { selectProxied, withoutUpstreams } from './columns/clients';
 export { asShortIntegers, convert } from './columns/convert';
 export { cutText } from './columns/cut-text';
 export { fingerprints } from './columns/fingerprint';

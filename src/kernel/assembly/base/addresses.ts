@@ -1,14 +1,19 @@
 // The shapes of IP and MAC addresses in text.
 
-import { byteAt, COLON, DASH, DOT, isDigit, isHexDigit, isLetter, ZERO } from './ascii';
+import { byteAt, CLOSE_BRACKET, COLON, DASH, DOT, isDigit, isHexDigit, isLetter, OPEN_BRACKET, ZERO } from './ascii';
 import { NULL, span } from './cells';
 import { scratch } from './memory';
-import { eitherMatches64, repeated, within } from './search';
+import { eitherMatches64, find, repeated, within } from './search';
 
 export const MAC_LENGTH: usize = 17;
 
 /** Tells an IPv4 or IPv6 address from a name, a number or a clock; it does not check the ranges. */
 export function looksLikeAddress(start: usize, end: usize): bool {
+  if (start < end && byteAt(start) === OPEN_BRACKET) return hasAddressShape(start + 1, find(start, end, CLOSE_BRACKET));
+  return hasAddressShape(start, end);
+}
+
+function hasAddressShape(start: usize, end: usize): bool {
   let dots = 0;
   let colons = 0;
   let isShortened = false;

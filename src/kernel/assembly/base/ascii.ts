@@ -15,6 +15,7 @@ export const DOT: u32 = 0x2e;
 export const SLASH: u32 = 0x2f;
 export const ZERO: u32 = 0x30;
 export const COLON: u32 = 0x3a;
+export const SEMICOLON: u32 = 0x3b;
 export const LESS_THAN: u32 = 0x3c;
 export const EQUALS: u32 = 0x3d;
 export const GREATER_THAN: u32 = 0x3e;

@@ -19,6 +19,7 @@ import {
   PERCENT,
   PLUS,
   QUESTION_MARK,
+  SEMICOLON,
   SLASH,
   SPACE,
   startsWith,
@@ -28,6 +29,9 @@ import { endOf, lengthOf, NULL, span, spanOrNull, startOf } from './cells';
 import { skipDigits } from './digits';
 import { scratch } from './memory';
 import { afterLastEither, compareSpans, find, findEither, findFar, sameBytes } from './search';
+
+/** That of `webmanifest`. */
+const LONGEST_ENDING: usize = 11;
 
 /** A stray `%` stays. In a form, `+` is a space. */
 // @inline
@@ -75,6 +79,16 @@ export function digitsOfParameter(url: i64, name: i64): i64 {
       return span(value, skipDigits(value, end));
   }
   return NULL;
+}
+
+/** What follows the dot in a path's last segment, or empty text. Java's servers put `;jsessionid=…` after it. */
+// @inline
+export function pathEnding(start: usize, end: usize): i64 {
+  const nameEnd = findEither(start, end, SEMICOLON, HASH);
+  const ending = afterLastEither(start, nameEnd, DOT, SLASH);
+  const isEnding =
+    i32(ending > start) & i32(byteAt(max(ending, 1) - 1) === DOT) & i32(nameEnd - ending <= LONGEST_ENDING);
+  return span(select(ending, nameEnd, isEnding), nameEnd);
 }
 
 /** What lies between `[scheme:]//[user@]` and the port or path, without brackets; or NULL. */

@@ -17,12 +17,16 @@ import { cellAt, endOf, NULL, setCell, span, spanOrNull, spanUnlessDash, startOf
 import { CONTROL_ESCAPES, QUOTE_ESCAPES, unescaped } from '../base/escapes';
 import { copyBytes, newColumn, scratch } from '../base/memory';
 import { afterLastEither, countOf, find, findFar, matches32, repeated, skipBlanks, trimEnd } from '../base/search';
+import { pathEnding } from '../base/urls';
 import {
   AFTER,
   BEFORE,
   DASH_AS_NULL,
   FIRST_MAC,
   FIRST_OF_LIST,
+  FORWARDED_CLIENT,
+  FORWARDED_IN_LINE,
+  PATH_ENDING,
   REQUEST_METHOD,
   REQUEST_PROTOCOL,
   REQUEST_TARGET,
@@ -31,12 +35,15 @@ import {
   UNESCAPE_TSV,
   WITHOUT_PORT,
 } from '../codes';
+import { forwardedClient, forwardedInLine } from './clients';
 
 /** `byte` is what BEFORE and AFTER look for. */
 export function cutText(cut: i32, byte: u32, column: usize, rows: usize): usize {
   // The commonest cuts each get a loop of their own, in which the choice is made at build time.
   if (cut === BEFORE) return cutAll(BEFORE, byte, column, rows);
   if (cut === REQUEST_TARGET) return cutAll(REQUEST_TARGET, byte, column, rows);
+  if (cut === REQUEST_METHOD) return cutAll(REQUEST_METHOD, byte, column, rows);
+  if (cut === PATH_ENDING) return cutAll(PATH_ENDING, byte, column, rows);
   if (cut === FIRST_MAC) return cutAll(FIRST_MAC, byte, column, rows);
   if (cut === SQUEEZE_SPACES) return cutAll(SQUEEZE_SPACES, byte, column, rows);
   if (cut === UNESCAPE_QUOTES) return cutAll(UNESCAPE_QUOTES, byte, column, rows);
@@ -74,6 +81,12 @@ function cutOne(cut: i32, byte: u32, start: usize, end: usize): i64 {
     }
     case FIRST_OF_LIST:
       return spanOrNull(skipBlanks(start, end), trimEnd(start, find(start, end, COMMA)));
+    case FORWARDED_CLIENT:
+      return forwardedClient(start, end);
+    case FORWARDED_IN_LINE:
+      return forwardedInLine(start, end);
+    case PATH_ENDING:
+      return pathEnding(start, end);
     case FIRST_MAC:
       return firstMac(start, end);
     case SQUEEZE_SPACES:
