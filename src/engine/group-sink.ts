@@ -99,15 +99,18 @@ export class GroupSink implements Sink {
     return firstKeys.filter((key) => key === firstKeys.at(-1)).length >= MOST_RUNS_WITH_A_KEY;
   }
 
-  /** A sum of numbers has a cell for its integers, and right after it one for its floats. */
+  /** An exact sum takes its integers by one cell, and its floats by the next. */
   private valuesOf(batch: Batch, inputs: readonly Node[]): ColumnEntry[] {
     const { call } = batch.kernel;
     let floats = 0;
     return this.grouping.cells.map(({ role, argument, type }, index) => {
       const [value, text] = [inputs[index * 2] as Node, inputs[index * 2 + 1] as Node];
-      if (role !== codes.SUM || argument.type !== 'number')
-        return { cells: batch.column(value), type: TYPE_CODES[type] };
-      if (type === 'float') return { cells: floats, type: codes.FLOAT };
+      if (role === codes.SUM_BODY) return { cells: floats, type: codes.FLOAT };
+      if (role !== codes.SUM_HEAD) return { cells: batch.column(value), type: TYPE_CODES[type] };
+      if (argument.type === 'float') {
+        floats = batch.column(value);
+        return { cells: 0, type: codes.INTEGER };
+      }
       const plain = text === value ? 0 : call.asShortIntegers(batch.column(text), batch.rows);
       const integers = plain || call.integersAmong(batch.column(value), batch.rows);
       floats = plain ? 0 : call.floatsAmong(batch.column(value), integers, batch.rows);

@@ -67,17 +67,16 @@ export class Grouping {
     }
     if ('fraction' in aggregate)
       return this.quantile(aggregate.kind === 'quantileDiscrete', argument, aggregate.fraction);
-    if (kind === 'sum' && argument.type === 'number') {
-      // Integers are summed apart from the floats, so that they stay exact.
-      const [integers, floats] = [this.cell(codes.SUM, argument, 'integer'), this.cell(codes.SUM, argument, 'float')];
-      return {
-        type: 'number',
-        column: ({ kernel, cell, rows }) => kernel.call.joinNumberParts(cell(integers), cell(floats), rows),
-      };
-    }
+    if (kind === 'sum' && (argument.type === 'number' || argument.type === 'float')) return this.exactSum(argument);
     const type = kind === 'count' ? 'integer' : argument.type;
     const index = this.cell(ROLES[aggregate.kind as keyof typeof ROLES], argument, type);
     return { type, cell: index, column: (merged) => merged.cell(index) };
+  }
+
+  private exactSum(argument: Expression): Result {
+    const [head, body] = [this.cell(codes.SUM_HEAD, argument, 'integer'), this.cell(codes.SUM_BODY, argument, 'float')];
+    const read = argument.type === 'float' ? 'floatsOfSums' : 'numbersOfSums';
+    return { type: argument.type, column: ({ kernel, cell, rows }) => kernel.call[read](cell(head), cell(body), rows) };
   }
 
   private quantile(isDiscrete: boolean, argument: Expression, fraction: number): Result {

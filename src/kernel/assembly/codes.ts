@@ -119,6 +119,9 @@ export const COUNT = 0;
 export const SUM = 1;
 export const MIN = 2;
 export const MAX = 3;
+/** The two cells of an exact sum, which lie side by side. */
+export const SUM_HEAD = 4;
+export const SUM_BODY = 5;
 
 // What is taken from a group's sorted members.
 export const DISTINCT_COUNT = 0;

@@ -53,6 +53,7 @@ export {
   recordBytes,
   recordCount,
 } from './records/store';
+export { floatsOfSums, numbersOfSums } from './records/sums';
 export { beginRun, firstKey, firstKeyBytes, runBlock, writeRunBlock } from './records/write-run';
 export { configureDelimited, pickCell, setHeaderLine } from './scan/delimited';
 export { beginScan, scanBatch, scanTally, skippedLines } from './scan/lines';

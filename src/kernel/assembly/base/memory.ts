@@ -148,7 +148,7 @@ function wordOfPage(page: usize, index: usize): usize {
   return load<usize>(page + index * 4);
 }
 
-const scratchArena = new Arena(2 * 1024 * 1024);
+export const scratchArena = new Arena(2 * 1024 * 1024);
 
 /** Space that lasts until the next batch. Like any block, it has room for `copyBytes` to run over. */
 // @inline

@@ -83,6 +83,7 @@ export function floatsAmong(numbers: usize, integers: usize, rows: usize): usize
   return result;
 }
 
+/** Each row has an integer, a float or neither. */
 export function joinNumberParts(integers: usize, floats: usize, rows: usize): usize {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
@@ -90,7 +91,7 @@ export function joinNumberParts(integers: usize, floats: usize, rows: usize): us
     const float = cellAt(floats, row);
     const at = scratch(NUMBER_BYTES);
     if (float === NULL) setCell(result, row, integer === NULL ? NULL : numberOfInteger(at, integer));
-    else setCell(result, row, numberOfFloat(at, floatOf(float) + (integer === NULL ? 0 : <f64>integer)));
+    else setCell(result, row, numberOfFloat(at, floatOf(float)));
   }
   return result;
 }

@@ -1,24 +1,13 @@
 // What a group's cell does with a value. Partial results combine by the same rules, except that counts add up.
 
-import {
-  cellAt,
-  columnAt,
-  floatCell,
-  floatOf,
-  isSpan,
-  lengthOf,
-  NULL,
-  setCell,
-  span,
-  startOf,
-  wordAt,
-} from '../base/cells';
+import { cellAt, columnAt, isSpan, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
 import { newColumn, roundUpToWord } from '../base/memory';
-import { COUNT, FAULT_SUM_OVERFLOW, FLOAT, MIN, SUM } from '../codes';
+import { COUNT, FAULT_SUM_OVERFLOW, FLOAT, MIN, SUM, SUM_BODY, SUM_HEAD } from '../codes';
 import { checkedSum } from '../columns/arithmetic';
 import { compareCells } from '../columns/logic';
 import { fail } from '../host';
 import { cellsOf, Store } from './store';
+import { addFloats, addIntegers } from './sums';
 
 /** Takes some rows of a list of columns into the cells of each row's record. A column whose address is 0 is all NULL. */
 export function aggregate(table: Store, records: usize, values: usize, first: usize, end: usize): void {
@@ -30,7 +19,9 @@ export function aggregate(table: Store, records: usize, values: usize, first: us
     const offset = cellsOf(0) + cell * 8;
     if (column === 0) continue;
     if (role === COUNT) countValues(records, offset, column, first, end);
-    else if (role === SUM && type !== FLOAT) sumIntegers(records, offset, column, first, end);
+    else if (role === SUM) sumIntegers(records, offset, column, first, end);
+    else if (role === SUM_HEAD) addIntegers(table.arena, records, offset, column, first, end);
+    else if (role === SUM_BODY) addFloats(table.arena, records, offset - 8, column, first, end);
     else if (!isSpan(type) && type !== FLOAT) keepExtremes(records, offset, column, first, end, role === MIN);
     else {
       for (let row = first; row < end; row++) {
@@ -85,12 +76,12 @@ function sumOfIntegers(sum: i64, value: i64): i64 {
   return total;
 }
 
+/** For counts, sums of integers and extremes. */
 // @inline
 export function combine(role: i32, type: i32, state: i64, value: i64): i64 {
-  if (role <= SUM && type !== FLOAT) return sumOfIntegers(state, value);
+  if (role <= SUM) return sumOfIntegers(state, value);
   if (value === NULL) return state;
   if (state === NULL) return value;
-  if (role === SUM) return floatCell(floatOf(state) + floatOf(value));
   const order = compareCells(type, value, state);
   return (role === MIN ? order < 0 : order > 0) ? value : state;
 }

@@ -2,15 +2,16 @@
 // order and counted as they pass, so a group of any size needs no memory.
 
 import { batchRows } from '../base/batch-size';
-import { cellAt, columnAt, isSpan, lengthOf, NULL, setCell, setWord, span, startOf } from '../base/cells';
+import { cellAt, columnAt, lengthOf, NULL, setCell, setWord, span, startOf } from '../base/cells';
 import { ByteList, copyBytes, scratch } from '../base/memory';
 import { compareBytes } from '../base/search';
-import { DISCRETE_RANK, DISTINCT_COUNT, RANK_BELOW } from '../codes';
+import { DISCRETE_RANK, DISTINCT_COUNT, RANK_BELOW, SUM_BODY, SUM_HEAD } from '../codes';
 import { combine } from './aggregates';
 import { Cursor } from './cursors';
 import { sameKey } from './keys';
 import { Queue } from './queue';
 import { cellsOf, Layout } from './store';
+import { mergeSum } from './sums';
 
 /** A batch ends early after this much text, so that long rows do not add up. */
 const BATCH_BYTES: usize = 1024 * 1024;
@@ -111,7 +112,7 @@ function mergeGroup(first: Cursor, row: usize): void {
   setWord(output, row, key);
   for (let index: usize = 0; index < layout.cellCount; index++) {
     const cell = cellAt(cellsOf(first.record), index);
-    const isText = layout.hasText && isSpan(columnAt(layout.columns, index).type);
+    const isText = layout.hasText && layout.holdsSpan(first.record, index);
     setCell(mergedColumn(1 + index), row, isText ? copyOfValue(textIn(first.record, cell)) : cell);
   }
   advanceFirst(groups);
@@ -121,11 +122,16 @@ function mergeGroup(first: Cursor, row: usize): void {
     for (let index: usize = 0; index < layout.cellCount; index++) {
       const column = columnAt(layout.columns, index);
       const cell = cellAt(cellsOf(next.record), index);
-      const isText = isSpan(column.type);
+      const isText = layout.holdsSpan(next.record, index);
+      const value = isText ? textIn(next.record, cell) : cell;
       const merged = mergedColumn(1 + index);
-      const before = cellAt(merged, row);
-      const after = combine(column.flags, column.type, before, isText ? textIn(next.record, cell) : cell);
-      setCell(merged, row, isText && after !== before ? copyOfValue(after) : after);
+      if (column.flags === SUM_BODY) {
+        mergeSum(mergedColumn(index), merged, row, cellAt(cellsOf(next.record), index - 1), value);
+      } else if (column.flags !== SUM_HEAD) {
+        const before = cellAt(merged, row);
+        const after = combine(column.flags, column.type, before, value);
+        setCell(merged, row, isText && after !== before ? copyOfValue(after) : after);
+      }
     }
     advanceFirst(groups);
   }

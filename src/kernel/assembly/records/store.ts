@@ -6,8 +6,10 @@
 // follows the key, its cells count from the record's start, and `size` covers it all.
 
 import { cellAt, columnAt, isSpan, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
+import { WIDE } from '../base/exact-sum';
 import { Arena, allocate, ByteList, copyBytes, release } from '../base/memory';
 import { compareBytes } from '../base/search';
+import { SUM_BODY } from '../codes';
 import { encodeKeys, SLICE_ROWS } from './keys';
 
 export const HEADER_BYTES: usize = 8;
@@ -35,7 +37,15 @@ export class Layout {
   columns: usize;
   cellCount: usize;
   keyOffset: usize;
+  /** Whether any cell may hold a span. */
   hasText: bool;
+
+  /** A wide sum is stored and moved as a text is. */
+  // @inline
+  holdsSpan(record: usize, index: usize): bool {
+    const column = columnAt(this.columns, index);
+    return isSpan(column.type) || (column.flags === SUM_BODY && cellAt(cellsOf(record), index - 1) === WIDE);
+  }
 }
 
 export function createLayout(columns: usize, cellCount: usize): Layout {
@@ -46,7 +56,8 @@ export function createLayout(columns: usize, cellCount: usize): Layout {
   layout.cellCount = cellCount;
   layout.keyOffset = HEADER_BYTES + cellCount * 8;
   for (let index: usize = 0; index < cellCount; index++) {
-    if (isSpan(columnAt(columns, index).type)) layout.hasText = true;
+    const column = columnAt(columns, index);
+    if (isSpan(column.type) || column.flags === SUM_BODY) layout.hasText = true;
   }
   return layout;
 }

@@ -1,7 +1,7 @@
 // Turns a store into a run: its records in key order, each group followed by its members in order. A run is the one
 // form in which partial results leave a thread, whether for another thread or for the disk.
 
-import { bigEndian, cellAt, columnAt, isSpan, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
+import { bigEndian, cellAt, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
 import { ByteList, copyBytes, LONGEST_TOUCH, PIECE, roundUpToWord, touchAll } from '../base/memory';
 import { sortStore } from './sort';
 import { cellsOf, HEADER_BYTES, keyBytesOf, MEMBER_FLAG, Store } from './store';
@@ -112,7 +112,7 @@ function writeTexts(record: usize, start: usize): void {
   const layout = groups.layout;
   for (let index: usize = 0; index < layout.cellCount; index++) {
     const cell = cellAt(cellsOf(record), index);
-    if (!isSpan(columnAt(layout.columns, index).type) || cell === NULL) continue;
+    if (!layout.holdsSpan(record, index) || cell === NULL) continue;
     const offset = block.length - start;
     copyBytes(block.append(roundUpToWord(lengthOf(cell))), startOf(cell), lengthOf(cell));
     setCell(cellsOf(block.start + start), index, span(offset, offset + lengthOf(cell)));
