@@ -176,14 +176,6 @@ describe('records', () => {
     expect(counters).toMatchObject({ records: 2, skipped_lines: 1 });
     expect(notices).toEqual([expect.stringContaining('line 2')]);
   });
-
-  test('a JSON key that the first lines lack is an error until the job lists it', () => {
-    const log = `${'{"a":"1"}\n'.repeat(9000)}{"a":"2","late":"here"}\n`;
-    const map =
-      "format: 'json', key: text, value: text, map: (event, job) => event.late && job.emit(event.a, event.late)";
-    expect(jobFolder(map, log).run().stderr).toMatch(/no 'late'.*fields/);
-    expect(jobFolder(`fields: ['late'], ${map}`, log).run().stdout).toBe('2\there\n');
-  });
 });
 
 describe('output and loading', () => {

@@ -96,6 +96,8 @@ export interface Tally {
   sightings: number;
   keysSeen: readonly string[];
   otherKey?: string | undefined;
+  /** The keys that a job read and the scan did not know of, and whether each gave a value. */
+  lateKeys?: readonly (readonly [name: string, wasFound: boolean])[];
   /** Where the next record starts, if the last one ran on into lines of the next split. */
   overranTo?: number | undefined;
   /** The `#Fields` line that holds at the end of the split, if the task read that far. */

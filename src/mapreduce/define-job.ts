@@ -39,7 +39,7 @@ export interface Job<
   readonly output?: { readonly key: Writable<OutKey>; readonly value: Writable<OutValue> };
   /** With a format, `map` gets its records. Without one it gets every line. */
   readonly format?: Format;
-  /** Further fields to read: the keys of a JSON or logfmt log that its first lines may lack. */
+  /** Fields that a log's first lines may lack. Those listed are read with the rest, and are in a record's copies. */
   readonly fields?: readonly string[];
   /** The parameters and their defaults, whose types they take. */
   readonly params?: Given;

@@ -6,6 +6,7 @@ import type { Batch, Node } from '../engine/batch.ts';
 import { cellReader } from '../kernel/cells.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { isText, type Value } from '../plan/values.ts';
+import type { LateKeys } from './late-keys.ts';
 import { decodeText } from './lossless-text.ts';
 import { Misfit } from './writables.ts';
 
@@ -104,15 +105,13 @@ class Field {
   }
 }
 
-/** The end of a record's prototype chain, so that a name it lacks is an error rather than `undefined`. */
-function refusingOtherNames(names: readonly string[]): object {
+/** The end of a record's prototype chain, so that no name is `undefined` only because the scan did not know of it. */
+function answeringOtherNames(read: (name: string) => unknown): object {
   return new Proxy(
     {},
     {
-      get(plain, name) {
-        if (typeof name === 'symbol' || name in plain || name === 'toJSON') return Reflect.get(plain, name);
-        throw new Misfit(`the record has no '${name}'. Add it to the job's fields, or use: ${names.join(', ')}.`);
-      },
+      get: (plain, name) =>
+        typeof name === 'symbol' || name in plain || name === 'toJSON' ? Reflect.get(plain, name) : read(name),
     },
   );
 }
@@ -124,13 +123,23 @@ export class InputRecord {
   row = 0;
   private readonly fields: readonly Field[];
   private readonly record: object | undefined;
+  private readonly names: readonly string[];
+  private readonly lateKeys: LateKeys | undefined;
+  private columns: readonly Node[] = [];
 
   /** With no names, the input is the text of the one column. */
-  constructor(kernel: Kernel, names: readonly string[] | undefined, guarded: (step: () => void) => void) {
+  constructor(
+    kernel: Kernel,
+    names: readonly string[] | undefined,
+    guarded: (step: () => void) => void,
+    lateKeys: LateKeys | undefined,
+  ) {
     this.kernel = kernel;
     this.guarded = guarded;
-    this.fields = (names ?? ['line']).map((name) => new Field(name, this));
-    this.record = names && Object.create(refusingOtherNames(names));
+    this.lateKeys = lateKeys;
+    this.names = names ?? ['line'];
+    this.fields = this.names.map((name) => new Field(name, this));
+    this.record = names && Object.create(answeringOtherNames((name) => this.readOtherName(name)));
     for (const [index, name] of (names ?? []).entries()) {
       const field = this.fields[index] as Field;
       Object.defineProperty(this.record, name, { get: () => field.read(), enumerable: true });
@@ -139,6 +148,8 @@ export class InputRecord {
 
   open(batch: Batch, columns: readonly Node[]): void {
     this.batch = batch;
+    this.columns = columns;
+    this.lateKeys?.nextBatch();
     for (const [index, field] of this.fields.entries()) field.open(columns[index] as Node);
   }
 
@@ -149,5 +160,16 @@ export class InputRecord {
   at(row: number): unknown {
     this.row = row;
     return this.record ?? (this.fields[0] as Field).read();
+  }
+
+  private readOtherName(name: string): unknown {
+    const { lateKeys, names } = this;
+    if (!lateKeys)
+      throw new Misfit(`the record has no '${name}'. Add it to the job's fields, or use: ${names.join(', ')}.`);
+    const line = names.indexOf('line');
+    const get = () => lateKeys.read(name, this.row, this.batch as Batch, this.columns[line] as Node);
+    // A getter is many times quicker than the proxy.
+    Object.defineProperty(this.record, name, { get });
+    return get();
   }
 }

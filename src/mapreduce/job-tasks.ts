@@ -6,6 +6,7 @@ import type { ThreadMemory } from '../engine/thread-memory.ts';
 import type { Work } from '../engine/work.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { JobCode, MapStage } from '../plan/plan.ts';
+import { LateKeys } from './late-keys.ts';
 import { LoadedJob } from './loaded-job.ts';
 import { MapSink } from './map-sink.ts';
 import { type Output, RowOutput, TextOutput } from './outputs.ts';
@@ -33,7 +34,7 @@ export class JobTasks {
   mapper(stage: MapStage, memory: ThreadMemory): MapSink {
     const { kernel, job } = this;
     const output = job.definition.reduce ? new ShuffleOutput(kernel, job, memory) : this.result();
-    return new MapSink(kernel, job, stage, output);
+    return new MapSink(kernel, job, stage, output, LateKeys.of(this.work));
   }
 
   reducer(): ReduceTask {

@@ -7,6 +7,7 @@ import type { Expression } from '../plan/expression.ts';
 import type { MapStage } from '../plan/plan.ts';
 import type { Run } from '../shuffle/runs.ts';
 import { InputRecord } from './input-record.ts';
+import type { LateKeys } from './late-keys.ts';
 import { type Context, type LoadedJob, refuseLateEmit } from './loaded-job.ts';
 import type { Output } from './outputs.ts';
 
@@ -16,13 +17,15 @@ export class MapSink implements Sink {
   private readonly output: Output;
   private readonly input: InputRecord;
   private readonly context: Context;
+  private readonly lateKeys: LateKeys | undefined;
   private emitted = 0;
   private isMapping = false;
 
-  constructor(kernel: Kernel, job: LoadedJob, { fields }: MapStage, output: Output) {
+  constructor(kernel: Kernel, job: LoadedJob, { fields }: MapStage, output: Output, lateKeys: LateKeys | undefined) {
+    this.lateKeys = lateKeys;
     this.job = job;
     this.output = output;
-    this.input = new InputRecord(kernel, fields, (step) => job.guarded(step));
+    this.input = new InputRecord(kernel, fields, (step) => job.guarded(step), lateKeys);
     this.context = job.contextFor((key, value) => {
       if (!this.isMapping) refuseLateEmit();
       output.emit(key, value);
@@ -59,6 +62,7 @@ export class MapSink implements Sink {
 
   endTask(tally: Tally, hasFilters: boolean): void {
     this.output.end();
+    this.lateKeys?.endTask(tally);
     // A record's time is scanned in case the job asks for it. One that does not needs no notice on zones and years.
     if (!hasFilters && !this.input.gaveTime) tally.sightings = 0;
     tally.counters = [['map_output_records', this.emitted], ...this.job.takeCounters()];

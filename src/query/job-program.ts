@@ -26,11 +26,9 @@ async function surveyOfLines(options: SurveyOptions): Promise<Survey> {
   return { ...surveyed, files: surveyed.files.map((file) => ({ ...file, layout, setup })) };
 }
 
-/** A derived field may need a database loaded, so it is only there for a job that has its name somewhere. */
-function fieldsOf({ fields = [] }: Job, { code, params }: JobCode, { columns, extras }: Schema): string[] {
-  const words = new Set(`${code} ${Object.values(params)} line file`.match(/\w+/g));
-  const named = extras.filter(({ name }) => words.has(name) || /\W/.test(name));
-  return [...new Set([...[...columns, ...named].map(({ name }) => name), ...fields])];
+/** Only running a job tells which fields it reads, so it is offered all. None is computed until it is read. */
+function fieldsOf({ fields = [] }: Job, { columns, extras }: Schema): string[] {
+  return [...new Set([...[...columns, ...extras].map(({ name }) => name), ...fields])];
 }
 
 function columnsOf(job: Job): Column[] {
@@ -46,7 +44,7 @@ function columnsOf(job: Job): Column[] {
 function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions): Plan {
   if (options.partitionBy !== undefined)
     throw new UsageError('--partition-by is for queries. Give the job a partition(key, reducers) function.');
-  const fields = job.format && fieldsOf(job, code, schema);
+  const fields = job.format && fieldsOf(job, schema);
   const list = (fields ?? ['line']).map(quotedName);
   const { scan, chains } = planQuery(`SELECT ${list.join(', ')} FROM log`, schema, options);
   const stages: Chain['stages'][number][] = [

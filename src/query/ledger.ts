@@ -41,6 +41,7 @@ export class Ledger {
   private firstSkipOfFile: string | undefined;
   private readonly jobCounters = new Map<string, number>();
   readonly keysSeen = new Set<string>();
+  readonly lateKeys = new Map<string, boolean>();
   otherKey: string | undefined;
   sightings = 0;
 
@@ -71,6 +72,7 @@ export class Ledger {
     }
     this.addJobCounters(tally);
     for (const key of tally.keysSeen) this.keysSeen.add(key);
+    for (const [key, wasFound] of tally.lateKeys ?? []) if (!this.lateKeys.get(key)) this.lateKeys.set(key, wasFound);
     this.otherKey ??= tally.otherKey;
     this.sightings |= tally.sightings;
     if ('lines' in this.bound && this.total.skipped > this.bound.lines) {

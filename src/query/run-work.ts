@@ -34,6 +34,12 @@ const PROGRESS_MS = 100;
 /** A key that no sample showed may be a late one, or a slip of the pen; only the whole input can tell. */
 function checkKeys({ work, surveyed: { schema } }: Assignment, ledger: Ledger): void {
   const known = [...schema.columns, ...schema.extras].map(({ name }) => name);
+  const [unfound] = ledger.lateKeys.entries().find(([, wasFound]) => !wasFound) ?? [];
+  if (unfound !== undefined) {
+    const meant = nearest(unfound, known);
+    const remedy = meant ? `Did you mean '${meant}'?` : "If other records do, list it in the job's fields.";
+    throw new UsageError(`the job reads '${unfound}', but no record that it asked has that key. ${remedy}`);
+  }
   const wasSeen = (name: string) => work.readings.some(({ scanner }) => ledger.keysSeen.has(keyOf(name, scanner)));
   const missing = work.plan.scan.find(({ name }) => !known.includes(name) && !wasSeen(name));
   if (!missing || ledger.records === 0) return;
