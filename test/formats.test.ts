@@ -116,15 +116,15 @@ detects('syslog', {
   'journalctl -o short-iso': ['-- No entries --\n2024-03-05T11:00:00+0100 gw sshd[7]: up', SSHD],
   'journalctl -o short-precise': ['Mar 05 10:00:00.000000 gw sshd[7]: up', SSHD],
   'journalctl -o short-full': [
-    'Tue 2024-03-05 10:00:00 CET gw sshd[7]: up',
-    { ...SSHD, time_text: 'Tue 2024-03-05 10:00:00 CET' },
+    'Tue 2024-03-05 11:00:00 CET gw sshd[7]: up',
+    { ...SSHD, time_text: 'Tue 2024-03-05 11:00:00 CET' },
   ],
   'journalctl -o short-unix': ['1709632800.000000 gw sshd[7]: up', SSHD],
   'journalctl -o short-monotonic': ['[    5.123456] gw sshd[7]: up', { ...SSHD, time: null }],
   OpenWrt: ['Tue Mar  5 10:00:00 2024 daemon.warn sshd[7]: up', { ...SSHD, host: null, severity: 'warning' }],
   BusyBox: ['Mar  5 10:00:00 gw daemon.info hostapd: STA00:00:5E:00:53:0A', { host: 'gw', mac: '00:00:5e:00:53:0a' }],
   Cisco: ['<189>123: *Mar  5 10:00:00.000: %LINK-3-UPDOWN: up', CISCO],
-  'Cisco with a zone': ['000045: Mar  5 10:00:00 CET: %LINK-3-UPDOWN: up', CISCO],
+  'Cisco with a zone': ['000045: Mar  5 11:00:00 CET: %LINK-3-UPDOWN: up', CISCO],
   'a program in capitals': ['Mar  5 10:00:00 CRON: up', { program: 'CRON', message: 'up' }],
   'a year and an offset': ['Mar  5 2024 18:00:00+08:00 gw sshd[7]: up', SSHD],
 });

@@ -9,8 +9,9 @@ import { Random } from './sql/random.ts';
 
 const types = { time: 'time', path: 'text', status: 'integer', bytes: 'integer' };
 const columns = Object.entries(types).map(([name, type]) => ({ name, type }));
-const schema = { columns, extras: [{ name: 'line', type: 'text' }], open: false };
-const plan = (sql, options = {}) => planQuery(sql, schema, { settings: { zone: 'UTC', now: 0 }, ...options });
+const schema = { columns, extras: [{ name: 'line', type: 'text' }], open: false, hasTime: true };
+const plan = (sql, options = {}) =>
+  planQuery(sql, schema, { settings: { clock: { zone: 'UTC' }, localZone: 'UTC', now: 0 }, ...options });
 const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 function refusal(sql, options) {

@@ -46,7 +46,7 @@ export function readingFlags(): Option[] {
     new Option('--encoding <name>', "the input's encoding, such as gbk (default: utf-8)"),
     new Option('--exclude <glob>', 'files to leave out; may be repeated').argParser(gather),
     new Option('--client <source>', 'make ip the peer, or the first forwarded address').choices(['peer', 'forwarded']),
-    new Option('--tz <zone>', "an IANA zone or an offset (default: the first record's offset, else UTC)"),
+    new Option('--tz <zone>', "an IANA zone, an offset or local (default: the log's own clock, else local)"),
     new Option('--year <year>', "the year of a syslog file's first record").argParser(wholeNumber(1970, 9999)),
   ]);
 }
@@ -64,7 +64,7 @@ export function queryFlags(): Option[] {
     quietFlag(),
     ...group('Choosing records:', [
       new Option('-w, --where <expr>', 'keep the records that meet a SQL condition; may be repeated').argParser(gather),
-      new Option('--since <time>', 'from this date or time, or a span back such as 24h'),
+      new Option('--since <time>', 'from this date or time, today, yesterday, or a span back such as 24h'),
       new Option('--until <time>', 'up to, but not including, this time'),
     ]),
     ...readingFlags(),

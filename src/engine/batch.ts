@@ -19,6 +19,10 @@ export interface Source {
   column(index: number): Address;
   /** A row's line, counted from the start of the task, where it has one. */
   lineOf?(row: number): number;
+  /** Whether it has yet to be told of a record whose time cannot be read. */
+  readonly wantsUnreadableTime?: boolean;
+  noteUnreadableTime?(text: string, line: number): void;
+  noteUntimed?(records: number): void;
 }
 
 /** A failure on one row. Only the coordinator knows how many lines came before the task, so it words the place. */
@@ -76,9 +80,12 @@ export class Batch {
     return this.select(this.column(condition), IS_TRUE).batch;
   }
 
+  lineOf(row: number): number | undefined {
+    return this.parent ? this.parent.lineOf(this.kernel.word(this.selection, row)) : this.source.lineOf?.(row);
+  }
+
   failure(row: number, message: string): RowError {
-    if (this.parent) return this.parent.failure(this.kernel.word(this.selection, row), message);
-    return new RowError(message, this.source.lineOf?.(row));
+    return new RowError(message, this.lineOf(row));
   }
 
   private has(node: Node): boolean {

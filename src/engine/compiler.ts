@@ -116,7 +116,7 @@ export class Compiler {
     const constants = call.args.map((argument) => (argument.kind === 'constant' ? argument.value : undefined));
     let callee: Callee;
     const prepare = async () => {
-      const implementation = await overload.prepare(this.settings, call.args);
+      const implementation = await overload.prepare(this.settings, call.args, this.kernel.clock);
       callee = { implementation, returns: call.type, args, constants };
     };
     this.preparations.push(prepare());

@@ -4,6 +4,7 @@ import { MIN } from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
 import type { ValueType } from '../plan/values.ts';
+import type { Zone } from '../time/zone.ts';
 import type { Batch, Node } from './batch.ts';
 import { listNodes } from './operations.ts';
 
@@ -71,6 +72,8 @@ export class Dictionary {
   private lastBatch = -1;
   /** A failed call leaves keys with no result, and the thread may go on: a scan can start over. */
   private isStale = false;
+  /** Results may rest on the run's clock, which can move. */
+  private zone: Zone;
   private rowsSeen = 0;
   /** The seconds spent on the table's rows, and on its results. */
   private lookUpTime = 0;
@@ -81,6 +84,7 @@ export class Dictionary {
   constructor(kernel: Kernel, computation: Computation, budget: DictionaryBudget) {
     this.computation = computation;
     this.budget = budget;
+    this.zone = kernel.clock.zone;
     const cell = { type: TYPE_CODES[computation.returns], flags: MIN };
     this.table = budget.createTable(kernel, kernel.call.createLayout(kernel.listColumns([cell]), 1));
     if (this.table === 0) this.restingRows = Number.POSITIVE_INFINITY;
@@ -96,7 +100,9 @@ export class Dictionary {
     }
     const columns = listNodes(batch, keys);
     // Results point into the table, so it can only be emptied before a batch first uses it.
-    if (this.lastBatch !== kernel.batchNumber && (this.isStale || this.budget.isExceededBy(this.bytes))) {
+    const isOutdated = this.isStale || this.zone !== kernel.clock.zone;
+    if (this.lastBatch !== kernel.batchNumber && (isOutdated || this.budget.isExceededBy(this.bytes))) {
+      this.zone = kernel.clock.zone;
       call.clearStore(this.table);
       this.isStale = false;
       this.rowsSeen = this.lookUpTime = this.computeTime = 0;

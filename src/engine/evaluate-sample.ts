@@ -2,12 +2,11 @@ import type { ScannerSetup } from '../formats/format.ts';
 import type { Sample } from '../formats/sample.ts';
 import { type FileSetup, Scanner } from '../formats/scanner.ts';
 import { FILE_FIELD } from '../formats/schema.ts';
-import { kernelZone } from '../functions/kernel-zone.ts';
-import { NO_OFFSET } from '../kernel/assembly/codes.ts';
 import { readColumn, writeColumn } from '../kernel/cells.ts';
 import { Kernel } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
-import type { Settings } from '../plan/settings.ts';
+import type { ClockState, Settings } from '../plan/settings.ts';
+import { Clock } from '../time/clock.ts';
 import { Batch, RowError } from './batch.ts';
 import { Compiler } from './compiler.ts';
 import { printed } from './operations.ts';
@@ -17,8 +16,8 @@ const DICTIONARY_BYTES = 16 << 20;
 interface SampleValues {
   /** For each expression, the texts of its values. One that fails on a batch has none from it. */
   readonly texts: (string | null)[][];
-  /** Seconds east of UTC, of the first time that was read and had an offset. */
-  readonly firstOffset: number | undefined;
+  /** As the records' times have left it. */
+  readonly clock: ClockState;
 }
 
 /** Evaluates expressions over a scanner's fields on the records of a sample. */
@@ -29,7 +28,7 @@ export async function evaluateSample(
   expressions: readonly Expression[],
   settings: Settings,
 ): Promise<SampleValues> {
-  const kernel = new Kernel(kernelZone(settings.zone));
+  const kernel = new Kernel(new Clock(settings));
   const compiler = new Compiler(kernel, settings, DICTIONARY_BYTES);
   const { nodes, fields } = compiler.overSource(expressions);
   await compiler.ready();
@@ -49,6 +48,5 @@ export async function evaluateSample(
       }
     }
   });
-  const offset = kernel.call.firstOffsetSeen();
-  return { texts, firstOffset: offset === NO_OFFSET ? undefined : offset };
+  return { texts, clock: kernel.clock.state };
 }

@@ -9,6 +9,7 @@ import type { Settings } from '../plan/settings.ts';
 import { isText, type ValueType } from '../plan/values.ts';
 import type { Batch, Node } from './batch.ts';
 import { builtInPlaces } from './built-in-places.ts';
+import { TIME_OPERATIONS } from './time-operations.ts';
 
 /** Every operation has an argument; those of two know that they have the second. */
 export type Arguments = readonly [Node, Node, ...Node[]];
@@ -184,8 +185,7 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   before: textCut(codes.BEFORE),
   after: textCut(codes.AFTER),
   fingerprint: (batch, [text]) => batch.kernel.call.fingerprints(listNodes(batch, [text]), batch.rows),
-  floorTime: (batch, [time, width, origin]) =>
-    batch.kernel.call.floorTimes(batch.column(time), batch.column(width), batch.column(origin as Node), batch.rows),
+  ...TIME_OPERATIONS,
   ipv4: (batch, [text]) => batch.kernel.call.readAddresses(batch.column(text), batch.rows),
   builtInPlace: (batch, [address], _type, settings) => builtInPlaces(batch, address, settings),
   behindProxy,

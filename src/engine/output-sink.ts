@@ -35,7 +35,7 @@ export class ColumnSink implements Sink {
     const start = call.outputStart(this.output);
     const data = kernel.copyOut(start, start + call.outputLength(this.output));
     this.madeBytes += data.length;
-    task.send({ kind: 'rows', chain: this.chain, part: 0, rows, data });
+    task.send({ kind: 'rows', chain: this.chain, part: 0, rows, data, zone: kernel.clock.zone.name });
   }
 
   finish(): [] {

@@ -3,6 +3,7 @@
 import { reasonText } from '../formats/reasons.ts';
 import type { Scanner } from '../formats/scanner.ts';
 import { FILE_FIELD } from '../formats/schema.ts';
+import { yearsUpTo } from '../formats/syslog-years.ts';
 import type { ByteSource } from '../input/byte-source.ts';
 import type { Chunk, LineChunks } from '../input/line-chunks.ts';
 import { TOO_LONG } from '../kernel/assembly/codes.ts';
@@ -19,6 +20,7 @@ export interface Consumer {
   isFull(): boolean;
 }
 
+const SHOWN_CHARACTERS = 100;
 const LINE_END = Uint8Array.of(0x0a);
 
 export function emptyTally(): Tally {
@@ -31,6 +33,7 @@ export function emptyTally(): Tally {
     skipped: 0,
     indented: 0,
     leftOut: 0,
+    untimed: 0,
     sightings: 0,
     keysSeen: [],
   };
@@ -84,17 +87,30 @@ export class ScanTask implements Source {
     return this.tally.lines + this.scanner.lineOf(row);
   }
 
+  get wantsUnreadableTime(): boolean {
+    return this.tally.unreadableTime === undefined;
+  }
+
+  noteUnreadableTime(text: string, line: number): void {
+    this.tally.unreadableTime = { text: text.slice(0, SHOWN_CHARACTERS), line };
+  }
+
+  noteUntimed(records: number): void {
+    this.tally.untimed += records;
+  }
+
   private begin(): void {
     const { input, start, directive } = this.split;
     this.scanner.kernel.call.forgetTimes();
-    const { wrapper, firstDate } = input;
+    const { wrapper, years } = input;
     const headerLines = start === 0 ? input.headerLines : 0;
-    this.scanner.begin({ wrapper, headerLines, firstDate, directive }, this.work.watchesKeys);
+    this.scanner.begin({ wrapper, headerLines, years, directive }, this.work.watchesKeys);
   }
 
   /** Tells whether to go on. */
   private async take(chunk: Chunk, consumer: Consumer): Promise<boolean> {
     const { input, end } = this.split;
+    if (input.years?.isGuessed && input.file.kind === 'pipe') this.keepUpWithYears();
     if (chunk.kind === 'lines') await this.scanLines(chunk, consumer);
     else this.skipLongLine(chunk);
     this.sendRejects();
@@ -106,6 +122,13 @@ export class ScanTask implements Source {
     return false;
   }
 
+  /** Lines that come while the run goes on may be as late as now. */
+  private keepUpWithYears(): void {
+    const { size } = this.split.input.file;
+    const { call, clock } = this.scanner.kernel;
+    if (size === 0 || this.tally.bytes > size) call.setLatestTime(yearsUpTo(Date.now(), clock.local).latest);
+  }
+
   private finish(consumer: Consumer): void {
     const { scanner, chunks, tally } = this;
     const { input, end } = this.split;
@@ -115,7 +138,9 @@ export class ScanTask implements Source {
       tally.directive = scanner.directive;
       if (tally.lines > 0 && chunks.overran(end)) tally.overranTo = Math.min(chunks.nextLine, input.file.size);
     }
-    tally.sightings = scanner.kernel.call.timeSightings();
+    const { call, clock } = scanner.kernel;
+    tally.sightings = call.timeSightings();
+    tally.clock = { ...clock.state, hasMovedStarts: clock.hasMovedStarts };
     tally.keysSeen = scanner.keysSeen();
     tally.otherKey = scanner.otherKey();
   }

@@ -16,7 +16,7 @@ import type {
   ReduceStage,
   SortStage,
 } from '../plan/plan.ts';
-import type { Settings } from '../plan/settings.ts';
+import type { ClockState, Settings } from '../plan/settings.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 
 export type Encoding = 'tsv' | 'csv' | 'jsonl' | 'json' | 'columns';
@@ -64,10 +64,12 @@ export interface Split {
   readonly directive?: string | undefined;
 }
 
-export type Phase =
+/** A phase has its own `clock` once a scan has shown all of the log's. */
+export type Phase = { readonly clock?: ClockState | undefined } & (
   | { readonly kind: 'scan'; readonly tasks: readonly Split[] }
   // Feeds a chain's segment, from 1 on, with what the segment before it gathered.
-  | { readonly kind: 'merge'; readonly tasks: readonly KeyRange[]; readonly chain: number; readonly segment: number };
+  | { readonly kind: 'merge'; readonly tasks: readonly KeyRange[]; readonly chain: number; readonly segment: number }
+);
 
 /** Rows in their final form. */
 export interface RowBlock {
@@ -76,6 +78,8 @@ export interface RowBlock {
   readonly part: number;
   readonly rows: number;
   readonly data: Uint8Array<ArrayBuffer>;
+  /** For packed columns, the zone in which to show their times. */
+  readonly zone?: string;
 }
 
 export type Block = RowBlock | { readonly kind: 'rejects'; readonly data: Uint8Array<ArrayBuffer> };
@@ -94,6 +98,11 @@ export interface Tally {
   firstSkip?: { readonly line: number; readonly offset: number; readonly reason: string };
   /** The kernel's SAW_ bits. */
   sightings: number;
+  /** Records that a condition on time drops for having none. */
+  untimed: number;
+  unreadableTime?: { readonly line: number; readonly text: string };
+  /** The thread's clock at the end of the task. */
+  clock?: ClockState & { readonly hasMovedStarts: boolean };
   keysSeen: readonly string[];
   otherKey?: string | undefined;
   /** The keys that a job read and the scan did not know of, and whether each gave a value. */

@@ -3,7 +3,8 @@
 import * as codes from '../kernel/assembly/codes.ts';
 import { UsageError } from '../plan/errors.ts';
 import { type Dialect, type Format, field, type Layout, listed } from './format.ts';
-import { checkColumnCount, looksLikeNumber, looseColumns, timeAlias } from './loose-columns.ts';
+import { checkColumnCount, looksLikeNumber, looseColumns } from './loose-columns.ts';
+import { withRecordTime } from './record-time.ts';
 import type { Sample } from './sample.ts';
 
 interface Row {
@@ -153,7 +154,7 @@ function tableLayout(sample: Sample, separators: readonly string[], hasHeader?: 
   const names = namesOf(header?.cells ?? [], width);
   const columns = looseColumns(names);
   const nulls = codes.NULL_IF_EMPTY | (shape.dialect.separator === '\x01' ? codes.NULL_IF_HIVE : 0);
-  return {
+  const layout: Layout = {
     scanner: {
       kind: 'delimited',
       dialect: { ...shape.dialect, nulls, mostCells: width },
@@ -161,12 +162,12 @@ function tableLayout(sample: Sample, separators: readonly string[], hasHeader?: 
       ...(header && { header: Buffer.from(header.text) }),
     },
     columns,
-    extras: timeAlias(columns),
     headerLines: header ? header.line + header.text.split(/\r\n|[\r\n]/).length : 0,
     isSequential: data.some((row) => /[\r\n]/.test(row.text)),
     isHeaderGuessed: hasHeader === undefined && header !== undefined && !standsOut(header, data),
     isDoubtful: !isConvincing(sample, shape, header),
   };
+  return withRecordTime(layout, sample, separators === SEPARATORS.tsv ? 'tsv' : 'csv');
 }
 
 const SEPARATORS = { csv: [',', ';', '|', '\t', '\x01'], tsv: ['\t'] };

@@ -51,6 +51,8 @@ export interface Layout {
   readonly columns: ReadonlyMap<string, Expression>;
   /** Columns that a query must name. */
   readonly extras?: ReadonlyMap<string, Expression>;
+  /** A record's time, where that need not be the column `time`. */
+  readonly time?: Expression;
   /** Whether it fills the columns of `access`, and so may be read together with others that do. */
   readonly isWebLog?: boolean;
   /** Which records of a web log are requests, where not all are. */

@@ -3,7 +3,8 @@
 import { LINE_FIELD } from '../kernel/assembly/codes.ts';
 import type { Expression } from '../plan/expression.ts';
 import { type Format, field, type Layout, listed } from './format.ts';
-import { areMostlyNumbers, checkColumnCount, looseColumns, timeAlias } from './loose-columns.ts';
+import { areMostlyNumbers, checkColumnCount, looseColumns } from './loose-columns.ts';
+import { withRecordTime } from './record-time.ts';
 import type { Sample } from './sample.ts';
 import { serverLayout } from './server-json.ts';
 
@@ -22,7 +23,7 @@ function keyedLayout(sample: Sample, kind: 'json' | 'logfmt', found: ReadonlySet
     key === 'line' || key === 'file' ? `${kind}.${key}` : key,
     value,
   ]);
-  return { scanner, columns: new Map(ownNames), extras: timeAlias(columns) };
+  return withRecordTime({ scanner, columns: new Map(ownNames) }, sample, kind);
 }
 
 function addKeys(object: object, prefix: string, keys: Set<string>): void {

@@ -5,7 +5,8 @@ import { programOf } from '../functions/regex/program.ts';
 import { MOST_GROUPS } from '../kernel/assembly/codes.ts';
 import { UsageError } from '../plan/errors.ts';
 import type { Format, ScannerSetup } from './format.ts';
-import { looseColumns, timeAlias } from './loose-columns.ts';
+import { looseColumns } from './loose-columns.ts';
+import { withRecordTime } from './record-time.ts';
 
 export function regexFormat(source: string): Format {
   const regex = parseRegex(source);
@@ -18,9 +19,8 @@ export function regexFormat(source: string): Format {
   return {
     name: 'regex',
     description: 'the given regular expression',
-    layout() {
-      const columns = looseColumns(names);
-      return { scanner, columns, extras: timeAlias(columns) };
+    layout(sample) {
+      return withRecordTime({ scanner, columns: looseColumns(names) }, sample, 'regex');
     },
   };
 }

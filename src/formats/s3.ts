@@ -4,6 +4,7 @@ import * as codes from '../kernel/assembly/codes.ts';
 import { type Expression, operation } from '../plan/expression.ts';
 import { awsLayout } from './aws.ts';
 import { type Format, listed, textConstant } from './format.ts';
+import { recordTime } from './record-time.ts';
 import { joined, seconds, webColumns } from './web-columns.ts';
 
 // The space in `[05/Mar/2024:10:00:00 +0000]` makes two cells of the time.
@@ -21,7 +22,7 @@ export const s3: Format = {
     const cell = (name: string) => own.get(name) as Expression;
     const web = webColumns({
       ...Object.fromEntries(own),
-      time: operation('tryConvert', 'time', joined(operation('after', 'text', cell('time'), textConstant('[')), 'Z')),
+      time: recordTime([joined(operation('after', 'text', cell('time'), textConstant('[')), 'Z')]),
       duration: seconds(cell('total_time'), 1e3),
     });
     own.delete('offset');

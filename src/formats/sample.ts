@@ -71,6 +71,11 @@ export class Sample {
     return new Sample(this.kernel, this.path, this.source, this.isWhole, wrapper);
   }
 
+  /** Other whole lines of the same file. */
+  withLines(bytes: Buffer): Sample {
+    return new Sample(this.kernel, this.path, bytes, false, this.wrapper);
+  }
+
   /** The lines that are not blank. */
   lines(): string[] {
     this.textLines ??= this.fields({ kind: 'lines' }, [

@@ -9,8 +9,8 @@ import { directivesAfter, w3cDirective } from './w3c.ts';
 export interface FileSetup {
   readonly wrapper: number;
   readonly headerLines: number;
-  /** The year, month and day of a syslog file's first record. */
-  readonly firstDate?: readonly [number, number, number];
+  /** The last second on the wall clock that a syslog time with no year may be. */
+  readonly years?: { readonly latest: number; readonly isGuessed: boolean } | undefined;
   /** The directives that hold where a W3C log's scan begins. */
   readonly directive?: string | undefined;
 }
@@ -77,13 +77,13 @@ export class Scanner {
   }
 
   /** Makes this the kernel's scanner. With `watchesKeys`, the first key that is not wanted is kept. */
-  begin({ wrapper, headerLines, firstDate, directive = '#Fields:' }: FileSetup, watchesKeys = false): void {
+  begin({ wrapper, headerLines, years, directive = '#Fields:' }: FileSetup, watchesKeys = false): void {
     const { kernel, setup } = this;
     const lastWanted = Math.max(0, ...this.wanted);
     this.fields = kernel.call.beginScan(SCANNERS[setup.kind], wrapper, headerLines, fieldCountOf(setup), lastWanted);
     kernel.call.configureKeys(watchesKeys);
     if (setup.kind === 'regex') kernel.call.configureRegex(...this.kept(setup.program));
-    if (firstDate) kernel.call.configureSyslog(...firstDate);
+    if (setup.kind === 'syslog') kernel.call.setLatestTime(years?.latest ?? Date.now() / 1000);
     if (setup.kind === 'telecom') kernel.call.configureTelecom(setup.separator.charCodeAt(0));
     if (setup.kind === 'w3c') this.followDirective(directive);
     if (setup.kind === 'delimited') {

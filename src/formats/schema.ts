@@ -3,7 +3,7 @@
 import { derivedColumns } from '../functions/derived.ts';
 import { LINE_FIELD } from '../kernel/assembly/codes.ts';
 import { constant, type Expression, operation } from '../plan/expression.ts';
-import type { Schema } from '../plan/plan.ts';
+import { isRecordTime, type Schema } from '../plan/plan.ts';
 import { type Column, isText, type ValueType } from '../plan/values.ts';
 import { type ClientSource, clientColumns } from './client.ts';
 import { field, type Layout, listed, type ScannerSetup } from './format.ts';
@@ -52,11 +52,13 @@ export function schemaOf(layouts: readonly Layout[]): Schema {
     columns: [...starred].map(typed),
     extras: [...types.keys()].filter((name) => !starred.has(name)).map(typed),
     open: layouts.some(({ scanner }) => 'keys' in scanner),
+    hasTime: layouts.some(recordTimeOf),
   };
 }
 
-export function hasColumn({ columns, extras }: Schema, name: string): boolean {
-  return [...columns, ...extras].some((column) => column.name === name);
+export function recordTimeOf({ time, columns, extras }: Layout): Expression | undefined {
+  const named = columns.get('time') ?? extras?.get('time');
+  return time ?? (named?.type === 'time' ? named : undefined);
 }
 
 /** One file's sample may have numbers in a column where another's has nothing yet. */
@@ -78,10 +80,12 @@ export function keyOf(name: string, scanner: ScannerSetup): string {
 export function bindLayout(layout: Layout, scan: readonly Column[], requestsOnly: boolean): Reading {
   const keys = 'keys' in layout.scanner ? [...layout.scanner.keys] : undefined;
   const columns = scan.map(({ name, type }) => {
+    if (isRecordTime({ name, type })) return recordTimeOf(layout) ?? constant(null, type);
     const known = layout.columns.get(name) ?? layout.extras?.get(name);
     if (known || !keys) return known ? asType(known, type) : constant(null, type);
     const key = keyOf(name, layout.scanner);
     const text = listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
+    if (type === 'number') return operation('convert', type, text);
     return isText(type) ? asType(text, type) : constant(null, type);
   });
   const scanner = keys && 'keys' in layout.scanner ? { kind: layout.scanner.kind, keys } : layout.scanner;

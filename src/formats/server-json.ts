@@ -2,6 +2,7 @@
 
 import { choice, constant, type Expression, operation } from '../plan/expression.ts';
 import { converted, cut, firstPresent, type Layout, listed, textConstant } from './format.ts';
+import { recordTime } from './record-time.ts';
 import { joined, seconds, type WebColumn, type WebColumns, webColumns, withoutClearPort } from './web-columns.ts';
 
 interface Server {
@@ -147,7 +148,7 @@ export function serverLayout(
   );
   // A program's own log may have such keys too, with a status of `ok`.
   if (!server || (server === NGINX && !holdsNumbers('status'))) return undefined;
-  const keys = [...sampled];
+  const keys = 'keys' in layout.scanner ? [...layout.scanner.keys] : [];
   const keyed = (key: string) => listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
   const texts: WebColumns = {};
   for (const [name, candidates] of Object.entries(server.keys)) {
@@ -175,10 +176,10 @@ export function serverLayout(
   );
   // The server's other lines may use the same keys for other things.
   const ofRequest = (result: Expression) => choice([{ when: isRequest, result }], constant(null, result.type));
-  const given: WebColumns = {};
+  const given: WebColumns = { time: layout.time };
   for (const [name, text] of Object.entries(texts) as [WebColumn, Expression | undefined][]) {
     if (!text) continue;
-    if (name === 'time') given.time = converted(text, 'time');
+    if (name === 'time') given.time = firstPresent(recordTime([text]), layout.time as Expression);
     else if (name === 'duration') given.duration = ofRequest(seconds(text, server.durationUnitsInSecond));
     else
       given[name] = name === 'status' || name === 'bytes' ? ofRequest(converted(text, 'integer')) : presentText(text);
@@ -187,6 +188,6 @@ export function serverLayout(
   // A key of a web column's name stays itself unless that column was made from the log.
   const isMade = (name: string) => web.get(name)?.kind !== 'constant';
   const columns = new Map([...layout.columns].map(([name, own]) => [name, (isMade(name) && web.get(name)) || own]));
-  const extras = new Map([...web].filter(([name]) => !columns.has(name)));
+  const extras = new Map([...(layout.extras ?? []), ...web].filter(([name]) => !columns.has(name)));
   return { scanner: { kind: 'json', keys }, columns, extras, isWebLog: true, isRequest };
 }

@@ -1,8 +1,8 @@
 // A web shop's tracking log, and the table that the `etl` job makes of it.
 
 import * as codes from '../kernel/assembly/codes.ts';
-import { operation } from '../plan/expression.ts';
 import { columnsOf, cut, type Format, listed, type ScannerSetup } from './format.ts';
+import { recordTime } from './record-time.ts';
 
 function fixedCells(separator: string, count: number, nulls: number): ScannerSetup {
   const dialect = { separator, quoting: codes.QUOTE_NEVER, nulls, fewestCells: count, mostCells: count };
@@ -22,7 +22,7 @@ export const trackinfo: Format = {
       guid: listed(5),
       session_id: listed(10),
       ip: listed(13),
-      time: operation('tryConvert', 'time', listed(17)),
+      time: recordTime([listed(17)]),
       agent: listed(29),
       logged_province: listed(36),
       logged_city: listed(40),

@@ -1,10 +1,8 @@
 import { call } from '../functions/table.ts';
-import { localToUtc } from '../functions/zone.ts';
 import * as codes from '../kernel/assembly/codes.ts';
 import { choice, constant, type Expression, operation } from '../plan/expression.ts';
 import { columnsOf, cut, type Format, field, firstPresent, textConstant } from './format.ts';
 import type { Sample } from './sample.ts';
-import type { FileSetup } from './scanner.ts';
 
 const SCANNER = { kind: 'syslog' } as const;
 const FACILITIES = `kern user mail daemon auth syslog lpr news uucp cron authpriv ftp ntp security console solaris-cron
@@ -68,36 +66,3 @@ export const syslog: Format = {
     }),
   }),
 };
-
-const LEAP_YEAR = 2000;
-const DAY_MS = 86_400_000;
-
-/** A first date that puts every record in the twelve months up to a day after this time, given the scanner's week of slack. */
-function yearBefore(modified: number): FileSetup['firstDate'] {
-  const date = new Date(modified + (2 + 7 - 365) * DAY_MS);
-  return [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
-}
-
-/**
- * The date of a file's first record. Where that has no year and none is given, it is the latest year that does not
- * put the record more than a day after the file was last written.
- */
-export function firstSyslogDate(sample: Sample, zone: string, modified: number, year?: number): FileSetup['firstDate'] {
-  const [micros] = sample
-    .fields(SCANNER, [field(codes.SYSLOG_TIME, 'time')], { firstDate: [LEAP_YEAR, 1, 1] })
-    .flat()
-    .filter((time) => time !== null);
-  if (micros === undefined) return year === undefined ? yearBefore(modified) : [year, 1, 1];
-  // Samples are read in UTC, so this is the wall clock as it is written.
-  const first = new Date(Number(micros) / 1000);
-  const [month, day] = [first.getUTCMonth(), first.getUTCDate()];
-  if (year !== undefined || first.getUTCFullYear() !== LEAP_YEAR)
-    return [year ?? first.getUTCFullYear(), month + 1, day];
-  const toUtc = localToUtc(zone);
-  for (let guess = new Date(modified).getUTCFullYear() + 1; ; guess--) {
-    const date = new Date(first);
-    date.setUTCFullYear(guess, month, day);
-    const exists = date.getUTCDate() === day;
-    if (exists && toUtc(Math.floor(date.getTime() / 1000)) * 1000 <= modified + DAY_MS) return [guess, month + 1, day];
-  }
-}

@@ -1,6 +1,6 @@
 import * as codes from '../kernel/assembly/codes.ts';
-import { operation } from '../plan/expression.ts';
 import { columnsOf, converted, type Format, field } from './format.ts';
+import { recordTime } from './record-time.ts';
 
 /** Spreadsheets save the tabs as one of the others. */
 const SEPARATORS = ['\t', ',', ';', '|'];
@@ -22,7 +22,7 @@ export const telecom: Format = {
       // A table of its own with a header and an address in its third column has the short layout's shape.
       isDoubtful: phones.filter((text) => /^\+?\d{5,}$/.test(String(text))).length * 2 < phones.length,
       columns: columnsOf({
-        time: operation('tryConvert', 'time', field(codes.TELECOM_TIME)),
+        time: recordTime([field(codes.TELECOM_TIME)]),
         phone,
         mac: field(codes.TELECOM_MAC),
         ssid: field(codes.TELECOM_SSID),

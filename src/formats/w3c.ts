@@ -14,7 +14,8 @@ import {
   listed,
   textConstant,
 } from './format.ts';
-import { checkColumnCount, looseColumns, timeAlias } from './loose-columns.ts';
+import { checkColumnCount, looseColumns } from './loose-columns.ts';
+import { recordTime, withRecordTime } from './record-time.ts';
 import type { Sample } from './sample.ts';
 import { joined, notHiddenBy, seconds, webColumns } from './web-columns.ts';
 
@@ -72,7 +73,8 @@ export function w3cDirective(
     mostCells: names.length,
   };
   const cells = keys.map((key) => {
-    const position = names.indexOf(key === CHECKED_DATE ? 'date' : key.replace(`${writer?.name} `, ''));
+    const date = names.includes('date') ? 'date' : 'date_local';
+    const position = names.indexOf(key === CHECKED_DATE ? date : key.replace(`${writer?.name} `, ''));
     return {
       position: position < 0 ? codes.MAX_CELLS : position,
       kind: key === CHECKED_DATE ? codes.A_TIME : codes.ANY_TEXT,
@@ -89,17 +91,22 @@ function namedColumns(sample: Sample, directive: string): Map<string, Expression
   return looseColumns(names);
 }
 
+/** `date` and `time` are in UTC. IIS can write the local ones in their place, and CloudFront a count. */
+function timeOf(cell: (key: string) => Expression): Expression {
+  return firstPresent(
+    recordTime([joined(cell('date'), 'T', cell('time'), 'Z')]),
+    recordTime([joined(cell('date_local'), 'T', cell('time_local'))]),
+    recordTime([cell('timestamp'), cell('timestamp_ms')]),
+  );
+}
+
 export const zeek: Format = {
   name: 'zeek',
   description: 'a #fields line that names the cells',
   mayFit: (sample) => sample.bytes.includes('#fields\t'),
   layout(sample) {
     const columns = namedColumns(sample, '#fields\t');
-    return {
-      scanner: { kind: 'w3c', keys: [...columns.keys()] },
-      columns,
-      extras: timeAlias(columns),
-    };
+    return withRecordTime({ scanner: { kind: 'w3c', keys: [...columns.keys()] }, columns }, sample, 'zeek');
   },
 };
 
@@ -128,7 +135,7 @@ export const w3c: Format = {
     const web = webColumns({
       ip: cell('c_ip'),
       user: cell('cs_username'),
-      time: converted(joined(cell('date'), 'T', cell('time'), 'Z'), 'time'),
+      time: timeOf(cell),
       method: cell('cs_method'),
       path: firstPresent(cell('cs_uri_stem'), operation('before', 'text', cell('cs_uri'), textConstant('?'))),
       query: firstPresent(cell('cs_uri_query'), operation('after', 'text', cell('cs_uri'), textConstant('?'))),

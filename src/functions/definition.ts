@@ -1,6 +1,7 @@
 import type { Expression } from '../plan/expression.ts';
 import type { Settings } from '../plan/settings.ts';
 import type { Value, ValueType } from '../plan/values.ts';
+import type { Clock } from '../time/clock.ts';
 
 /** Computes one value. It throws a `RunError` to fail the run, and the engine adds the place in the input. */
 export type Implementation = (...values: never[]) => Value;
@@ -15,7 +16,7 @@ interface Signature {
 /** Plain TypeScript, which the engine calls once for each distinct set of arguments. Any NULL gives NULL. */
 export interface ComputedOverload extends Signature {
   /** Runs once on each thread that needs the function: the place to load a library or compile a pattern. */
-  prepare(settings: Settings, args: readonly Expression[]): Implementation | Promise<Implementation>;
+  prepare(settings: Settings, args: readonly Expression[], clock: Clock): Implementation | Promise<Implementation>;
 }
 
 /** Shorthand for other expressions, such as the kernel's operations. It throws a `UsageError` to refuse a call. */

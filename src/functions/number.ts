@@ -3,7 +3,7 @@
 import { RunError } from '../plan/errors.ts';
 import { type Operation, operation } from '../plan/expression.ts';
 import type { ValueType } from '../plan/values.ts';
-import { type Integer, narrow } from './calendar.ts';
+import { type Integer, narrow } from '../time/calendar.ts';
 import type { Overload } from './definition.ts';
 import { computed, expanded, type Family, inKernel } from './family.ts';
 

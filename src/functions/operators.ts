@@ -2,7 +2,7 @@
 
 import { RunError } from '../plan/errors.ts';
 import type { Value, ValueType } from '../plan/values.ts';
-import { type Integer, narrow } from './calendar.ts';
+import { type Integer, narrow } from '../time/calendar.ts';
 import type { Overload } from './definition.ts';
 import { computed, type Family, requireText } from './family.ts';
 

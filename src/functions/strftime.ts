@@ -11,11 +11,12 @@ import {
   modulo,
   SECOND,
   WEEKDAY_NAMES,
-} from './calendar.ts';
-import { clockOf, floorTime, type Reading } from './clock.ts';
+} from '../time/calendar.ts';
+import type { Reading } from '../time/clock.ts';
+import { offsetText } from '../time/zone.ts';
 import { compiledOnce, constantText, type Family, type PlannedOverload } from './family.ts';
+import { floorTime } from './floor-time.ts';
 import { splitFormat } from './time-format.ts';
-import { offsetText } from './zone.ts';
 
 interface Specifier {
   /** The widest bucket in which all times print alike. */
@@ -81,8 +82,7 @@ const strftime: PlannedOverload = {
     const widths = splitFormat(known, SPECIFIERS).map((piece) => (typeof piece === 'string' ? DAY : piece.width));
     return compute(floorTime(time, Math.min(DAY, ...new Set(widths))), format);
   },
-  prepare({ zone }) {
-    const clock = clockOf(zone);
+  prepare(_settings, _args, clock) {
     const piecesOf = compiledOnce((format) => splitFormat(format, SPECIFIERS));
     return (time: Integer, format: string) => {
       const reading = clock.read(time);

@@ -5,15 +5,15 @@ import {
   type CalendarTime,
   daysInMonth,
   type Integer,
+  joinTime,
   MONTH_NAMES,
   SECONDS_PER_DAY,
   WEEKDAY_NAMES,
   wallSeconds,
-} from './calendar.ts';
-import { clockOf } from './clock.ts';
+} from '../time/calendar.ts';
+import { namedOffset } from '../time/zone-names.ts';
 import { compiledOnce, constantText, type Family, type PlannedOverload } from './family.ts';
 import { splitFormat } from './time-format.ts';
-import { findZone, fractionToMicroseconds } from './zone.ts';
 
 interface Fields extends CalendarTime {
   microseconds: number;
@@ -36,7 +36,7 @@ function specifiers(): Record<string, Step> {
   const number = (field: keyof CalendarTime | 'dayOfYear', source: string) =>
     step(source, (fields, text) => (fields[field] = Number(text)));
   const fraction = (digits: number) =>
-    step(`\\d{1,${digits}}`, (fields, text) => (fields.microseconds = fractionToMicroseconds(text)));
+    step(`\\d{1,${digits}}`, (fields, text) => (fields.microseconds = Number(text.slice(0, 6).padEnd(6, '0'))));
   const month = (names: readonly string[]) =>
     step(
       names.join('|'),
@@ -118,18 +118,15 @@ function parser(onMismatch: (text: string, format: string) => null): PlannedOver
       compileFormat(constantText(args[1]) ?? '');
       return compute(...args);
     },
-    prepare({ zone }) {
+    prepare(_settings, _args, clock) {
       const stepsOf = compiledOnce(compileFormat);
-      const clockIn = compiledOnce((name) => {
-        const found = findZone(name);
-        return found === undefined ? null : clockOf(found);
-      });
       return (text: string, format: string): Integer | null => {
         const fields = readFields(text.trim(), stepsOf(format));
         const wall = fields && wallOf(fields);
-        const time =
-          wall === undefined ? undefined : clockIn(fields?.zone ?? zone)?.instant(wall, fields?.microseconds);
-        return time ?? onMismatch(text, format);
+        if (!fields || wall === undefined) return onMismatch(text, format);
+        if (fields.zone === undefined) return clock.instant(wall, fields.microseconds);
+        const offset = namedOffset(fields.zone, wall, clock.local);
+        return typeof offset === 'number' ? joinTime(wall - offset, fields.microseconds) : onMismatch(text, format);
       };
     },
   };

@@ -3,7 +3,7 @@
 import { MAX_LINE_BYTES } from '../kernel/assembly/codes.ts';
 import { RunError } from '../plan/errors.ts';
 import { callOf, type Expression, type Operation, operation } from '../plan/expression.ts';
-import type { Integer } from './calendar.ts';
+import type { Integer } from '../time/calendar.ts';
 import type { ComputedOverload, ExpandedOverload } from './definition.ts';
 import {
   computed,

@@ -23,11 +23,12 @@ import {
   startOfDay,
   WEEK,
   WEEKDAY_NAMES,
-} from './calendar.ts';
-import { BUCKET_ORIGIN, type Clock, clockOf, floorTime, inRange, type Reading } from './clock.ts';
+} from '../time/calendar.ts';
+import { type Clock, inRange, type Reading } from '../time/clock.ts';
+import { Zone } from '../time/zone.ts';
 import type { ComputedOverload, Implementation } from './definition.ts';
 import { computed, expanded, type Family, integer, type PlannedOverload, requireText } from './family.ts';
-import { zoneOffsets } from './zone.ts';
+import { BUCKET_ORIGIN, floorTime } from './floor-time.ts';
 
 /** A part of a time. Those with a `width` or `months` are also units to truncate to and to count in. */
 interface Part {
@@ -79,7 +80,7 @@ function onClock(
   returns: ValueType,
   prepare: (clock: Clock, args: readonly Expression[]) => Implementation,
 ): ComputedOverload {
-  return { parameters, returns, prepare: ({ zone }, args) => prepare(clockOf(zone), args) };
+  return { parameters, returns, prepare: (_settings, args, clock) => prepare(clock, args) };
 }
 
 function reader(returns: ValueType, part: Part, read: (reading: Reading) => Value = part.read): PlannedOverload {
@@ -127,7 +128,9 @@ const datePart: PlannedOverload = {
 /** Buckets of whole months count from January 2000. */
 function startOfMonths(clock: Clock, months: number, time: Integer): Integer {
   const sinceOrigin = monthsSinceYearZero(clock.read(time).wall) - 2000 * 12;
-  return clock.instant(startOfDay(2000, 1 + sinceOrigin - modulo(sinceOrigin, months), 1));
+  const start = startOfDay(2000, 1 + sinceOrigin - modulo(sinceOrigin, months), 1);
+  clock.noteStart(start);
+  return clock.instant(start);
 }
 
 const dateTrunc: PlannedOverload = {
@@ -161,15 +164,21 @@ function originConstant(origin: Expression): number {
   throw new UsageError('The origin or offset of time_bucket must be a constant.');
 }
 
+function wallClockOf(origin: Expression, zone: Zone): number {
+  if (origin.kind === 'operation' && origin.operation === 'onClock')
+    return originConstant(origin.args[0] as Expression);
+  const instant = originConstant(origin);
+  return instant + zone.offsetAt(splitTime(instant)[0]) * SECOND;
+}
+
 const timeBuckets = [
   expanded(['interval', 'time'], 'time', ([width, time]) => floorTime(time, positiveConstant(width))),
   expanded(['interval', 'time', 'interval'], 'time', ([width, time, offset]) =>
     floorTime(time, positiveConstant(width), BUCKET_ORIGIN + originConstant(offset)),
   ),
-  expanded(['interval', 'time', 'time'], 'time', ([width, time, origin], { zone }) => {
-    const instant = originConstant(origin);
-    return floorTime(time, positiveConstant(width), instant + zoneOffsets(zone)(splitTime(instant)[0]) * SECOND);
-  }),
+  expanded(['interval', 'time', 'time'], 'time', ([width, time, origin], { clock }) =>
+    floorTime(time, positiveConstant(width), wallClockOf(origin, new Zone(clock.zone))),
+  ),
 ];
 
 /** Counts the boundaries between two times. Weeks are the exception, as in DuckDB: whole runs of seven days. */

@@ -1,19 +1,15 @@
 // One thread's instance of the kernel: its exports, views of its memory, and what it asks of the host.
 
 import { RunError } from '../plan/errors.ts';
-import { NO_OFFSET } from './assembly/codes.ts';
+import { Clock } from '../time/clock.ts';
+import type { Zone } from '../time/zone.ts';
+import { namedOffset } from '../time/zone-names.ts';
+import { AMBIGUOUS_OFFSET, NO_OFFSET, UNKNOWN_OFFSET } from './assembly/codes.ts';
 import type * as Exports from './generated/exports.js';
 import kernelBytes from './generated/kernel.wasm';
 
 /** An address in the kernel's memory. */
 export type Address = number;
-
-export interface Zone {
-  /** Seconds east of UTC, where they never change. */
-  readonly fixedOffset: number | undefined;
-  offsetAt(utcSeconds: number): number;
-  wallClockToUtc(seconds: number): number;
-}
 
 /** An entry in a list of columns, as the kernel reads it. */
 export interface ColumnEntry {
@@ -51,14 +47,19 @@ function notSet(): never {
 
 export class Kernel {
   readonly call: typeof Exports;
+  readonly clock: Clock;
   readRun: (run: number, into: Address, capacity: number) => number = notSet;
   /** Counts the batches, for those who may only drop memory between two. */
   batchNumber = 0;
+  private zoneInUse: Zone;
   private byteView = Buffer.alloc(0);
   private wordView: Int32Array = new Int32Array(0);
   private floatView: Float64Array = new Float64Array(0);
 
-  constructor(zone: Zone) {
+  constructor(clock = Clock.of('UTC')) {
+    this.clock = clock;
+    this.zoneInUse = clock.zone;
+    const zoneOf = (isLocal: number) => (isLocal ? clock.local : clock.zone);
     const host = {
       fail: (fault: number, row: number) => {
         throw new KernelFault(fault, row);
@@ -66,15 +67,22 @@ export class Kernel {
       outOfMemory: () => {
         throw new RunError('the values of a few thousand rows take over 1 GiB. Select fewer or shorter texts.');
       },
-      offsetAt: zone.offsetAt,
-      wallClockToUtc: zone.wallClockToUtc,
+      findPeriod: (isLocal: number, micros: number, into: Address) => {
+        const { start, end, offset } = zoneOf(isLocal).periodAt(micros / 1e6);
+        this.floats.set([start * 1e6, end * 1e6, offset], into >>> 3);
+      },
+      wallClockToUtc: (isLocal: number, seconds: number) => zoneOf(isLocal).toUtc(seconds),
+      seeOffset: (seconds: number, offset: number) => clock.see(seconds, offset === NO_OFFSET ? undefined : offset),
+      offsetOfName: (start: Address, end: Address, wallClock: number) => {
+        const offset = namedOffset(this.text(start, end), wallClock, clock.local);
+        return offset === 'ambiguous' ? AMBIGUOUS_OFFSET : (offset ?? UNKNOWN_OFFSET);
+      },
       readFloat: (start: Address, end: Address) => Number(this.text(start, end)),
       writeFloat: (at: Address, value: number) => at + this.bytes.write(String(value), at, 'latin1'),
       seconds: () => process.uptime(),
       readRun: (run: number, into: Address, capacity: number) => this.readRun(run, into, capacity),
     };
     this.call = new WebAssembly.Instance(kernelModule(), { host }).exports as typeof Exports;
-    this.call.setZone(zone.fixedOffset ?? NO_OFFSET);
   }
 
   // Growing the memory empties the views, and any call may grow it: take a view only after the call.
@@ -120,6 +128,8 @@ export class Kernel {
   beginBatch(): void {
     this.call.clearScratch();
     this.batchNumber++;
+    if (this.zoneInUse !== this.clock.zone) this.call.forgetClock();
+    this.zoneInUse = this.clock.zone;
   }
 
   listColumns(columns: readonly ColumnEntry[]): Address {

@@ -7,6 +7,8 @@ import type { Address, Kernel } from './kernel.ts';
 interface PackedBlock {
   readonly data: Uint8Array;
   readonly rows: number;
+  /** The zone of the run's clock when the rows were computed. */
+  readonly zone?: string | undefined;
 }
 
 export interface UnpackedColumn {
@@ -34,6 +36,8 @@ export function unpackColumns(
 
 /** The block's columns as the texts that a result shows, in scratch space. */
 export function printColumns(kernel: Kernel, columns: readonly Column[], block: PackedBlock): Address[] {
+  if (block.zone) kernel.clock.state = { zone: block.zone };
+  kernel.beginBatch();
   return unpackColumns(kernel, columns, block).map(({ type, cells }) =>
     isText(type) ? cells : kernel.call.printColumn(TYPE_CODES[type], cells, block.rows),
   );

@@ -6,7 +6,6 @@ import type { Tally, Work } from '../engine/work.ts';
 import { Sample } from '../formats/sample.ts';
 import { Scanner } from '../formats/scanner.ts';
 import { keyOf } from '../formats/schema.ts';
-import { kernelZone } from '../functions/kernel-zone.ts';
 import { FIRST_FIELD } from '../kernel/assembly/codes.ts';
 import { type Address, Kernel } from '../kernel/kernel.ts';
 import { decodeText } from './lossless-text.ts';
@@ -30,7 +29,6 @@ function joinLines(kernel: Kernel, column: Address, rows: number): Buffer {
 
 export class LateKeys {
   private readonly kind: 'json' | 'logfmt';
-  private readonly zone: string;
   private readonly scanners = new Map<string, Scanner>();
   private readonly columns = new Map<string, Texts>();
   /** Each name that was asked for, and whether that has ever given a value. */
@@ -38,15 +36,14 @@ export class LateKeys {
   private kernel: Kernel | undefined;
   private lines: Sample | undefined;
 
-  private constructor(kind: 'json' | 'logfmt', zone: string) {
+  private constructor(kind: 'json' | 'logfmt') {
     this.kind = kind;
-    this.zone = zone;
   }
 
   /** For the formats in which a line names its own fields. */
-  static of({ readings, settings }: Work): LateKeys | undefined {
+  static of({ readings }: Work): LateKeys | undefined {
     const kind = readings.map(({ scanner }) => scanner.kind).find((kind) => kind === 'json' || kind === 'logfmt');
-    return kind && new LateKeys(kind, settings.zone);
+    return kind && new LateKeys(kind);
   }
 
   nextBatch(): void {
@@ -66,7 +63,7 @@ export class LateKeys {
   }
 
   private scan(name: string, batch: Batch, line: Node): Texts {
-    this.kernel ??= new Kernel(kernelZone(this.zone));
+    this.kernel ??= new Kernel();
     const { kernel, kind } = this;
     this.lines ??= new Sample(kernel, '', joinLines(batch.kernel, batch.column(line), batch.rows), true);
     const scanner = this.scanners.getOrInsertComputed(

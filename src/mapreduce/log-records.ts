@@ -43,7 +43,7 @@ export interface TrackinfoRecord extends Common, Agent, Texts<'ip' | Place | Url
 
 export interface EtlRecord extends Common, Texts<'ip' | Place | UrlPart> {}
 
-/** The fields of a format whose names only the file knows. Those that the file itself names are text. */
+/** The fields of a format whose names only the file knows. Those that the file itself names are text, but for `time`. */
 export type OpenRecord = Common & { readonly [field: string]: string | number | boolean | Date | null };
 
 export interface LogRecords {
@@ -62,5 +62,5 @@ export interface LogRecords {
   logfmt: OpenRecord;
   csv: OpenRecord;
   tsv: OpenRecord;
-  lines: Common;
+  lines: Common & { readonly time: Date | null; readonly level: string | null };
 }

@@ -1,13 +1,17 @@
-import type { Settings } from '../plan/settings.ts';
 import type { Column } from '../plan/values.ts';
 
-type Deliver = (block: { chain?: number; part: number; rows: number; data: Uint8Array }) => void | Promise<void>;
+type Deliver = (block: {
+  chain?: number;
+  part: number;
+  rows: number;
+  data: Uint8Array;
+  zone?: string;
+}) => void | Promise<void>;
 
 /** Rows that are yet to be computed. A run gives them in order, and then its outcome, such as its counters. */
 export interface Result<Outcome> {
   readonly columns: readonly Column[];
   readonly order: 'input' | 'key' | 'total';
-  readonly settings: Settings;
   /** How much memory the writer may use. */
   readonly writerBytes?: number;
   /** The bytes of a block last only until `deliver` is done with it. */

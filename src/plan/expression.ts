@@ -55,6 +55,15 @@ export type Operation =
   | 'fingerprint'
   // (time, constant width, constant origin), in microseconds: the start of the bucket on the run's wall clock.
   | 'floorTime'
+  // (a constant time on the wall): the instant at which the run's clock shows it.
+  | 'onClock'
+  // (constant order of day and month, texts): the first that is a time, read as a record's own time is.
+  | 'recordTime'
+  // (line): the record's time, with which the line starts, and the text after that.
+  | 'leadingTime'
+  | 'afterLeadingTime'
+  // (a record's time, its text): the time. Where that is NULL and the text is not, the run tells of it.
+  | 'checkedTime'
   // (text): an IPv4 address as an integer, and NULL for other text.
   | 'ipv4'
   // (such an integer): the number of its place. NULL if the run has its own database.

@@ -12,6 +12,19 @@ export interface Schema {
   readonly extras: readonly Column[];
   /** Whether any other name may be asked for, as text: JSON and logfmt have keys that no sample shows. */
   readonly open: boolean;
+  /** Whether records may have a time, even if no column shows it. */
+  readonly hasTime?: boolean;
+}
+
+/** A name for the records' time that no log's own column `time` can take away. */
+export const RECORD_TIME = '$time';
+
+export function isRecordTime({ name, type }: Column): boolean {
+  return type === 'time' && (name === RECORD_TIME || name.toLowerCase() === 'time');
+}
+
+export function hasColumn({ columns, extras }: Schema, name: string): boolean {
+  return name === RECORD_TIME || [...columns, ...extras].some((column) => column.name === name);
 }
 
 export interface Plan {
@@ -20,6 +33,8 @@ export interface Plan {
   readonly chains: readonly Chain[];
   /** Whether a `*` stands for the log's columns. */
   readonly selectsAll?: boolean;
+  /** Which of the scan's columns is the records' time, if a condition drops those that have none. */
+  readonly filteredTime?: number | undefined;
   /** The user's job whose functions the `map` and `reduce` stages call. */
   readonly job?: JobCode;
 }

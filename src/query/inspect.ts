@@ -66,7 +66,7 @@ export async function inspect(options: InputOptions): Promise<Inspection> {
   return {
     format: shown.fit.format.name,
     reason: reasonFor(shown, (options.format ?? options.pattern ?? options.regex) !== undefined),
-    zone: settings.zone,
+    zone: settings.clock.zone,
     zoneReason,
     files: [
       ...files.map(({ file, fit, isEmpty }) => ({

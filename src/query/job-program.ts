@@ -46,7 +46,7 @@ function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions):
     throw new UsageError('--partition-by is for queries. Give the job a partition(key, reducers) function.');
   const fields = job.format && fieldsOf(job, schema);
   const list = (fields ?? ['line']).map(quotedName);
-  const { scan, chains } = planQuery(`SELECT ${list.join(', ')} FROM log`, schema, options);
+  const { chains, ...plan } = planQuery(`SELECT ${list.join(', ')} FROM log`, schema, options);
   const stages: Chain['stages'][number][] = [
     ...(chains[0] as Chain).stages,
     { kind: 'map', fields, combines: Boolean(job.combine) },
@@ -56,7 +56,7 @@ function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions):
     stages.push({ kind: 'reduce', groupKey: parts.map((part) => (part === 'text' ? 'text' : 'integer')) });
   }
   const chain: Chain = { stages, columns: columnsOf(job), order: job.reduce ? 'key' : 'input', keyColumns: [] };
-  return { scan, chains: [chain], job: code };
+  return { ...plan, chains: [chain], job: code };
 }
 
 export async function jobProgram(

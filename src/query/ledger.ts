@@ -4,6 +4,7 @@ import { emptyTally, lineCounters } from '../engine/scan-task.ts';
 import type { Split, Tally } from '../engine/work.ts';
 import { displayName, type InputFile } from '../input/input-file.ts';
 import { RunError, UsageError } from '../plan/errors.ts';
+import type { Clock } from '../time/clock.ts';
 import type { Counters, QueryOptions } from './options.ts';
 
 /** How many lines may be skipped: in the whole run, or as a part of each file. */
@@ -27,9 +28,9 @@ export class WrongFormat extends RunError {
   }
 }
 
-const SUMS = ['bytes', 'lines', 'records', 'blank', 'headers', 'skipped', 'indented', 'leftOut'] as const;
+const SUMS = ['bytes', 'lines', 'records', 'blank', 'headers', 'skipped', 'indented', 'leftOut', 'untimed'] as const;
 
-function counted(count: number, noun: string): string {
+export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
@@ -44,9 +45,13 @@ export class Ledger {
   readonly lateKeys = new Map<string, boolean>();
   otherKey: string | undefined;
   sightings = 0;
+  unreadableTime: { readonly place: string; readonly text: string } | undefined;
+  /** It learns what each task has seen of the log's clock. */
+  readonly clock: Clock;
 
-  constructor(bound: SkipBound) {
+  constructor(bound: SkipBound, clock: Clock) {
     this.bound = bound;
+    this.clock = clock;
   }
 
   get records(): number {
@@ -55,6 +60,10 @@ export class Ledger {
 
   get leftOut(): number {
     return this.total.leftOut;
+  }
+
+  get untimed(): number {
+    return this.total.untimed;
   }
 
   /** Words a line of the task that is to be added next. */
@@ -66,6 +75,9 @@ export class Ledger {
     if (tally.firstSkip)
       this.firstSkipOfFile ??= `${this.placeOf(split, tally.firstSkip.line)}: ${tally.firstSkip.reason}`;
     this.firstSkip ??= this.firstSkipOfFile;
+    const { unreadableTime: unreadable, clock } = tally;
+    if (unreadable) this.unreadableTime ??= { place: this.placeOf(split, unreadable.line), text: unreadable.text };
+    if (clock) this.clock.adopt(clock);
     for (const sum of SUMS) {
       this.total[sum] += tally[sum];
       this.ofFile[sum] += tally[sum];

@@ -27,7 +27,7 @@ export interface InputOptions {
    * peer, or behind a private one the last public address that was forwarded.
    */
   readonly client?: 'peer' | 'forwarded';
-  /** An IANA name or an offset. The default is the offset of the first record, else UTC. */
+  /** An IANA name, an offset or `local`. The default is the log's own clock, or the machine's if its times have no offset. */
   readonly tz?: string;
   /** The year of each syslog file's first record. */
   readonly year?: number;
@@ -39,7 +39,7 @@ export interface InputOptions {
 export interface QueryOptions extends InputOptions, ClusterOptions {
   /** A SQL condition on the records. */
   readonly where?: string;
-  /** The first time to keep: a date, a time, or a span back from now such as `24h`. */
+  /** The first time to keep: a date, a time, `today`, `yesterday`, or a span back from now such as `24h`. */
   readonly since?: string;
   /** The first time to leave out, written as `since` is. */
   readonly until?: string;

@@ -1,16 +1,18 @@
 // From SQL and options to a query that is ready to run. The command and the library both come through here.
 
 import type { Encoding, RowBlock, Work } from '../engine/work.ts';
-import { bindLayout, hasColumn } from '../formats/schema.ts';
+import { bindLayout } from '../formats/schema.ts';
 import type { InputFile } from '../input/input-file.ts';
 import type { RemoteJobFolder } from '../output/hdfs-folder.ts';
 import type { Result } from '../output/result.ts';
 import { UsageError } from '../plan/errors.ts';
-import type { Chain, Plan, Schema } from '../plan/plan.ts';
+import { type Chain, hasColumn, isRecordTime, type Plan, type Schema } from '../plan/plan.ts';
 import type { Settings } from '../plan/settings.ts';
+import { isLongScan } from '../runners/threads.ts';
 import { type PlanOptions, planQuery } from '../sql/plan-query.ts';
 import { adviceOn } from './advice.ts';
 import { withClusterDefaults } from './cluster-options.ts';
+import { withProbedClock } from './find-clock.ts';
 import type { Following } from './follow/follow-phase.ts';
 import { skipBoundOf } from './ledger.ts';
 import type { Counters } from './options.ts';
@@ -44,7 +46,6 @@ export interface Program {
 
 /** It can be run once. */
 export interface PreparedQuery extends Result<Counters> {
-  readonly settings: Settings;
   readonly inputs: readonly InputFile[];
   /** Lets go of the pipes, for a query that will not be run after all. */
   close(): void;
@@ -57,6 +58,15 @@ function checkParts({ order }: Chain, { reducers = 1, partitionBy }: PrepareOpti
     throw new UsageError('--partition-by needs --reducers N, the number of parts that it picks from.');
 }
 
+/** Only a run that uses the records' times lets them move its clock. */
+async function settingsFor({ scan, job, filteredTime }: Plan, { settings, files }: Survey): Promise<Settings> {
+  // A job's code gets instants, which no clock changes.
+  const usesClock = job ? filteredTime !== undefined : scan.some(isRecordTime);
+  if (!usesClock) return { ...settings, clock: { zone: settings.clock.zone } };
+  const bytes = files.reduce((sum, { file }) => sum + file.size, 0);
+  return isLongScan(bytes, files.length) ? withProbedClock(settings, files) : settings;
+}
+
 export async function prepareQuery(source: string | Program, given: PrepareOptions): Promise<PreparedQuery> {
   const options = withClusterDefaults(given);
   const [sql, program] = typeof source === 'object' ? ['', source] : [source, undefined];
@@ -65,16 +75,17 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
   // Under a given limit, only the plan tells whether there is room for a second thread.
   const expectsWorkers = mostThreads > 1 && options.memory === undefined && !program?.isJob && !options.following;
   const surveyed = await (program?.survey ?? survey)({ ...options, expectsWorkers });
-  const { files, schema, settings } = surveyed;
+  const { files, schema } = surveyed;
   try {
     const { where, since, until, partitionBy } = options;
-    const planOptions = { settings, where, since, until, partitionBy };
+    const planOptions = { settings: surveyed.settings, where, since, until, partitionBy };
     const plan =
       options.pageViews && files.some(({ layout }) => layout.isWebLog)
         ? countingLeftOut(planQuery(sql, schema, planOptions))
         : (program?.plan(schema, planOptions) ?? planQuery(options.pageViews?.otherSql ?? sql, schema, planOptions));
     const chain = plan.chains[0] as Chain;
     checkParts(chain, options);
+    const settings = await settingsFor(plan, surveyed);
     const used = plan.scan.map(({ name }) => name);
     for (const message of adviceOn(surveyed, used, options)) options.onNotice?.(message);
     const layouts = [...new Set(files.map(({ layout }) => layout))];
@@ -122,7 +133,6 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
       columns: chain.columns,
       order: chain.order,
       writerBytes,
-      settings,
       inputs: files.map(({ file }) => file),
       close: surveyed.close,
       run,

@@ -2,7 +2,6 @@
 
 import { isAscii } from 'node:buffer';
 import { compileFunction } from 'node:vm';
-import { kernelZone } from '../functions/kernel-zone.ts';
 import { cellReader } from '../kernel/cells.ts';
 import { Kernel } from '../kernel/kernel.ts';
 import { type UnpackedColumn, unpackColumns } from '../kernel/packed-columns.ts';
@@ -62,7 +61,7 @@ function rowMaker<Shape>(columns: readonly Column[]): (readers: readonly CellRea
 }
 
 export function rowReader<Shape>(columns: readonly Column[]): (block: { data: Uint8Array; rows: number }) => Shape[] {
-  const kernel = new Kernel(kernelZone('+00:00'));
+  const kernel = new Kernel();
   const rowOf = rowMaker<Shape>(columns);
   return (block) => {
     kernel.beginBatch();

@@ -1,11 +1,14 @@
 // Takes a plan through its phases: the scan, and then each chain's merges in turn.
 
 import { type Block, cutsOf, type Split, segmentsOf, type Tally, type Work } from '../engine/work.ts';
+import { RunError } from '../plan/errors.ts';
+import type { ClockState } from '../plan/settings.ts';
 import { errorOf } from '../runners/failure.ts';
 import type { PhaseListener, Runner } from '../runners/runner.ts';
 import { isLongScan } from '../runners/threads.ts';
 import { keyRanges } from '../shuffle/key-ranges.ts';
 import type { Run } from '../shuffle/runs.ts';
+import { Clock } from '../time/clock.ts';
 import { Ledger, type SkipBound } from './ledger.ts';
 
 export type Deliver = (block: Block) => void | Promise<void>;
@@ -35,6 +38,21 @@ function checkNextStart(splits: readonly Split[], task: number, { overranTo, dir
     throw new WrongStart(task, { input, start: overranTo ?? end, end: input.file.size, directive });
 }
 
+/** Rows were gathered on another clock than the log turned out to have. */
+class WrongClock extends Error {}
+
+/** `zonesUsed` has each task's last zone, or undefined for a task that had cut times into periods before its clock moved. */
+function checkClock({ plan }: Work, clock: Clock, zonesUsed: ReadonlySet<string | undefined>, hasPipe: boolean): void {
+  const { name } = clock.zone;
+  const gathers = plan.chains.some((chain) => segmentsOf(chain)[0]?.gatherer);
+  if (!gathers || zonesUsed.values().every((zone) => zone === name)) return;
+  if (!hasPipe) throw new WrongClock();
+  if (zonesUsed.has(undefined))
+    throw new RunError(
+      `the log changes to or from summer time, and a pipe cannot be read again to see that from the start. Add --tz ${name}.`,
+    );
+}
+
 /** The splits that were read right, and then one for the rest of each file. */
 function resplit(splits: readonly Split[], { task, rest }: WrongStart): Split[] {
   const later = splits.slice(task + 1).filter(({ start }) => start === 0);
@@ -44,6 +62,7 @@ function resplit(splits: readonly Split[], { task, rest }: WrongStart): Split[] 
 
 export async function scanPhase(
   runner: Runner,
+  work: Work,
   allSplits: readonly Split[],
   bound: SkipBound,
   deliver: Deliver,
@@ -58,8 +77,10 @@ export async function scanPhase(
   };
   let splits = allSplits;
   let delivered = 0;
+  let clock: ClockState | undefined;
   for (;;) {
-    const ledger = new Ledger(bound);
+    const ledger = new Ledger(bound, new Clock({ ...work.settings, clock: clock ?? work.settings.clock }));
+    const zonesUsed = new Set<string | undefined>();
     const listener: PhaseListener = {
       block: (block, task) => (task < delivered ? undefined : deliver(block)),
       done(task, tally, failure) {
@@ -68,15 +89,17 @@ export async function scanPhase(
           throw errorOf(failure, failure.line === undefined ? '' : `${ledger.placeOf(split, failure.line)}: `);
         checkNextStart(splits, task, tally);
         ledger.add(split, tally, splits[task + 1]?.input !== split.input);
+        zonesUsed.add(tally.clock?.hasMovedStarts ? undefined : tally.clock?.zone);
+        if (!clock && task === splits.length - 1) checkClock(work, ledger.clock, zonesUsed, options.isMainOnly);
       },
     };
     try {
-      return { ledger, runs: await runner.runPhase({ kind: 'scan', tasks: splits }, listener, options) };
+      return { ledger, runs: await runner.runPhase({ kind: 'scan', tasks: splits, clock }, listener, options) };
     } catch (error) {
-      if (!(error instanceof WrongStart)) throw error;
       // Tables already hold the misread lines, so the scan starts over; what it has delivered was right, and stands.
-      splits = resplit(splits, error);
-      delivered = error.task + 1;
+      if (error instanceof WrongStart) [splits, delivered] = [resplit(splits, error), error.task + 1];
+      else if (error instanceof WrongClock) [clock, delivered] = [{ zone: ledger.clock.zone.name }, splits.length];
+      else throw error;
     }
   }
 }
@@ -97,7 +120,7 @@ export async function mergePhases(
       const tasks = keyRanges(runs, isDivisible ? rangeBytes : Number.POSITIVE_INFINITY, groupKey);
       const isLong = runs.reduce((sum, { start, end }) => sum + end - start, 0) > LONG_MERGE_BYTES;
       const gathered = await runner.runPhase(
-        { kind: 'merge', tasks, chain, segment: index + 1 },
+        { kind: 'merge', tasks, chain, segment: index + 1, clock: { zone: ledger.clock.zone.name } },
         { block: deliver, done: (_task, tally) => ledger.addJobCounters(tally) },
         { isLong },
       );

@@ -1,12 +1,13 @@
 // One run from start to end: its threads, its progress, its rejected lines, and what it has to tell afterwards.
 
 import type { RowBlock, Split, Work } from '../engine/work.ts';
+import { TIME_KEYS } from '../formats/record-time.ts';
 import { keyOf } from '../formats/schema.ts';
-import { SAW_OTHER_OFFSET, SAW_YEARLESS_TIME } from '../kernel/assembly/codes.ts';
 import { heedSignals } from '../output/clean-up.ts';
 import { createSideFile, type WholeFile } from '../output/whole-file.ts';
 import { RunError, UsageError } from '../plan/errors.ts';
 import { freeBlock } from '../plan/free-block.ts';
+import { hasColumn } from '../plan/plan.ts';
 import { isOnCluster } from '../runners/cluster/options.ts';
 import { LocalRunner } from '../runners/local.ts';
 import type { Runner } from '../runners/runner.ts';
@@ -19,6 +20,7 @@ import { leftOutText } from './page-views.ts';
 import type { PrepareOptions } from './prepare-query.ts';
 import { type Deliver, mergePhases, scanPhase } from './run-phases.ts';
 import type { Survey } from './survey.ts';
+import { checkTimeCondition, timeNotices } from './time-notices.ts';
 
 export interface Assignment {
   readonly work: Work;
@@ -41,7 +43,9 @@ function checkKeys({ work, surveyed: { schema } }: Assignment, ledger: Ledger): 
     throw new UsageError(`the job reads '${unfound}', but no record that it asked has that key. ${remedy}`);
   }
   const wasSeen = (name: string) => work.readings.some(({ scanner }) => ledger.keysSeen.has(keyOf(name, scanner)));
-  const missing = work.plan.scan.find(({ name }) => !known.includes(name) && !wasSeen(name));
+  const missing = work.plan.scan.find(
+    ({ name }) => !hasColumn(schema, name) && !(name === 'time' ? TIME_KEYS : [name]).some(wasSeen),
+  );
   if (!missing || ledger.records === 0) return;
   const meant = nearest(missing.name, known);
   throw new UsageError(
@@ -49,25 +53,12 @@ function checkKeys({ work, surveyed: { schema } }: Assignment, ledger: Ledger): 
   );
 }
 
-function noticesOf(
-  { work, surveyed }: Assignment,
-  ledger: Ledger,
-  { tz, year, pageViews }: PrepareOptions,
-): (string | false | undefined)[] {
-  const usesTime = work.plan.scan.some(({ name, type }) => type === 'time' || name.toLowerCase() === 'time');
-  const years = new Set(
-    surveyed.files.flatMap(({ setup, isEmpty }) => (setup.firstDate && !isEmpty ? [setup.firstDate[0]] : [])),
-  );
+function noticesOf({ work }: Assignment, ledger: Ledger, options: PrepareOptions): (string | false | undefined)[] {
+  const { pageViews } = options;
   return [
     ledger.skipNotice(),
     pageViews && ledger.leftOut > 0 && `${leftOutText(ledger.leftOut)} ${pageViews.remedy}`,
-    usesTime &&
-      tz === undefined &&
-      (ledger.sightings & SAW_OTHER_OFFSET) !== 0 &&
-      `the log's times have different offsets. They are shown in ${work.settings.zone}; --tz picks another zone.`,
-    year === undefined &&
-      (ledger.sightings & SAW_YEARLESS_TIME) !== 0 &&
-      `the log's times have no year. It is taken to begin in ${[...years].join(', ')}; --year says otherwise.`,
+    ...timeNotices(work, ledger, options),
     ledger.otherKey !== undefined &&
       `* stands for the keys of the first records. Later ones have more, such as '${ledger.otherKey}': name those to see them.`,
   ];
@@ -146,10 +137,13 @@ export async function runWork(
       followed = new FollowPhase(assignment, options, options.following, deliver);
     }
     const endProgress = watchProgress(runner, assignment, options);
-    const { ledger, runs } = await (followed?.run() ?? scanPhase(runner, splits, bound, deliver)).finally(endProgress);
+    const { ledger, runs } = await (followed?.run() ?? scanPhase(runner, work, splits, bound, deliver)).finally(
+      endProgress,
+    );
     // Ctrl-C also ends whatever feeds a pipe, and that must not pass for the end of the input.
     if (surveyed.pipes.size > 0) await heedSignals();
     rejects?.commit();
+    checkTimeCondition(work, ledger);
     checkKeys(assignment, ledger);
     await mergePhases(runner, work, runs, splitBytes / 2, deliver, ledger);
     for (const notice of noticesOf(assignment, ledger, options)) if (notice) options.onNotice?.(notice);

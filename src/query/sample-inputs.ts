@@ -4,7 +4,6 @@ import { detectFormat, type Fit, fitFormat, GOOD_SHARE, LEAST_SHARE, oddityOf } 
 import type { Format } from '../formats/format.ts';
 import { lines } from '../formats/lines.ts';
 import { Sample } from '../formats/sample.ts';
-import { kernelZone } from '../functions/kernel-zone.ts';
 import type { Head } from '../input/head-bytes.ts';
 import type { InputFile, Listing } from '../input/input-file.ts';
 import { FIRST_BYTES } from '../input/listed-file.ts';
@@ -55,7 +54,7 @@ async function laterLines(file: InputFile, bytes: number): Promise<Buffer> {
 }
 
 class Sampler {
-  private readonly kernel = new Kernel(kernelZone('+00:00'));
+  private readonly kernel = new Kernel();
   private readonly format: Format | undefined;
 
   constructor(format: Format | undefined) {

@@ -52,8 +52,8 @@ export function splitsOf(files: readonly SurveyedFile[], layouts: readonly Layou
   const splits: Split[] = [];
   for (const surveyed of files) {
     const { file, isPlain, layout, setup, fit } = surveyed;
-    const { wrapper, headerLines, firstDate } = setup;
-    const input = { file, isPlain, reading: readings.get(layout) as number, wrapper, headerLines, firstDate };
+    const { wrapper, headerLines, years } = setup;
+    const input = { file, isPlain, reading: readings.get(layout) as number, wrapper, headerLines, years };
     const endOf = (start: number, atLeast = 0) =>
       Math.min(start + Math.max(splitSize(bytesLeft - start), least, atLeast), file.size);
     let end = isPlain ? endOf(0, hasPipe ? file.size : firstSplitBytes(surveyed)) : Number.POSITIVE_INFINITY;

@@ -1,26 +1,25 @@
 // Settles all that the tasks must agree on before any of them starts: the files, their format, the zone, the years.
 
-import { evaluateSample } from '../engine/evaluate-sample.ts';
 import { CLIENT_SOURCES, type ClientSource } from '../formats/client.ts';
 import type { Layout } from '../formats/format.ts';
 import type { FileSetup } from '../formats/scanner.ts';
-import { hasColumn, schemaOf, withCommonColumns } from '../formats/schema.ts';
-import { firstSyslogDate } from '../formats/syslog.ts';
+import { schemaOf, withCommonColumns } from '../formats/schema.ts';
+import { yearsFrom, yearsUpTo } from '../formats/syslog-years.ts';
 import { checkGeoFile } from '../functions/places/geo-file.ts';
-import { offsetText, resolveZone } from '../functions/zone.ts';
 import { checkEncoding } from '../input/encodings.ts';
 import type { Listing } from '../input/input-file.ts';
 import { listInputs } from '../input/list-inputs.ts';
 import { UsageError } from '../plan/errors.ts';
-import { type Expression, operation } from '../plan/expression.ts';
 import type { KeepAlive } from '../plan/keep-alive.ts';
 import type { Schema } from '../plan/plan.ts';
+import { hasColumn } from '../plan/plan.ts';
 import type { Settings } from '../plan/settings.ts';
-import { isText } from '../plan/values.ts';
 import { keepSpareThread, takeSpareThread } from '../runners/spare-thread.ts';
 import { isLongScan } from '../runners/threads.ts';
 import type { OpenPipes } from '../tasks/storage.ts';
+import { resolveZone, Zone } from '../time/zone.ts';
 import { type Choice, chooseFormat, givenFormat } from './choose-format.ts';
+import { withFirstClock } from './find-clock.ts';
 import { HeldPipes } from './held-pipes.ts';
 import type { QueryOptions } from './options.ts';
 import { checkRoom, fileBytesOf, memoryOf, mostWindowBytesOf, sampleBytesOf } from './resources.ts';
@@ -56,8 +55,6 @@ export interface Survey {
   close(): void;
 }
 
-const UTC = '+00:00';
-
 function checkOptions({ input, year, client, lang }: QueryOptions): void {
   const paths: unknown[] = [input].flat();
   if (paths.length === 0 || paths.some((path) => typeof path !== 'string'))
@@ -69,25 +66,18 @@ function checkOptions({ input, year, client, lang }: QueryOptions): void {
   if (lang !== undefined && lang !== 'en' && lang !== 'zh') throw new UsageError('--lang must be en or zh.');
 }
 
-function timeOf({ columns, extras }: Layout): Expression | undefined {
-  const time = [...columns, ...(extras ?? [])].find(([name]) => name.toLowerCase() === 'time')?.[1];
-  return time && isText(time.type) ? operation('tryConvert', 'time', time) : time;
-}
-
-async function firstOffsetIn(files: readonly SampledFile[], settings: Settings): Promise<number | undefined> {
-  const { fit } = files.find(({ fit }) => fit.trial.records > 0) ?? {};
-  const time = fit && timeOf(fit.layout);
-  if (!fit || !time) return undefined;
-  const setup = { wrapper: fit.sample.wrapper, headerLines: fit.layout.headerLines ?? 0 };
-  return (await evaluateSample(fit.sample, fit.layout.scanner, setup, [time], settings)).firstOffset;
-}
-
 /** Thousands of rotated files have a handful of layouts, and each is compiled only once. */
 function sharedLayouts(client: ClientSource | undefined): (layout: Layout) => Layout {
   const known = new Map<Layout | string, Layout>();
   return (layout) => {
     const describe = () =>
-      JSON.stringify([layout.scanner, layout.isSequential, [...layout.columns], [...(layout.extras ?? [])]]);
+      JSON.stringify([
+        layout.scanner,
+        layout.isSequential,
+        layout.time,
+        [...layout.columns],
+        [...(layout.extras ?? [])],
+      ]);
     const key = known.has(layout) ? layout : describe();
     const shared = known.get(key) ?? withCommonColumns(layout, client);
     known.set(key, shared).set(layout, shared);
@@ -97,15 +87,21 @@ function sharedLayouts(client: ClientSource | undefined): (layout: Layout) => La
 
 function setUpFiles({ read }: Choice, zone: string, { client, year }: QueryOptions): SurveyedFile[] {
   const shared = sharedLayouts(client);
+  const local = new Zone(zone);
+  const isSyslog = read.some(({ fit }) => fit.layout.scanner.kind === 'syslog');
+  const given =
+    isSyslog && year !== undefined
+      ? yearsFrom(
+          year,
+          read.map(({ fit }) => fit.sample),
+        )
+      : [];
   const setups = new Map<string, FileSetup>();
-  return read.map(({ file, isPlain, windowBytes, sample, isEmpty, oddity, fit }) => {
-    const { scanner, headerLines = 0 } = fit.layout;
+  return read.map(({ file, isPlain, windowBytes, sample, isEmpty, oddity, fit }, index) => {
+    const { headerLines = 0 } = fit.layout;
     const { wrapper } = fit.sample;
-    // The fit may be of the file's middle.
-    const head = sample.unwrapped(wrapper);
-    const firstDate = scanner.kind === 'syslog' ? firstSyslogDate(head, zone, file.modified, year) : undefined;
-    head.forgetLines();
-    const setup = setups.getOrInsert(`${wrapper} ${headerLines} ${firstDate}`, { wrapper, headerLines, firstDate });
+    const years = isSyslog ? (given[index] ?? yearsUpTo(file.modified, local)) : undefined;
+    const setup = setups.getOrInsert(`${wrapper} ${headerLines} ${years?.latest}`, { wrapper, headerLines, years });
     // A spread would make each of thousands of these twice as large.
     return { file, isPlain, windowBytes, sample, isEmpty, oddity, fit, layout: shared(fit.layout), setup };
   });
@@ -135,7 +131,8 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
   checkOptions(options);
   const { tz, geo, lang } = options;
   const encoding = checkEncoding(options.encoding);
-  const asked: Settings = { zone: tz === undefined ? UTC : resolveZone(tz), now: Date.now() * 1000, geo, lang };
+  const localZone = resolveZone(tz ?? 'local');
+  const clock = { zone: localZone, sightings: tz === undefined ? [] : undefined };
   const given = givenFormat(options);
   if (geo !== undefined) await checkGeoFile(geo);
   const memory = memoryOf(options);
@@ -165,10 +162,9 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
     });
     const hasBound = options.maxSkipped !== undefined;
     const choice = chooseFormat(sampled, { given, needed: options.formats?.[0], hasBound }, store);
-    const offset = tz === undefined ? await firstOffsetIn(choice.read, asked) : undefined;
-    const settings = offset === undefined ? asked : { ...asked, zone: offsetText(offset) };
-    const foundZone = offset === undefined ? 'the first record has no offset' : "the first record's offset";
-    const files = setUpFiles(choice, settings.zone, options);
+    const files = setUpFiles(choice, localZone, options);
+    const settings = await withFirstClock({ clock, localZone, now: Date.now() * 1000, geo, lang }, files);
+    const foundZone = settings.clock.sightings?.length ? "the first record's offset" : "this machine's";
     const schema = schemaOfFiles(files, given !== undefined);
     if (options.client === 'forwarded') checkForwarded(schema, choice.name);
     return {

@@ -1,4 +1,5 @@
-import { TIME_NAMES } from '../formats/loose-columns.ts';
+import { TIME_KEYS } from '../formats/record-time.ts';
+import { isRecordTime, RECORD_TIME } from '../plan/plan.ts';
 import { sampleColumns } from '../query/inspect.ts';
 import type { Survey } from '../query/survey.ts';
 import { accessPanels, generalPanels, PANELS_BY_FORMAT, type Panel } from './panels.ts';
@@ -7,6 +8,8 @@ const MOST_LISTED_COLUMNS = 12;
 const LONGEST_NAME = 100;
 /** Fewer sampled values than this cannot show that a column is one of ids. */
 const LEAST_VALUES = 50;
+/** Most of a program's log may be stack traces. */
+const LEAST_TIMED_SHARE = 0.05;
 const TIME_TEXT = /^\d{4}-\d\d-\d\d[T ]\d\d:/;
 
 export interface PanelChoice {
@@ -23,6 +26,11 @@ function isWorthListing(texts: readonly (string | null)[]): boolean {
   return values.length < LEAST_VALUES || new Set(values).size < values.length * 0.9;
 }
 
+async function isTimed(surveyed: Survey): Promise<boolean> {
+  const [times = []] = await sampleColumns(surveyed, [{ name: 'time', type: 'time' }]);
+  return times.filter((text) => text !== null).length >= Math.max(1, times.length * LEAST_TIMED_SHARE);
+}
+
 export async function choosePanels(surveyed: Survey): Promise<PanelChoice> {
   const { choice, files, schema } = surveyed;
   const known = [...schema.columns, ...schema.extras];
@@ -33,18 +41,19 @@ export async function choosePanels(surveyed: Survey): Promise<PanelChoice> {
   const own = PANELS_BY_FORMAT[choice.name];
   if (own) return { panels: own(), isWebLog: false, unlisted: [] };
 
-  if (choice.name === 'lines' && known.some(({ name }) => name === 'time'))
-    return { panels: generalPanels(['level'], 'time'), isWebLog: false, unlisted: [] };
+  const time = known.find(isRecordTime)?.name ?? (schema.hasTime ? RECORD_TIME : undefined);
+  if (choice.name === 'lines' && (await isTimed(surveyed)))
+    return { panels: generalPanels(['level'], time), isWebLog: false, unlisted: [] };
 
-  const [time] = ['time', ...TIME_NAMES].flatMap((wanted) =>
-    schema.columns.filter(({ name }) => name.toLowerCase() === wanted),
+  const [source] = TIME_KEYS.flatMap((key) =>
+    schema.columns.filter(({ name }) => name.toLowerCase() === key.toLowerCase()),
   );
-  const columns = schema.columns.filter((column) => column !== time);
+  const columns = schema.columns.filter((column) => column !== source || time === RECORD_TIME);
   const texts = await sampleColumns(surveyed, columns);
   const worthy = columns.filter(({ name }, index) => name.length <= LONGEST_NAME && isWorthListing(texts[index] ?? []));
   const listed = worthy.slice(0, MOST_LISTED_COLUMNS).map(({ name }) => name);
   return {
-    panels: generalPanels(listed, time?.name),
+    panels: generalPanels(listed, time),
     isWebLog: false,
     unlisted: columns.map(({ name }) => name).filter((name) => !listed.includes(name)),
   };

@@ -218,7 +218,7 @@ export const PANELS_BY_FORMAT: Readonly<Record<string, () => Panel[]>> = {
 
 /** For any other log, whose column of times may hold anything. */
 export function generalPanels(columns: readonly string[], timeColumn: string | undefined): Panel[] {
-  const time = timeColumn && `TRY_CAST(${quotedName(timeColumn)} AS TIMESTAMP)`;
+  const time = timeColumn && quotedName(timeColumn);
   return [
     totals(RECORDS, time),
     ...(time ? [inSummary(timeline('records', overTime(RECORDS, time))), heatmap('records', byHour(time))] : []),

@@ -1,6 +1,5 @@
 // Runs all panels in one pass over the input.
 
-import { kernelZone } from '../functions/kernel-zone.ts';
 import { placeCredit } from '../functions/places/built-in.ts';
 import { displayName } from '../input/input-file.ts';
 import { cellReader } from '../kernel/cells.ts';
@@ -65,10 +64,9 @@ export class PanelRun<Options extends QueryOptions> implements Program {
     const { panels, texts } = this.chosen;
     const chainOf = (panel: Panel) => texts.indexOf(sqlToRun(panel));
     const takers = texts.map((_text, chain) => panelRows(panels.find((panel) => chainOf(panel) === chain) as Panel));
-    const kernel = new Kernel(kernelZone(result.settings.zone));
+    const kernel = new Kernel();
     const counters = await result.run('columns', (block) => {
       const { chain = 0, rows } = block;
-      kernel.beginBatch();
       const readers = printColumns(kernel, this.planned.chains[chain]?.columns ?? [], block).map((cells) =>
         cellReader(kernel, 'text', cells, rows),
       );
@@ -85,7 +83,7 @@ export class PanelRun<Options extends QueryOptions> implements Program {
       const columns = this.planned.chains[chainOf(panel)]?.columns.map(({ name }) => name) ?? [];
       return hasRows || showsNone ? [{ id, kind, column, series, columns, ...found }] : [];
     });
-    return this.describe(results, counters);
+    return this.describe(results, counters, kernel.clock.zone.name);
   }
 
   /** Tells how many requests the list of pages leaves out. The overview itself has both figures. */
@@ -95,16 +93,16 @@ export class PanelRun<Options extends QueryOptions> implements Program {
     if (leftOut > 0) this.onNotice?.(`the list of pages ${leftOutText(leftOut)} logfold top path counts them too.`);
   }
 
-  private describe(panels: readonly PanelResult[], counters: Counters): Overview {
+  private describe(panels: readonly PanelResult[], counters: Counters, zone: string): Overview {
     const { options } = this;
-    const { choice, files, settings } = this.chosen.surveyed;
+    const { choice, files } = this.chosen.surveyed;
     const firstOf = (texts: readonly string[]) =>
       texts.slice(0, MOST_NAMES).map((text) => shortened(text, LONGEST_NOTE));
     const usesPlaces = panels.some(({ id }) => id === 'countries' || id === 'provinces');
     return {
       format: choice.name,
       lang: options.lang ?? 'en',
-      zone: settings.zone,
+      zone,
       files: firstOf(files.map(({ file }) => displayName(file))),
       fileCount: files.length,
       filters: firstOf(FILTERS.flatMap((name) => (options[name] === undefined ? [] : `--${name} ${options[name]}`))),

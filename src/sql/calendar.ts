@@ -1,13 +1,13 @@
 // Intervals as they are written. A value of type `interval` is a fixed length, but "1 month" and "1 day" are steps
 // on the calendar, so they are kept apart until it is known whether they move a time.
 
-import { DAY } from '../functions/calendar.ts';
 import { call } from '../functions/table.ts';
-import { fixedOffset } from '../functions/zone.ts';
 import { UsageError } from '../plan/errors.ts';
 import { constant, type Expression, operation } from '../plan/expression.ts';
 import type { Settings } from '../plan/settings.ts';
 import { isText } from '../plan/values.ts';
+import { DAY } from '../time/calendar.ts';
+import { fixedOffset } from '../time/zone.ts';
 import { arithmetic, asNumber, negate } from './arithmetic.ts';
 import { literalNumber, retype } from './build.ts';
 import { callFunction } from './calls.ts';
@@ -69,7 +69,7 @@ export function shift(value: Expression, operator: '+' | '-', steps: Steps, sett
   if (value.type !== 'time' && value.type !== 'date' && !isText(value.type)) {
     return arithmetic(operator, value, lengthOf(steps, settings), settings);
   }
-  const daysAreEqual = fixedOffset(settings.zone) !== undefined;
+  const daysAreEqual = !settings.clock.sightings && fixedOffset(settings.clock.zone) !== undefined;
   let time = convert(value, 'time', settings);
   // As in DuckDB, hours go after months and days, unless any step moves back.
   const back = steps.some(([, count]) => (literalNumber(count) ?? 1) < 0 === (operator === '+'));

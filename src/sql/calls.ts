@@ -69,7 +69,7 @@ export function callFunction(name: string, given: readonly Expression[], setting
   const printsAll = name === 'concat' || name === 'concat_ws';
   const values = printsAll ? given.map((value) => convert(value, 'text', settings)) : given;
   const overloads = functions[name] ?? [];
-  const costs = overloads.map((overload) => costOfCall(overload, values, settings));
+  const costs = overloads.map((overload) => costOfCall(overload, values));
   const least = Math.min(...costs);
   const position = costs.indexOf(least);
   const overload = overloads[position];
@@ -96,12 +96,12 @@ function signature({ parameters, rest }: Overload): string {
   return `(${(rest === undefined ? parameters : [...parameters, `${rest}…`]).join(', ')})`;
 }
 
-function costOfCall(overload: Overload, args: readonly Expression[], settings: Settings): number {
+function costOfCall(overload: Overload, args: readonly Expression[]): number {
   if (args.length < overload.parameters.length) return Number.POSITIVE_INFINITY;
-  return args.reduce((sum, value, at) => sum + costOfArgument(value, parameterAt(overload, at), settings), 0);
+  return args.reduce((sum, value, at) => sum + costOfArgument(value, parameterAt(overload, at)), 0);
 }
 
-function costOfArgument(value: Expression, type: ValueType | undefined, settings: Settings): number {
+function costOfArgument(value: Expression, type: ValueType | undefined): number {
   if (type === undefined) return Number.POSITIVE_INFINITY;
   if (isNullConstant(value) && isText(value.type)) return 0;
   const text = constantText(value);
@@ -109,7 +109,7 @@ function costOfArgument(value: Expression, type: ValueType | undefined, settings
   const cost = choices.indexOf(type);
   if (cost < 0) return Number.POSITIVE_INFINITY;
   if (text === undefined || isText(type) || type === 'boolean') return cost;
-  return readLiteral(text, type, settings) === undefined ? UNREADABLE_COST : cost;
+  return readLiteral(text, type) === undefined ? UNREADABLE_COST : cost;
 }
 
 function coalesce(args: Arguments, settings: Settings): Expression {

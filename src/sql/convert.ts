@@ -1,13 +1,13 @@
 // How values change type, whether a query asks with CAST or an operator needs it.
 
-import { DAY, narrow } from '../functions/calendar.ts';
 import { constantText } from '../functions/family.ts';
 import { call } from '../functions/table.ts';
-import { parseTime } from '../functions/zone.ts';
+import { readTimeText } from '../kernel/time-text.ts';
 import { UsageError } from '../plan/errors.ts';
 import { choice, constant, type Expression, operation } from '../plan/expression.ts';
 import type { Settings } from '../plan/settings.ts';
 import { isNumeric, isText, type ValueType } from '../plan/values.ts';
+import { DAY, narrow, SECONDS_PER_DAY, splitTime } from '../time/calendar.ts';
 import { isNull, isNullConstant, retype, variadic } from './build.ts';
 import { parseSpan, type Span } from './interval-text.ts';
 import { quote } from './place.ts';
@@ -59,14 +59,17 @@ export function failOnMonths(): never {
 }
 
 /** A text literal as a constant of another type, if it reads as one. A number keeps the type of its own digits. */
-export function readLiteral(text: string, type: ValueType, { zone }: Settings): Expression | undefined {
+export function readLiteral(text: string, type: ValueType): Expression | undefined {
   if (isNumeric(type)) return numberConstant(text.trim());
   if (type === 'interval') {
     const span = parseSpan(text);
     return span && spanConstant(span);
   }
-  const time = parseTime(text.trim(), type === 'time' ? zone : '+00:00');
-  return time === undefined ? undefined : wholeConstant(type === 'time' ? time : Math.floor(time / DAY), type);
+  const time = readTimeText(text);
+  if (time === undefined) return undefined;
+  if (type === 'date') return constant(Math.floor(splitTime(time.micros)[0] / SECONDS_PER_DAY), type);
+  const written = wholeConstant(time.micros, type);
+  return time.isInstant ? written : operation('onClock', type, written);
 }
 
 /** Converts a value. One that does not convert fails the run, or becomes NULL where `lenient` is set. */
@@ -105,7 +108,7 @@ function convertText(value: Expression, type: ValueType, settings: Settings, len
     if (type === 'date') return call('date_of', inKernel(value, 'time', lenient));
     return inKernel(value, type, lenient);
   }
-  const read = readLiteral(text, type, settings);
+  const read = readLiteral(text, type);
   if (read === undefined) {
     if (lenient) return constant(null, type);
     throw new UsageError(`${quote(text, "'")} is used as ${describe(type)} but is not one.${literalHint(type)}`);

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, SECOND } from '../functions/calendar.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../time/calendar.ts';
 
 /** An interval as it is written. Months, and days where the clocks change, have no fixed length. */
 export interface Span {

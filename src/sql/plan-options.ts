@@ -1,31 +1,35 @@
 // The options that hold SQL or stand for it: --where, --since, --until and --partition-by.
 
-import { DAY } from '../functions/calendar.ts';
+import { integer } from '../functions/family.ts';
+import { floorTime } from '../functions/floor-time.ts';
+import { call } from '../functions/table.ts';
 import { UsageError } from '../plan/errors.ts';
-import type { Expression } from '../plan/expression.ts';
-import type { Stage } from '../plan/plan.ts';
+import { constant, type Expression } from '../plan/expression.ts';
+import { RECORD_TIME, type Stage } from '../plan/plan.ts';
 import type { Settings } from '../plan/settings.ts';
-import { type Column, isText, type ValueType } from '../plan/values.ts';
+import type { Column, ValueType } from '../plan/values.ts';
+import { DAY } from '../time/calendar.ts';
 import { Binder } from './binder.ts';
 import { readLiteral, wholeConstant } from './convert.ts';
 import { parseSpan } from './interval-text.ts';
 import { parseLoneExpression } from './parse-select.ts';
 import { quote, type Source } from './place.ts';
 import { compare } from './predicates.ts';
-import type { Name } from './syntax.ts';
 import { Table } from './table.ts';
 
 export interface PlanOptions {
   readonly settings: Settings;
   /** A condition on the log's records. */
   readonly where?: string;
-  /** The first time to keep: a date, a time, or a span back from now such as `24h`. */
+  /** The first time to keep: a date, a time, `today`, `yesterday`, or a span back from now such as `24h`. */
   readonly since?: string;
   /** The first time to leave out. */
   readonly until?: string;
   /** An integer over the result's columns that picks a row's part file. */
   readonly partitionBy?: string;
 }
+
+const TIME_REMEDY = "Use --where on a column that holds one, as in strptime(day, '%d/%m/%Y') >= '2024-03-05'.";
 
 /** One stage for each option, so that a record which one leaves out cannot fail the next. */
 export function recordFilters(log: Table, { settings, where, since, until }: PlanOptions): Stage[] {
@@ -56,19 +60,22 @@ function bindOption(source: Source, type: ValueType, table: Table, settings: Set
 }
 
 function timeBound(option: '--since' | '--until', text: string, log: Table, settings: Settings): Expression {
-  const bound = readLiteral(text, 'time', settings) ?? backFromNow(text, settings);
+  const bound = readLiteral(text, 'time') ?? startOfNamedDay(text, settings) ?? backFromNow(text, settings);
   if (bound === undefined) {
-    const forms = 'a date (2024-03-05), a time (2024-03-05T10:30:00+01:00) or a span (30m, 24h, 7d, 2w)';
+    const forms =
+      'a date (2024-03-05), a time (2024-03-05T10:30:00+01:00), today, yesterday or a span (30m, 24h, 7d, 2w)';
     throw new UsageError(`${option} takes ${forms}, not ${quote(text)}.`);
   }
-  const name: Name = { kind: 'name', parts: ['time'], quoted: false };
-  const time = log.find(name) ?? (log.schema.open ? log.add({ name: 'time', type: 'text' }) : undefined);
-  if (time === undefined || !(time.type === 'time' || isText(time.type))) {
-    throw new UsageError(
-      `${option} needs a column called time, and this input has none. Use --where on another column.`,
-    );
-  }
+  if (!log.schema.hasTime && !log.schema.open)
+    throw new UsageError(`${option} needs a time, and this input has none. ${TIME_REMEDY}`);
+  const time =
+    log.find({ kind: 'name', parts: [RECORD_TIME], quoted: false }) ?? log.add({ name: RECORD_TIME, type: 'time' });
   return compare(option === '--since' ? '>=' : '<', time, bound, settings);
+}
+
+function startOfNamedDay(text: string, { now }: Settings): Expression | undefined {
+  const daysBack = ['today', 'yesterday'].indexOf(text.trim().toLowerCase());
+  return daysBack < 0 ? undefined : call('add_days', floorTime(constant(now, 'time'), DAY), integer(-daysBack));
 }
 
 function backFromNow(text: string, { now }: Settings): Expression | undefined {

@@ -24,14 +24,14 @@ const SHORT_LIST = 32;
 export function compare(operator: Comparison, left: Expression, right: Expression, settings: Settings): Expression {
   const needsOrder = operator !== '=' && operator !== '<>';
   const typed = (value: Expression, other: Expression) =>
-    needsOrder && other.type === 'loose' ? (timeLiteral(value, settings) ?? value) : value;
+    needsOrder && other.type === 'loose' ? (timeLiteral(value) ?? value) : value;
   return comparison(operator, ...comparable([typed(left, right), typed(right, left)] as const, settings));
 }
 
 /** A quoted date or time as a time. Quoted digits stay text, though a column of them could be read as times. */
-function timeLiteral(value: Expression, settings: Settings): Expression | undefined {
+function timeLiteral(value: Expression): Expression | undefined {
   const text = constantText(value);
-  return text === undefined || numberConstant(text) ? undefined : readLiteral(text, 'time', settings);
+  return text === undefined || numberConstant(text) ? undefined : readLiteral(text, 'time');
 }
 
 /** For two values of one type. */

@@ -1,5 +1,5 @@
 import { column, type Expression } from '../plan/expression.ts';
-import type { Schema } from '../plan/plan.ts';
+import { RECORD_TIME, type Schema } from '../plan/plan.ts';
 import type { Column } from '../plan/values.ts';
 import { Names } from './names.ts';
 import { nearest } from './nearest.ts';
@@ -38,6 +38,8 @@ export class Table {
   admit({ parts, quoted }: Name, place: Place, aliases?: Names<Expression>): Expression {
     // `log.level` is a common key, so only a table's own alias is taken off.
     const key = this.alias === undefined ? parts.join('.') : this.unqualified(parts);
+    const isTime = key === RECORD_TIME || (key === 'time' && this.schema.open);
+    if (isTime && this.schema.hasTime) return this.add({ name: key, type: 'time' });
     if (this.schema.open) return this.add({ name: key, type: 'loose' });
     const name = this.unqualified(parts);
     const meant = nearest(name, [...this.names.list(), ...(aliases?.list() ?? [])]);

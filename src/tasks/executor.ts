@@ -23,15 +23,16 @@ import {
 } from '../engine/work.ts';
 import { Scanner } from '../formats/scanner.ts';
 import type { Reading } from '../formats/schema.ts';
-import { kernelZone } from '../functions/kernel-zone.ts';
 import { type ByteSource, streamSource } from '../input/byte-source.ts';
 import { LineChunks } from '../input/line-chunks.ts';
 import { openStream } from '../input/open-stream.ts';
+import { IS_NULL } from '../kernel/assembly/codes.ts';
 import { Kernel, KernelFault } from '../kernel/kernel.ts';
 import { RunError } from '../plan/errors.ts';
 import type { AggregateStage, Chain, MapStage, SortStage } from '../plan/plan.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import type { Run, SpillFile } from '../shuffle/runs.ts';
+import { Clock } from '../time/clock.ts';
 import { BY_PATH, type OpenPipes, type Storage } from './storage.ts';
 
 /** The part of a thread's memory that goes to the results of functions. */
@@ -61,11 +62,11 @@ export class Executor {
   private readonly chunks: LineChunks;
   private readonly batchSize: BatchSize;
 
-  constructor(work: Work, pipes?: OpenPipes, storage = BY_PATH) {
+  constructor(work: Work, pipes?: OpenPipes, storage = BY_PATH, clock = new Clock(work.settings)) {
     this.work = work;
     this.pipes = pipes;
     this.storage = storage;
-    this.kernel = new Kernel(kernelZone(work.settings.zone));
+    this.kernel = new Kernel(clock);
     this.compiler = new Compiler(this.kernel, work.settings, work.threadBytes * DICTIONARY_SHARE);
     this.memory = new ThreadMemory(this.kernel, work.threadBytes * (1 - DICTIONARY_SHARE), work.runsAreCheap);
     this.chunks = new LineChunks(this.kernel, work.chunkBytes);
@@ -74,6 +75,7 @@ export class Executor {
 
   async begin(phase: Phase): Promise<PhaseRun> {
     const { chains, job } = this.work.plan;
+    if (phase.clock) this.kernel.clock.state = phase.clock;
     if (job) return this.beginJob(phase);
     const fed = phase.kind === 'scan' ? chains.map((_chain, index) => index) : [phase.chain];
     const position = phase.kind === 'scan' ? 0 : phase.segment;
@@ -170,7 +172,11 @@ export class Executor {
       const { nodes, fields } = this.compiler.overSource(condition ? [...columns, condition] : columns);
       const consumer = consumerOf(nodes.slice(0, columns.length), nodes.slice(columns.length));
       await this.compiler.ready();
-      return { consumer, scanner: new Scanner(this.kernel, setup, fields) };
+      const time = nodes[this.work.plan.filteredTime ?? -1];
+      return {
+        consumer: time ? countingUntimed(consumer, time) : consumer,
+        scanner: new Scanner(this.kernel, setup, fields),
+      };
     };
     return async (task, tally) => {
       const split = splits[task.index] as Split;
@@ -223,6 +229,17 @@ export class Executor {
 }
 
 type ConsumerFactory = (columns: readonly Node[], filters: readonly Node[]) => Consumer;
+
+/** The times are read first, which also lets them move the clock before a literal is read on it. */
+function countingUntimed(consumer: Consumer, time: Node): Consumer {
+  return {
+    ...consumer,
+    push(batch, task) {
+      batch.source.noteUntimed?.(batch.select(batch.column(time), IS_NULL).batch.rows);
+      return consumer.push(batch, task);
+    },
+  };
+}
 
 /** The faults of expressions have been explained where they arose, so what is left is a sum's. */
 function explainFault(error: unknown): never {

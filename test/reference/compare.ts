@@ -1,6 +1,6 @@
 // Runs the library and the reference on one log, and expects the same of both.
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { query } from '../../dist/index.js';
@@ -57,13 +57,14 @@ export function referenceOf(kind, text, wrapper) {
 export async function readWithLibrary(folder, kind, bytes, columns, options) {
   const [input, rejects] = [join(folder, 'a.log'), join(folder, 'rejects')];
   writeFileSync(input, bytes);
+  // Every syslog time with no year is then in that one.
+  utimesSync(input, new Date(), new Date(`${YEAR}-12-31T00:00Z`));
   const selected = columns.map((name) => (KINDS[kind].isLoose ? `"${name}"::VARCHAR AS "${name}"` : `"${name}"`));
   const { rows, counters, notices } = await query(`SELECT ${selected.join(', ')} FROM log`, {
     input,
     rejects,
     format: KINDS[kind].format ?? kind,
     tz: 'UTC',
-    year: YEAR,
     maxSkipped: '100%',
     ...options,
   });

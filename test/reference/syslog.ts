@@ -14,19 +14,16 @@ const STRUCTURED =
   /^<(?<priority>\d+)>1 (?<stamp>\S+) (?<host>\S+) (?<program>\S+) (?<pid>\S+) \S+ (?:-|(?:\[(?:"(?:\\.|[^"\\])*"|[^"\]])*\])+)(?: \uFEFF?(?<message>.*))?$/s;
 const MAC =
   /(?<![\da-f]|\b[\da-f]{1,4}[:-])(?:[\da-f]{2}([:-]))(?:[\da-f]{2}\1){4}[\da-f]{2}(?![\da-f]|\1[\da-f]+\b)|(?<=STA)(?:[\da-f]{2}:){5}[\da-f]{2}/i;
-const WEEK_MS = 7 * 86_400_000;
 
 const present = (text) => (text === undefined || text === '-' ? null : text);
 
-/** A parser for one file, read in UTC, whose first record is in `firstYear`. */
-export function syslogParser(firstYear) {
-  let firstDay = null;
+/** A parser for one file, read in UTC, whose times with no year are in `usualYear`. */
+export function syslogParser(usualYear) {
   const timeOf = ({ stamp, month, day, clock, year }) => {
     if (month === undefined) return stamp === '-' ? null : new Date(stamp);
-    const dayIn = (someYear) => Date.UTC(someYear, MONTHS.indexOf(month), Number(day));
-    firstDay ??= dayIn(firstYear);
-    const meant = year ?? (dayIn(firstYear) < firstDay - WEEK_MS ? firstYear + 1 : firstYear);
-    return new Date(dayIn(Number(meant)) + Date.parse(`1970-01-01T${clock}Z`));
+    return new Date(
+      Date.UTC(Number(year ?? usualYear), MONTHS.indexOf(month), Number(day)) + Date.parse(`1970-01-01T${clock}Z`),
+    );
   };
   return (line) => {
     if (/^-- .* --$/.test(line)) return HEADER;

@@ -259,9 +259,17 @@ export const NULL_IF_HIVE = 4;
 // What a scan has come across, as bits.
 export const SAW_OTHER_OFFSET = 1;
 export const SAW_YEARLESS_TIME = 2;
+export const SAW_AMBIGUOUS_ZONE = 4;
 
-/** Stands for the offset of a time that has none, and of a zone whose offset changes. */
+// These stand for the offset of a time that has none, of a name with several meanings, and of a word that is no zone's.
 export const NO_OFFSET = 1 << 30;
+export const AMBIGUOUS_OFFSET = NO_OFFSET + 1;
+export const UNKNOWN_OFFSET = NO_OFFSET + 2;
+
+// How to read a date such as 03/05/2026.
+export const NO_DATE_ORDER = 0;
+export const DAY_FIRST = 1;
+export const MONTH_FIRST = 2;
 
 // The words of the scan's tally, and of each entry in its list of skipped lines.
 export const TALLY_LINES = 0;

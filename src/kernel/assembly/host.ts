@@ -6,9 +6,13 @@ export declare function fail(fault: i32, row: usize): void;
 /** Fails the run by throwing, where a block is too large for the kernel's addresses. */
 export declare function outOfMemory(): void;
 
-/** The run's zone, in seconds east of UTC at a moment. */
-export declare function offsetAt(utcSeconds: f64): i32;
-export declare function wallClockToUtc(seconds: f64): f64;
+/** Writes the start, end and offset of the period around a moment, in the local zone or on the run's clock. */
+export declare function findPeriod(isLocal: bool, micros: f64, into: usize): void;
+export declare function wallClockToUtc(isLocal: bool, seconds: f64): f64;
+/** Shows a record's offset to the run's clock, and tells whether that has moved. */
+export declare function seeOffset(utcSeconds: f64, offset: i32): bool;
+/** The offset that a zone's name stands for, or else AMBIGUOUS_OFFSET or UNKNOWN_OFFSET. */
+export declare function offsetOfName(start: usize, end: usize, wallClock: f64): i32;
 
 /** The nearest float to a decimal that is too long for exact arithmetic. */
 export declare function readFloat(start: usize, end: usize): f64;

@@ -10,7 +10,6 @@
 // A function with `// @inline` above it is inlined by the build; the decorator itself is not TypeScript.
 
 export { setBatchRows } from './base/batch-size';
-export { setZone } from './base/calendar';
 export {
   allocate,
   clearScratch,
@@ -22,9 +21,11 @@ export {
   scratch,
   scratchBytes,
 } from './base/memory';
-export { firstOffsetSeen, forgetTimes, timeSightings } from './base/read-time';
+export { forgetTimes, hadOffset } from './base/read-time';
+export { timeOfValue } from './base/time-of-text';
+export { forgetClock, timeSightings } from './base/zones';
 export { findPlaces, readAddresses } from './columns/address-ranges';
-export { calculate, floatsAmong, floorTimes, integersAmong, interpolate, joinNumberParts } from './columns/arithmetic';
+export { calculate, floatsAmong, integersAmong, interpolate, joinNumberParts } from './columns/arithmetic';
 export { selectProxied, withoutUpstreams } from './columns/clients';
 export { asShortIntegers, convert } from './columns/convert';
 export { cutText } from './columns/cut-text';
@@ -35,6 +36,7 @@ export { compare, joinTerm, negate, testNull } from './columns/logic';
 export { blankAsNull, compareByValue } from './columns/loose-values';
 export { applyRegex } from './columns/regex';
 export { copyColumn, gather, narrowSelection, numberRows, repeatCell, scatter, selectRows } from './columns/select';
+export { earliestBucket, fillRecordTimes, floorTimes, leadingTimes } from './columns/times';
 export { ownersOf } from './records/aggregates';
 export { findRecords, firstCells, rowsWithNewRecords, setFirstCells } from './records/hash-table';
 export { decodeKeys } from './records/keys';
@@ -60,7 +62,7 @@ export { beginScan, scanBatch, scanTally, skippedLines } from './scan/lines';
 export { addPatternStep, configurePattern } from './scan/pattern';
 export { configureRegex } from './scan/regex';
 export { afterLastLineEnd, firstLineEnd } from './scan/state';
-export { configureSyslog } from './scan/syslog-stamps';
+export { setLatestTime } from './scan/syslog-stamps';
 export { configureTelecom } from './scan/telecom';
 export { configureKeys, keyWasSeen, otherKeyEnd, otherKeyStart, wantKey } from './scan/wanted-keys';
 export { packColumn, rangeOfColumn, unpackColumn, writePlainValues } from './write/columns';

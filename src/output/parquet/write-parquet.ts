@@ -4,7 +4,6 @@
 
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
-import { kernelZone } from '../../functions/kernel-zone.ts';
 import { type Address, Kernel } from '../../kernel/kernel.ts';
 import { unpackColumns } from '../../kernel/packed-columns.ts';
 import { type Column, isText } from '../../plan/values.ts';
@@ -21,7 +20,7 @@ const MAGIC = 0x31524150;
 class ParquetFile {
   private readonly columns: readonly Column[];
   private readonly sink: Sink;
-  private readonly kernel = new Kernel(kernelZone('+00:00'));
+  private readonly kernel = new Kernel();
   private readonly bytes = new ByteWriter();
   private readonly chunks = new ChunkWriter(this.kernel, this.bytes);
   private readonly groups: RowGroup[] = [];

@@ -1,4 +1,3 @@
-import { kernelZone } from '../../functions/kernel-zone.ts';
 import { Kernel } from '../../kernel/kernel.ts';
 import { printColumns } from '../../kernel/packed-columns.ts';
 import { isNumeric } from '../../plan/values.ts';
@@ -22,7 +21,7 @@ export class Table {
 
   constructor(result: Result<unknown>, sink: Sink) {
     this.result = result;
-    this.kernel = new Kernel(kernelZone(result.settings.zone));
+    this.kernel = new Kernel();
     this.held = new HeldRows(result.columns.length);
     this.layout = new TableLayout(result.columns, sink);
   }
@@ -32,9 +31,8 @@ export class Table {
   }
 
   /** Takes the first `count` rows of a block. */
-  add(block: { data: Uint8Array; rows: number }, count = block.rows): void {
+  add(block: { data: Uint8Array; rows: number; zone?: string }, count = block.rows): void {
     const { kernel, held } = this;
-    kernel.beginBatch();
     const spans = printColumns(kernel, this.result.columns, block).map((cells) => cells >>> 2);
     const { words } = kernel;
     const memory = new DataView(words.buffer);

@@ -200,7 +200,7 @@ export class FollowPhase {
       yield* lines;
     }
     // A pipe's rows are sent on at once, and so must these be.
-    const file = { ...input.file, kind: 'pipe' } as const;
+    const file = { ...input.file, kind: 'pipe', size: isSampled ? input.file.size : 0 } as const;
     const headerLines = header === 'same' ? setup.headerLines : 0;
     await this.scan(
       input,
@@ -211,7 +211,7 @@ export class FollowPhase {
   }
 
   private ledger(bound: SkipBound): Ledger {
-    const ledger = new Ledger(bound);
+    const ledger = new Ledger(bound, this.lanes.clock);
     for (const tasks of this.tasks.values()) {
       for (const task of tasks) ledger.add(task.split, task.tally, task === tasks.at(-1));
     }
@@ -227,9 +227,16 @@ export class FollowPhase {
       const runner = new LocalRunner({ ...work, encoding, threadBytes: work.threadBytes / 4 }, 1, new Map());
       cleanUp.defer(() => runner.close());
       const now = this.ledger({ share: 1 }).counters(0);
-      await mergePhases(runner, work, this.lanes.peek(file), splitBytes / 2, deliver as Deliver, new Ledger(bound));
+      await mergePhases(
+        runner,
+        work,
+        this.lanes.peek(file),
+        splitBytes / 2,
+        deliver as Deliver,
+        new Ledger(bound, this.lanes.clock),
+      );
       return now;
     };
-    if (order !== 'input') await this.following.onUpdate({ columns, order, settings: work.settings, run }, counters);
+    if (order !== 'input') await this.following.onUpdate({ columns, order, run }, counters);
   }
 }

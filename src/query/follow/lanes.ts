@@ -8,7 +8,8 @@ import { displayName } from '../../input/input-file.ts';
 import { RunError } from '../../plan/errors.ts';
 import type { Run, SpillFile } from '../../shuffle/runs.ts';
 import { Executor, type PhaseRun } from '../../tasks/executor.ts';
-import type { OpenPipe } from '../../tasks/storage.ts';
+import { BY_PATH, type OpenPipe } from '../../tasks/storage.ts';
+import { Clock } from '../../time/clock.ts';
 import type { Deliver } from '../run-phases.ts';
 
 interface Lane {
@@ -20,6 +21,7 @@ interface Lane {
 export class Lanes {
   /** Set once a LIMIT has its rows. */
   isSatisfied = false;
+  readonly clock: Clock;
   private readonly work: Work;
   private readonly deliver: Deliver;
   private readonly splits: Split[] = [];
@@ -29,6 +31,7 @@ export class Lanes {
 
   constructor(work: Work, deliver: Deliver) {
     this.work = work;
+    this.clock = new Clock(work.settings);
     this.deliver = deliver;
   }
 
@@ -69,7 +72,7 @@ export class Lanes {
 
   private async addLane(): Promise<Lane> {
     const pipes: Lane['pipes'] = new Map();
-    const executor = new Executor(this.work, pipes);
+    const executor = new Executor(this.work, pipes, BY_PATH, this.clock);
     const lane = { executor, pipes, run: await executor.begin({ kind: 'scan', tasks: this.splits }) };
     this.all.push(lane);
     return lane;

@@ -54,7 +54,7 @@ async function* loaded(file: string, blocks: readonly StoredBlock[]): AsyncGener
 
 export class ClusterRunner implements Runner {
   bytesRead = 0;
-  private readonly work: Work;
+  private work: Work;
   private readonly setup: ClusterSetup;
   private readonly stop = new AbortController();
   private readonly resources = new AsyncDisposableStack();
@@ -73,6 +73,7 @@ export class ClusterRunner implements Runner {
   }
 
   async runPhase(phase: Phase, listener: PhaseListener, options: PhaseOptions): Promise<Run[][]> {
+    if (phase.clock) this.work = { ...this.work, settings: { ...this.work.settings, clock: phase.clock } };
     if (phase.kind === 'scan') {
       this.scanned = await this.scan(phase.tasks);
       return this.replay(this.scanned.folder, this.scanned.map, 0, listener);

@@ -1,7 +1,4 @@
-// The Gregorian calendar, and the run's time zone.
-
-import { NO_OFFSET } from '../codes';
-import { offsetAt, wallClockToUtc } from '../host';
+// The Gregorian calendar.
 
 export const SECOND: i64 = 1_000_000;
 export const DAY_SECONDS: i64 = 86_400;
@@ -39,26 +36,4 @@ export function dateOfDays(days: i64): i64 {
   const month = months < 10 ? months + 3 : months - 9;
   const year = era * 400 + years + <i64>(month <= 2);
   return year * 10_000 + month * 100 + dayOfYear - (153 * months + 2) / 5 + 1;
-}
-
-let fixedOffset = 0;
-
-/** NO_OFFSET stands for a zone whose offsets the host looks up. */
-export function setZone(offset: i32): void {
-  fixedOffset = offset;
-}
-
-// @inline
-export function zoneOffset(utcSeconds: i64): i32 {
-  return fixedOffset === NO_OFFSET ? offsetAt(<f64>utcSeconds) : fixedOffset;
-}
-
-// @inline
-export function offsetOfTime(micros: i64): i32 {
-  return fixedOffset === NO_OFFSET ? offsetAt(<f64>floorDivide(micros, SECOND)) : fixedOffset;
-}
-
-// @inline
-export function utcOfWallClock(seconds: i64): i64 {
-  return fixedOffset === NO_OFFSET ? <i64>wallClockToUtc(<f64>seconds) : seconds - fixedOffset;
 }

@@ -1,33 +1,70 @@
 // Times as logs spell them. A reader gives microseconds since 1970, or NULL, and leaves its end in `timeEnd`.
 
-import { NO_OFFSET, SAW_OTHER_OFFSET } from '../codes';
-import { byteAt, COLON, COMMA, DASH, DOT, isDigit, LETTER_T, LETTER_Z, PLUS, SLASH, SPACE, startsWith } from './ascii';
-import { DAY_SECONDS, daysOfDate, isDate, SECOND, utcOfWallClock, zoneOffset } from './calendar';
-import { floatOf, NULL } from './cells';
+import { NO_OFFSET, UNKNOWN_OFFSET } from '../codes';
+import {
+  byteAt,
+  CAPITAL_A,
+  COLON,
+  COMMA,
+  DASH,
+  DOT,
+  isDigit,
+  isLetter,
+  LETTER_T,
+  LETTER_Z,
+  PLUS,
+  SLASH,
+  SPACE,
+  startsWith,
+} from './ascii';
+import { DAY_SECONDS, daysOfDate, isDate, SECOND } from './calendar';
+import { NULL } from './cells';
 import { readTwoDigits, skipDigits, valueOfDigits } from './digits';
-import { readDecimal, readInteger } from './read-number';
+import { forgetSightings, noteRecordTime, offsetOfZone, utcOfLocalTime, utcOfRecord, utcOfWallClock } from './zones';
 
 export let timeEnd: usize = 0;
-let firstOffset = NO_OFFSET;
-let sightings = 0;
+let lastOffset = NO_OFFSET;
+let readsRecordTimes = true;
 
-/** The offset of the first time that had one. */
-export function firstOffsetSeen(): i32 {
-  return firstOffset;
+// What may follow a time.
+const ANYTHING = 0;
+/** Anything, and a word in capitals is tried as the name of its zone. */
+const ZONE_NAME = 1;
+const NOTHING = 2;
+let follower = ANYTHING;
+
+export function readAsRecordTimes(isOn: bool): void {
+  readsRecordTimes = isOn;
 }
 
-/** The SAW_ bits. */
-export function timeSightings(): i32 {
-  return sightings;
+/** Whether the last time that was read said which instant it is, by an offset or as a count. */
+export function hadOffset(): bool {
+  return lastOffset !== NO_OFFSET;
 }
 
-export function noteSighting(bit: i32): void {
-  sightings |= bit;
+/** The seconds since 1970 of a time on the wall. Its offset may be NO_OFFSET. */
+// @inline
+export function instantOf(wallClock: i64, offset: i32): i64 {
+  lastOffset = offset;
+  if (readsRecordTimes) return utcOfRecord(wallClock, offset);
+  return offset === NO_OFFSET ? utcOfWallClock(wallClock) : wallClock - offset;
+}
+
+/** A date alone says nothing of the log's clock: its time may be in another cell. */
+function instantOfDate(midnight: i64): i64 {
+  lastOffset = NO_OFFSET;
+  return readsRecordTimes ? utcOfLocalTime(midnight) : utcOfWallClock(midnight);
+}
+
+/** A count since 1970 is an instant, but has no offset. */
+export function noteCount(micros: i64): i64 {
+  lastOffset = 0;
+  if (readsRecordTimes) noteRecordTime(0, NO_OFFSET);
+  return micros;
 }
 
 export function forgetTimes(): void {
-  firstOffset = NO_OFFSET;
-  sightings = 0;
+  forgetSightings();
   // Each slot gets a text that belongs in another.
   for (let slot: usize = 0; slot < DAY_SLOTS; slot++)
     store<u64>(KNOWN_DAYS + slot * offsetof<KnownDay>(), (slot ^ 1) << 8);
@@ -101,17 +138,25 @@ function readOffset(end: usize): i32 {
   return (hours * 3600 + max(minutes, 0) * 60) * (byteAt(sign) === DASH ? -1 : 1);
 }
 
-let lastOffset = NO_OFFSET;
+/** The offset of a zone's abbreviation after a space at `timeEnd`, or else NO_OFFSET. */
+export function readAbbreviation(wallClock: i64, end: usize): i32 {
+  const start = timeEnd + 1;
+  let last = start;
+  while (last < end && byteAt(last) - CAPITAL_A < 26) last++;
+  const isWord = byteAt(timeEnd) === SPACE && (last === end || !(isLetter(byteAt(last)) || isDigit(byteAt(last))));
+  const offset = isWord && last - start - 3 < 2 ? offsetOfZone(start, last, wallClock) : UNKNOWN_OFFSET;
+  if (offset === UNKNOWN_OFFSET) return NO_OFFSET;
+  timeEnd = last;
+  return offset;
+}
 
 /** Finishes a time whose date and clock are read, with the fraction and offset that follow at `at`. */
 export function finishTime(wallClock: i64, at: usize, end: usize): i64 {
   const micros = readFraction(at, end);
-  const offset = readOffset(end);
-  lastOffset = offset;
-  if (offset === NO_OFFSET) return utcOfWallClock(wallClock) * SECOND + micros;
-  if (firstOffset === NO_OFFSET) firstOffset = offset;
-  if (offset !== zoneOffset(wallClock - offset)) sightings |= SAW_OTHER_OFFSET;
-  return (wallClock - offset) * SECOND + micros;
+  let offset = readOffset(end);
+  if (follower === NOTHING && timeEnd !== end) return NULL;
+  if (follower === ZONE_NAME && offset === NO_OFFSET) offset = readAbbreviation(wallClock, end);
+  return instantOf(wallClock, offset) * SECOND + micros;
 }
 
 // The last ISO date that was read, and its text.
@@ -148,7 +193,15 @@ export function readIsoTime(start: usize, end: usize): i64 {
     return finishTime(midnight + hour * 3600 + minute * 60, start + 16, end);
   }
   timeEnd = start + 10;
-  return utcOfWallClock(midnight) * SECOND;
+  return follower === ANYTHING || (follower === NOTHING && timeEnd === end) ? instantOfDate(midnight) * SECOND : NULL;
+}
+
+/** An ISO date and its clock, and perhaps the abbreviation of their zone, with any text after them. */
+export function readLeadingTime(start: usize, end: usize): i64 {
+  follower = ZONE_NAME;
+  const time = readIsoTime(start, end);
+  follower = ANYTHING;
+  return time;
 }
 
 // A log has few dates and offsets, so the last one read for each day of the month is kept with its text.
@@ -190,7 +243,9 @@ export function readTime(start: usize, end: usize): i64 {
 
 function finishWebTime(start: usize, known: KnownDay, clock: i64, end: usize): i64 {
   const time = finishTime(known.midnight + clock, start + 20, end);
-  if (timeEnd === start + WEB_TIME_LENGTH && byteAt(start + 20) === SPACE && lastOffset !== NO_OFFSET) {
+  const isUsual = time !== NULL && timeEnd === start + WEB_TIME_LENGTH && byteAt(start + 20) === SPACE;
+  // Only an offset that the run's clock has seen may be passed by from now on.
+  if (isUsual && lastOffset !== NO_OFFSET && readsRecordTimes) {
     known.offsetText = load<u64>(start, 20) & SIX_BYTES;
     known.offset = lastOffset;
   }
@@ -217,22 +272,11 @@ function readNewTime(start: usize, end: usize): i64 {
   return finishWebTime(start, known, clock, end);
 }
 
-/** A whole text as a time: a spelled one, or a count since 1970 whose size tells its unit. */
-export function timeOfText(start: usize, end: usize): i64 {
-  const count = readInteger(start, end);
-  if (count !== NULL)
-    return count < 100_000_000
-      ? NULL
-      : count < 100_000_000_000_000_000
-        ? count * microsInUnit(<f64>count)
-        : count / 1000;
+/** What `readTime` reads, if that is all of the text. */
+// @inline
+export function readWholeTime(start: usize, end: usize): i64 {
+  follower = NOTHING;
   const time = readTime(start, end);
-  if (time !== NULL) return timeEnd === end ? time : NULL;
-  const decimal = readDecimal(start, end);
-  const value = floatOf(decimal);
-  return decimal === NULL || value < 1e8 || value >= 1e17 ? NULL : <i64>nearest(value * <f64>microsInUnit(value));
-}
-
-function microsInUnit(count: f64): i64 {
-  return count < 1e11 ? SECOND : count < 1e14 ? 1000 : 1;
+  follower = ANYTHING;
+  return timeEnd === end ? time : NULL;
 }

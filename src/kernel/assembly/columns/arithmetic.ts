@@ -1,10 +1,9 @@
 // Arithmetic on columns. Integers never wrap: a result past 64 bits fails the run.
 
-import { floorDivide, offsetOfTime, SECOND, utcOfWallClock, zoneOffset } from '../base/calendar';
 import { cellAt, floatCell, floatOf, NULL, setCell } from '../base/cells';
 import { newColumn, scratch } from '../base/memory';
 import { floatOfNumber, integerOfNumber, NUMBER_BYTES, numberOfFloat, numberOfInteger } from '../base/numbers';
-import { ADD, DIVIDE, FAULT_OVERFLOW, FLOAT, MULTIPLY, NO_OFFSET, NUMBER, SUBTRACT } from '../codes';
+import { ADD, DIVIDE, FAULT_OVERFLOW, FLOAT, MULTIPLY, NUMBER, SUBTRACT } from '../codes';
 import { fail } from '../host';
 
 export function calculate(type: i32, operator: i32, left: usize, right: usize, rows: usize): usize {
@@ -107,38 +106,4 @@ export function interpolate(below: usize, above: usize, counts: usize, fraction:
     setCell(result, row, low === high ? low : floatCell(between));
   }
   return result;
-}
-
-/** The start of each time's bucket on the zone's wall clock. The width and origin are the first cells of columns. */
-export function floorTimes(column: usize, widths: usize, origins: usize, rows: usize): usize {
-  const result = newColumn(rows);
-  const width = cellAt(widths, 0);
-  const origin = cellAt(origins, 0);
-  // Times mostly come in order, so the last bucket saves the slow divisions.
-  let bucket = origin;
-  let bucketOffset = NO_OFFSET;
-  let start = NULL;
-  for (let row: usize = 0; row < rows; row++) {
-    const time = cellAt(column, row);
-    if (time === NULL) {
-      setCell(result, row, NULL);
-      continue;
-    }
-    const offset = offsetOfTime(time);
-    const wallClock = time + <i64>offset * SECOND;
-    if (<u64>(wallClock - bucket) >= <u64>width || offset !== bucketOffset) {
-      bucket = origin + floorDivide(wallClock - origin, width) * width;
-      bucketOffset = offset;
-      start = startOfBucket(bucket, offset);
-    }
-    setCell(result, row, start);
-  }
-  return result;
-}
-
-/** An hour that a change of clocks repeats is two buckets, so a time's own offset is kept where it holds. */
-function startOfBucket(wallClock: i64, offset: i32): i64 {
-  const seconds = floorDivide(wallClock, SECOND);
-  const start = zoneOffset(seconds - offset) === offset ? seconds - offset : utcOfWallClock(seconds);
-  return wallClock + (start - seconds) * SECOND;
 }

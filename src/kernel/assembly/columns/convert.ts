@@ -13,8 +13,8 @@ import {
   numberOfInteger,
 } from '../base/numbers';
 import { readDecimal, readInteger, skipSign } from '../base/read-number';
-import { timeOfText } from '../base/read-time';
 import { repeated, skipBlanks, trimEnd } from '../base/search';
+import { timeOfValue } from '../base/time-of-text';
 import { FAULT_CONVERSION, FLOAT, INTEGER, NUMBER, TEXT, TIME } from '../codes';
 import { fail } from '../host';
 
@@ -113,7 +113,7 @@ function ofNumeric(cell: i64, from: i32, to: i32, at: usize): i64 {
 
 // @inline
 function ofText(start: usize, end: usize, to: i32, at: usize): i64 {
-  if (to === TIME) return timeOfText(start, end);
+  if (to === TIME) return timeOfValue(start, end);
   const integer = readInteger(start, end);
   return integer === NULL ? ofDecimalText(start, end, to, at) : ofInteger(integer, to, at);
 }

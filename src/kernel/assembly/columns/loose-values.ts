@@ -12,8 +12,8 @@ import {
   rightKind,
 } from '../base/loose';
 import { newColumn } from '../base/memory';
-import { timeOfText } from '../base/read-time';
 import { compareSpans } from '../base/search';
+import { timeOfValue } from '../base/time-of-text';
 import { FAULT_CONVERSION } from '../codes';
 import { fail } from '../host';
 
@@ -55,7 +55,7 @@ function comparePair(needsOrder: bool, one: i64, other: i64, row: usize): i64 {
 }
 
 function compareTexts(one: i64, other: i64): i32 {
-  const time = timeOfText(startOf(one), endOf(one));
-  const otherTime = time === NULL ? NULL : timeOfText(startOf(other), endOf(other));
+  const time = timeOfValue(startOf(one), endOf(one));
+  const otherTime = time === NULL ? NULL : timeOfValue(startOf(other), endOf(other));
   return otherTime === NULL ? compareSpans(one, other) : <i32>(time > otherTime) - <i32>(time < otherTime);
 }

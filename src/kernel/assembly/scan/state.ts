@@ -6,9 +6,9 @@
 import { CR, LF } from '../base/ascii';
 import { NULL, span } from '../base/cells';
 import { readUnsigned } from '../base/digits';
-import { timeOfText } from '../base/read-time';
 import { afterLastEither, findEither } from '../base/search';
-import { A_TIME, AN_INTEGER, FIELD_STRIDE, MAX_LINE_BYTES } from '../codes';
+import { timeOfText } from '../base/time-of-text';
+import { A_TIME, AN_INTEGER, FIELD_STRIDE, MAX_LINE_BYTES, NO_DATE_ORDER } from '../codes';
 
 /** The last field that the query needs. A scanner with a fixed layout may leave the later ones unread. */
 export let lastWantedField = 0;
@@ -85,5 +85,5 @@ export function afterLastLineEnd(start: usize, end: usize): usize {
 // @inline
 export function readField(kind: i32, start: usize, end: usize): i64 {
   if (kind === AN_INTEGER) return readUnsigned(start, end);
-  return kind === A_TIME ? timeOfText(start, end) : span(start, end);
+  return kind === A_TIME ? timeOfText(start, end, NO_DATE_ORDER) : span(start, end);
 }

@@ -2,6 +2,7 @@
 
 import {
   byteAt,
+  CAPITAL_A,
   CLOSE_BRACKET,
   COLON,
   DOT,
@@ -12,32 +13,36 @@ import {
   startsWith,
   ZERO,
 } from '../base/ascii';
-import { DAY_SECONDS, daysOfDate, isDate, SECOND, utcOfWallClock } from '../base/calendar';
+import { DAY_SECONDS, dateOfDays, daysOfDate, floorDivide, isDate, SECOND } from '../base/calendar';
 import { NULL } from '../base/cells';
 import { readUnsigned, skipDigits } from '../base/digits';
 import {
   finishTime,
-  noteSighting,
+  instantOf,
+  noteCount,
+  readAbbreviation,
   readClock,
   readFraction,
   readIsoTime,
+  readLeadingTime,
   readMonth,
   readYear,
   timeEnd,
 } from '../base/read-time';
 import { skipBlanks } from '../base/search';
-import { SAW_YEARLESS_TIME, SYSLOG_TIME } from '../codes';
+import { noteSighting } from '../base/zones';
+import { NO_OFFSET, SAW_YEARLESS_TIME, SYSLOG_TIME } from '../codes';
 import { lastWantedField, setField } from './state';
 
 const LEAP_YEAR = 2000;
 
-let firstYear = LEAP_YEAR;
-let firstDay: i64 = 0;
+let latestTime: i64 = 0;
+let latestYear = 0;
 
-/** The date of the file's first record, which gives the other records their year. */
-export function configureSyslog(year: i32, month: i32, day: i32): void {
-  firstYear = year;
-  firstDay = daysOfDate(year, month, day);
+/** A time with no year gets the last one that does not put it after these seconds on the wall clock. */
+export function setLatestTime(wallClock: f64): void {
+  latestTime = <i64>wallClock;
+  latestYear = <i32>(dateOfDays(floorDivide(latestTime, DAY_SECONDS)) / 10_000);
 }
 
 /** Seconds since 1970, seconds since the boot, which are no time, or a usual time after a sequence number. */
@@ -48,15 +53,15 @@ export function readRareStamp(start: usize, end: usize, row: usize): usize {
   if (dot === digits || byteAt(dot) !== DOT) return readStamp(start, end, row);
   const micros = readFraction(dot, end);
   if (timeEnd !== dot + 7) return 0;
-  setField(row, SYSLOG_TIME, isSinceBoot ? NULL : readUnsigned(digits, dot) * SECOND + micros);
+  setField(row, SYSLOG_TIME, isSinceBoot ? NULL : noteCount(readUnsigned(digits, dot) * SECOND + micros));
   if (isSinceBoot) return byteAt(timeEnd) === CLOSE_BRACKET ? timeEnd + 1 : 0;
   return dot === digits + 10 ? timeEnd : 0;
 }
 
-/** Passes a zone's abbreviation, if `follower` comes after it. Such a name may mean several zones, so it is not read. */
+/** Passes a zone's abbreviation, if `follower` comes after it. */
 function skipZoneName(space: usize, end: usize, follower: u32): usize {
   let at = space + 1;
-  while (at < end && byteAt(at) - 0x41 < 26) at++;
+  while (at < end && byteAt(at) - CAPITAL_A < 26) at++;
   const isName = byteAt(space) === SPACE && at - space - 3 < 4 && at < end && byteAt(at) === follower;
   return isName && (follower !== COLON || startsWith(at, end, ': %')) ? at : space;
 }
@@ -72,7 +77,8 @@ export function readStamp(start: usize, end: usize, row: usize): usize {
     month = readMonth(at);
   }
   if (month === 0) {
-    const time = readIsoTime(at, end);
+    // Only journalctl, which writes the weekday, names the zone. In other lines the next word is a host.
+    const time = hasWeekday ? readLeadingTime(at, end) : readIsoTime(at, end);
     setField(row, SYSLOG_TIME, time);
     if (time === NULL || timeEnd === at + 10) return 0;
     return hasWeekday && timeEnd === at + 19 ? skipZoneName(timeEnd, end, SPACE) : timeEnd;
@@ -101,16 +107,18 @@ export function readStamp(start: usize, end: usize, row: usize): usize {
       at += 5;
     }
   }
-  if (lastWantedField >= SYSLOG_TIME) setField(row, SYSLOG_TIME, timeOf(year, month, day, clock, micros));
-  return byteAt(at + 1) < 0x61 ? skipZoneName(at, end, COLON) : at;
+  const stampEnd = byteAt(at + 1) < 0x61 ? skipZoneName(at, end, COLON) : at;
+  if (lastWantedField < SYSLOG_TIME) return stampEnd;
+  if (year <= 0) year = yearOf(month, day, clock);
+  const wallClock = daysOfDate(year, month, day) * DAY_SECONDS + clock;
+  const offset = stampEnd === timeEnd ? NO_OFFSET : readAbbreviation(wallClock, stampEnd);
+  setField(row, SYSLOG_TIME, isDate(year, month, day) ? instantOf(wallClock, offset) * SECOND + micros : NULL);
+  return stampEnd;
 }
 
-function timeOf(writtenYear: i32, month: i32, day: i32, clock: i64, micros: i64): i64 {
-  let year = writtenYear;
-  if (year <= 0) {
-    noteSighting(SAW_YEARLESS_TIME);
-    year = firstYear + <i32>(daysOfDate(firstYear, month, day) < firstDay - 7);
-  }
-  if (!isDate(year, month, day)) return NULL;
-  return utcOfWallClock(daysOfDate(year, month, day) * DAY_SECONDS + clock) * SECOND + micros;
+function yearOf(month: i32, day: i32, clock: i64): i32 {
+  noteSighting(SAW_YEARLESS_TIME);
+  let year = latestYear - <i32>(daysOfDate(latestYear, month, day) * DAY_SECONDS + clock > latestTime);
+  while (!isDate(year, month, day)) year--;
+  return year;
 }

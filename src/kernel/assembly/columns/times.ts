@@ -1,0 +1,80 @@
+// The times of records, from text, and the buckets that times fall into.
+
+import { byteAt, OPEN_BRACKET } from '../base/ascii';
+import { floorDivide, SECOND } from '../base/calendar';
+import { cellAt, endOf, NULL, setCell, span, startOf } from '../base/cells';
+import { newColumn } from '../base/memory';
+import { readLeadingTime, timeEnd } from '../base/read-time';
+import { skipBlanks, trimEnd } from '../base/search';
+import { timeOfText } from '../base/time-of-text';
+import { offsetOfTime, utcOfWallClock } from '../base/zones';
+import { NO_OFFSET } from '../codes';
+
+/** Fills the NULLs of `times` from the texts that are times, and gives how many are left. */
+export function fillRecordTimes(times: usize, texts: usize, dateOrder: i32, rows: usize): usize {
+  let left: usize = 0;
+  for (let row: usize = 0; row < rows; row++) {
+    if (cellAt(times, row) !== NULL) continue;
+    const text = cellAt(texts, row);
+    const start: usize = text === NULL ? 0 : skipBlanks(startOf(text), endOf(text));
+    const time = text === NULL ? NULL : timeOfText(start, trimEnd(start, endOf(text)), dateOrder);
+    setCell(times, row, time);
+    left += <usize>(time === NULL);
+  }
+  return left;
+}
+
+/** The time that each line starts with, perhaps after a bracket; or else the text after that time. */
+export function leadingTimes(lines: usize, givesRest: bool, rows: usize): usize {
+  const result = newColumn(rows);
+  for (let row: usize = 0; row < rows; row++) {
+    const line = cellAt(lines, row);
+    const start = startOf(line);
+    const time = readLeadingTime(start + <usize>(byteAt(start) === OPEN_BRACKET), endOf(line));
+    setCell(result, row, givesRest && time !== NULL ? span(timeEnd, endOf(line)) : time);
+  }
+  return result;
+}
+
+let earliest: i64 = 0;
+
+/** The earliest start that `floorTimes` last gave, in microseconds. */
+export function earliestBucket(): f64 {
+  return <f64>earliest;
+}
+
+/** The start of each time's bucket on the zone's wall clock. The width and origin are the first cells of columns. */
+export function floorTimes(column: usize, widths: usize, origins: usize, rows: usize): usize {
+  const result = newColumn(rows);
+  const width = cellAt(widths, 0);
+  const origin = cellAt(origins, 0);
+  // Times mostly come in order, so the last bucket saves the slow divisions.
+  let bucket = origin;
+  let bucketOffset = NO_OFFSET;
+  let start = NULL;
+  earliest = i64.MAX_VALUE;
+  for (let row: usize = 0; row < rows; row++) {
+    const time = cellAt(column, row);
+    if (time === NULL) {
+      setCell(result, row, NULL);
+      continue;
+    }
+    const offset = offsetOfTime(time);
+    const wallClock = time + <i64>offset * SECOND;
+    if (<u64>(wallClock - bucket) >= <u64>width || offset !== bucketOffset) {
+      bucket = origin + floorDivide(wallClock - origin, width) * width;
+      bucketOffset = offset;
+      start = startOfBucket(bucket, offset);
+      earliest = min(earliest, start);
+    }
+    setCell(result, row, start);
+  }
+  return result;
+}
+
+/** An hour that a change of clocks repeats is two buckets, so a time's own offset is kept where it holds. */
+function startOfBucket(wallClock: i64, offset: i32): i64 {
+  const seconds = floorDivide(wallClock, SECOND);
+  const start = offsetOfTime((seconds - offset) * SECOND) === offset ? seconds - offset : utcOfWallClock(seconds);
+  return wallClock + (start - seconds) * SECOND;
+}
