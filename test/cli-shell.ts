@@ -25,12 +25,15 @@ export function shell(script, cwd) {
 /** After the prompt, up to a line end that is neither quoted nor escaped. */
 const PROMPTED = /^\$ ((?:'[^']*'|"[^"]*"|\\\n|[^'"\n])*)\n/gm;
 
+/** No example may depend on its reader's zone. */
+const ODD_ZONE = 'Pacific/Chatham';
+
 /** Runs the commands of a `console` block in the docs, in a folder that has `examples`. */
 export function replay(session) {
   const folder = scratch();
   symlinkSync(resolve(import.meta.dirname, '../examples'), join(folder, 'examples'));
   const commands = [...session.matchAll(PROMPTED)].map(([, command]) => command);
-  const { stdout, stderr, status } = shell(commands.join(' && '), folder);
+  const { stdout, stderr, status } = shell(`export TZ=${ODD_ZONE}; ${commands.join(' && ')}`, folder);
   return { shown: session.replace(PROMPTED, ''), printed: stdout, stderr, status };
 }
 

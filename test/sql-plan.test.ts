@@ -90,7 +90,7 @@ describe('errors', () => {
     [{ where: 'stauts = 1' }, '--where: Unknown column'],
     [{ where: 'true) OR (true' }, '--where: Expected an operator or the end'],
     [{ partitionBy: 'bytes' }, '--partition-by: Unknown column'],
-    ...['yesterday', '10:30', '7', '1 month', ''].map((since) => [{ since }, '--since takes a date']),
+    ...['lately', '10:30', '7', '1 month', ''].map((since) => [{ since }, '--since takes a date']),
   ])('an option is named: %j', (options, words) => {
     expect(refusal('SELECT path FROM log', options)).toContain(words);
   });
@@ -143,7 +143,7 @@ describe('plans', () => {
   test('the scan gives only the columns that a result depends on', () => {
     expect(scanned('SELECT count(*) FROM (SELECT * FROM log ORDER BY path)')).toEqual([]);
     expect(scanned('SELECT n FROM (SELECT count(*) n, sum(bytes) FROM log GROUP BY path)')).toEqual(['path']);
-    expect(scanned('SELECT line FROM log', { since: '24h' })).toEqual(['time', 'line']);
+    expect(scanned('SELECT line FROM log', { since: '24h' })).toEqual(['line', '$time']);
   });
 
   test('several queries share one scan', () => {
