@@ -12,10 +12,19 @@ const NARROWEST_TEXT = 12;
 /** One very long value must not pad every other row to its length. */
 const WIDEST_PADDING = 200;
 const WIDEST_LONE_RULE = 40;
+/** A later value of a loose column may be any text. */
+const LONGEST_NUMBER = 32;
+const JUDGED_ROWS = 100;
 const BAR = { shortest: 5, longest: 30 };
 
 function totalOf(widths: readonly number[]): number {
   return widths.reduce((sum, width) => sum + GAP.length + width, -GAP.length);
+}
+
+function showsNumbers(rows: HeldRows, column: number): boolean {
+  const texts = Array.from({ length: Math.min(rows.count, JUDGED_ROWS) }, (_, row) => rows.text(row, column));
+  const present = texts.filter((text) => text !== '' && text !== '-');
+  return present.length > 0 && present.every((text) => Number.isFinite(Number(text)));
 }
 
 /** Writes rows a batch at a time. Where they cannot fit the width side by side, it gives each value a line. */
@@ -24,7 +33,8 @@ export class TableLayout {
   hasCut = false;
   private readonly columns: readonly Column[];
   private readonly names: readonly string[];
-  private readonly alignsRight: readonly boolean[];
+  /** Settled by the first rows. */
+  private alignsRight: readonly boolean[] = [];
   private readonly width: number;
   private readonly cuts: boolean;
   private readonly out: LineWriter;
@@ -33,7 +43,6 @@ export class TableLayout {
   constructor(columns: readonly Column[], sink: Sink) {
     this.columns = columns;
     this.names = columns.map(({ name }) => visible(name));
-    this.alignsRight = columns.map(({ type }) => isNumeric(type));
     // A lone column has nothing to line up with, so its values stay whole.
     this.width = (columns.length > 1 ? sink.width : undefined) ?? Number.POSITIVE_INFINITY;
     this.cuts = Number.isFinite(this.width);
@@ -42,6 +51,10 @@ export class TableLayout {
 
   /** `shares` has the length of each row's bar, from 0 to 1. */
   write(rows: HeldRows, shares?: readonly number[]): void {
+    if (this.shown === 'nothing')
+      this.alignsRight = this.columns.map(
+        ({ type }, at) => isNumeric(type) || (type === 'loose' && showsNumbers(rows, at)),
+      );
     const needed = this.names.map((name, column) => Math.max(textWidth(name), rows.widest[column] as number));
     const widths = this.fit(needed, shares ? GAP.length + 2 * BAR.shortest : 0) ?? this.fit(needed, 0);
     if (!widths || this.shown === 'records') this.writeRecords(rows);
@@ -53,7 +66,12 @@ export class TableLayout {
   private fit(needed: readonly number[], reserved: number): number[] | undefined {
     for (let most = Math.min(this.width, WIDEST_PADDING); most >= NARROWEST_TEXT; most--) {
       const widths = this.columns.map(({ type }, column) =>
-        Math.min(needed[column] as number, isText(type) ? most : Number.POSITIVE_INFINITY),
+        Math.min(
+          needed[column] as number,
+          isText(type) && !(this.alignsRight[column] && (needed[column] as number) <= LONGEST_NUMBER)
+            ? most
+            : Number.POSITIVE_INFINITY,
+        ),
       );
       if (totalOf(widths) + reserved <= this.width) return widths;
     }
