@@ -25,7 +25,9 @@ export function cast({ operand, type: name, lenient }: Cast, value: Expression, 
   const type = typeNamed(name);
   // DuckDB takes 2.5 as a decimal, which rounds away from zero as text does.
   const decimal = type === 'integer' && operand.kind === 'number' && /^-?\d*\.\d*$/.test(operand.digits);
-  const result = convert(decimal ? constant(operand.digits, 'text') : value, type, settings, lenient);
+  // As in a column, these give NULL.
+  const isBlank = operand.kind === 'literal' && (operand.value === '' || operand.value === '-');
+  const result = convert(decimal ? constant(operand.digits, 'text') : value, type, settings, lenient || isBlank);
   if (name.name !== 'decimal' && name.name !== 'numeric') return result;
   const scale = name.sizes.length === 0 ? DEFAULT_DECIMAL_SCALE : (name.sizes[1] ?? 0);
   return callFunction('round', [result, constant(scale, 'integer')], settings);

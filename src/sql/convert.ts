@@ -10,11 +10,8 @@ import { isNumeric, isText, type ValueType } from '../plan/values.ts';
 import { DAY, narrow, SECONDS_PER_DAY, splitTime } from '../time/calendar.ts';
 import { isNull, isNullConstant, retype, variadic } from './build.ts';
 import { parseSpan, type Span } from './interval-text.ts';
+import { numberConstant } from './number-literal.ts';
 import { quote } from './place.ts';
-
-const INTEGER = /^[+-]?\d+$/;
-const FLOAT = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-const NOT_FINITE = /^([+-]?)(?:(inf|infinity)|nan)$/i;
 
 const DESCRIPTIONS: Record<ValueType, string> = {
   boolean: 'a boolean',
@@ -30,17 +27,6 @@ const DESCRIPTIONS: Record<ValueType, string> = {
 
 export function describe(type: ValueType): string {
   return DESCRIPTIONS[type];
-}
-
-/** An integer where the digits are one that fits in 64 bits, else a float. */
-export function numberConstant(text: string): Expression | undefined {
-  if (INTEGER.test(text) && Math.abs(Number(text)) <= 2 ** 63) {
-    const exact = BigInt(text);
-    if (BigInt.asIntN(64, exact) === exact) return wholeConstant(exact, 'integer');
-  }
-  if (FLOAT.test(text)) return constant(Number(text), 'float');
-  const [special, sign, infinite] = NOT_FINITE.exec(text) ?? [];
-  return special === undefined ? undefined : constant(infinite ? Number(`${sign}Infinity`) : Number.NaN, 'float');
 }
 
 export function wholeConstant(value: number | bigint, type: ValueType): Expression {
@@ -60,7 +46,7 @@ export function failOnMonths(): never {
 
 /** A text literal as a constant of another type, if it reads as one. A number keeps the type of its own digits. */
 export function readLiteral(text: string, type: ValueType): Expression | undefined {
-  if (isNumeric(type)) return numberConstant(text.trim());
+  if (isNumeric(type)) return numberConstant(text);
   if (type === 'interval') {
     const span = parseSpan(text);
     return span && spanConstant(span);

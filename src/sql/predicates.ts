@@ -5,7 +5,8 @@ import { constant, type Expression, type Operation, operation } from '../plan/ex
 import type { Settings } from '../plan/settings.ts';
 import { isNumeric, isText } from '../plan/values.ts';
 import { isNull, isNullConstant, retype, variadic } from './build.ts';
-import { convert, numberConstant, readLiteral } from './convert.ts';
+import { convert, readLiteral } from './convert.ts';
+import { numberConstant } from './number-literal.ts';
 import type { Comparison } from './syntax.ts';
 import { comparable } from './unify.ts';
 

@@ -6,7 +6,8 @@ import type { Expression } from '../plan/expression.ts';
 import type { Settings } from '../plan/settings.ts';
 import { isNumeric, isText, type ValueType } from '../plan/values.ts';
 import { isNullConstant } from './build.ts';
-import { convert, describe, numberConstant } from './convert.ts';
+import { convert, describe } from './convert.ts';
+import { numberConstant } from './number-literal.ts';
 
 /** Types that mix. The later one of two holds both. */
 const WIDENINGS: readonly (readonly ValueType[])[] = [

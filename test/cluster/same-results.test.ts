@@ -99,7 +99,7 @@ test("--partition-by joins the map tasks' rows, even where HDFS cannot", async (
 });
 
 test('the constants of a plan that JSON lacks reach the tasks', () => {
-  const constants = `9007199254740993 + count(*), max(CAST('nan' AS DOUBLE)), min(CAST('-inf' AS DOUBLE) + length(line)), max(-0.0 * length(line))`;
+  const constants = `9007199254740993 + count(*), max(0 / 0), min(-1e999 + length(line)), max(-0.0 * length(line))`;
   return expectSame(['sql', `SELECT ${constants} FROM log`], 'shop.txt', RUNNERS.hadoop);
 });
 

@@ -51,7 +51,7 @@ const TEXTS = [
 const VALUES = {
   text: TEXTS,
   integer: [...NUMBERS.filter((text) => /^-?\d{1,19}$/.test(text)), '1', '2', '-3'],
-  float: [...NUMBERS, "'nan'::DOUBLE", "'-inf'::DOUBLE", '1e308'],
+  float: [...NUMBERS, '(0 / 0)', '(-1 / 0)', '1e308'],
   boolean: ['true', 'false'],
   time: [
     "TIMESTAMP '2024-03-31 02:30:00'",

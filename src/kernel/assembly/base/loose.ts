@@ -6,7 +6,7 @@
 //
 // A rank is made of the digits themselves, so it is exact for any number of them.
 
-import { byteAt, DASH, DOT, writeByte, ZERO } from './ascii';
+import { byteAt, DASH, DOT, LETTER_E, SPACE, writeByte, ZERO } from './ascii';
 import { endOf, lengthOf, startOf } from './cells';
 import { nonDigits16, skipDigits } from './digits';
 import { ByteList, blockSize } from './memory';
@@ -57,12 +57,22 @@ export function writeRank(at: usize, cell: i64): usize {
   if (startsAsText(cell)) return writeByte(at, OTHER_TEXT);
   const start = startOf(cell);
   const length = lengthOf(cell);
-  const digits = ctz(nonDigits16(start) | 0x8000);
-  if (length - 1 >= digits || byteAt(start) === ZERO) return writeAnyRank(at, cell);
+  const others = nonDigits16(start) | 0x8000;
+  if (length - 1 >= ctz(others) || byteAt(start) === ZERO)
+    return goesOnAsText(start, length, others) ? writeByte(at, OTHER_TEXT) : writeAnyRank(at, cell);
   writeHead(at, POSITIVE, length);
   v128.store(at + HEAD_BYTES, v128.load(start));
   const significant = 32 - clz(~matches16(start, repeated(ZERO)) & ((1 << (<u32>length)) - 1));
   return writeByte(at + HEAD_BYTES + significant, 0);
+}
+
+/** Settles addresses, dates and most hashes by what follows their first digits. `others` marks the other bytes. */
+// @inline
+function goesOnAsText(start: usize, length: usize, others: u32): bool {
+  const first = <usize>ctz(others);
+  const next = byteAt(start + first) === DOT ? <usize>ctz(others & (others - 1)) : first;
+  if (first === 0 || next >= min<usize>(length, 15)) return false;
+  return byteAt(start + next) > SPACE && (byteAt(start + next) | 0x20) !== LETTER_E;
 }
 
 // @inline
