@@ -3,6 +3,7 @@
 import * as codes from '../kernel/assembly/codes.ts';
 import { COLOUR, type Format, type Layout } from './format.ts';
 import { lines } from './lines.ts';
+import { haproxy } from './proxies.ts';
 import type { Sample, Trial } from './sample.ts';
 import { FORMATS } from './table.ts';
 
@@ -19,43 +20,29 @@ interface Wrapper {
   readonly code: number;
   readonly name: string;
   readonly pattern: RegExp;
-  /**
-   * A line of any log may begin like this. It is taken off where that lets a format fit: for `maybe` in detection too,
-   * and for `onDemand` only when the format is asked for.
-   */
-  readonly doubt?: 'maybe' | 'onDemand';
 }
 
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)`;
-const SYSLOG_HEAD = String.raw`(<\d+>)?([A-Z][a-z]{2} [ \d]\d [\d:.]+|${ISO_TIME}) (\S+ )?\S+: `;
-const FILE_NAME = String.raw`(?=[^\s:"{,]*[._]log\b)[^\s:]+:`;
+const SYSLOG_HEAD = new RegExp(
+  String.raw`^(<\d+>)?([A-Z][a-z]{2} [ \d]\d [\d:.]+|${ISO_TIME}) ([\w.@/-]+ )?[\w.@/-]+(\[\w+\])?: `,
+);
+/** The kernel finds each line's own wrappings. These tell which ones to try first, and how a sample's lines are seen. */
 const WRAPPERS: readonly Wrapper[] = [
   { code: codes.WRAP_DOCKER, name: "Docker's JSON", pattern: /^\{"log": ?".*"stream":/ },
   { code: codes.WRAP_KUBERNETES, name: "Kubernetes' prefixes", pattern: new RegExp(`^${ISO_TIME} std(out|err) [FP]`) },
   { code: codes.WRAP_KUBECTL, name: "kubectl's prefixes", pattern: /^\[pod\/\S+\]/ },
-  { code: codes.WRAP_COMPOSE, name: "Compose's prefixes", pattern: /^[a-zA-Z][\w.-]*[-_]\d+ +\|( |$)/ },
-  { code: codes.WRAP_COMPOSE, name: "Compose's prefixes", pattern: new RegExp(`^${COLOUR}[\\w.-]+ +\\|`) },
-  { code: codes.WRAP_COMPOSE, name: "Compose's prefixes", pattern: /^[\w.@-]+ +\| /, doubt: 'maybe' },
-  // An IPv6 client may begin as a line number does, and a vhost may have a port.
   {
-    code: codes.WRAP_FILE_AND_LINE,
-    name: "grep's prefixes",
-    pattern: new RegExp(`^${FILE_NAME}\\d+:(?![\\da-f]{0,4}:)`),
-    doubt: 'maybe',
+    code: codes.WRAP_COMPOSE,
+    name: "Compose's prefixes",
+    pattern: new RegExp(`^([a-zA-Z][\\w.-]*[-_]\\d+ +\\|( |$)|${COLOUR}[\\w.-]+ +\\|)`),
   },
-  {
-    code: codes.WRAP_FILE_NAME,
-    name: "grep's prefixes",
-    pattern: new RegExp(`^${FILE_NAME}(?!\\d+ )\\S`),
-    doubt: 'maybe',
-  },
-  { code: codes.WRAP_SYSLOG, name: 'syslog headers', pattern: new RegExp(`^${SYSLOG_HEAD}`), doubt: 'onDemand' },
+  { code: codes.WRAP_NAME_AND_BAR, name: "Compose's prefixes", pattern: /^[\w.@-]+ +\| / },
+  { code: codes.WRAP_GREP, name: "grep's prefixes", pattern: /^(?=[^\s:"{,]*[._]log\b)[^\s:]+:(?!\d+ )\S/ },
+  { code: codes.WRAP_SYSLOG, name: 'syslog headers', pattern: SYSLOG_HEAD },
+  { code: codes.WRAP_TIMESTAMP, name: 'timestamps', pattern: new RegExp(`^${ISO_TIME} `) },
 ];
-const TIMESTAMP = new RegExp(`^${ISO_TIME} `);
 /** Most lines have no wrapping, and one look tells so. */
-const ANY_WRAPPING = new RegExp(
-  `^(?:${[...WRAPPERS.map(({ pattern }) => pattern), TIMESTAMP].map(({ source }) => source.slice(1)).join('|')})`,
-);
+const ANY_WRAPPING = new RegExp(`^(?:${WRAPPERS.map(({ pattern }) => pattern.source.slice(1)).join('|')})`);
 
 /** Below this share of its lines, a file is of another kind rather than a damaged one of this kind. */
 export const LEAST_SHARE = 0.05;
@@ -64,27 +51,38 @@ export const GOOD_SHARE = 0.5;
 const LENIENT = ['csv', 'tsv', 'logfmt', 'etl', 'json'];
 
 export function wrapperName({ wrapper }: Sample): string | undefined {
-  const outer = WRAPPERS.find(({ code }) => code === (wrapper & ~codes.WRAP_TIMESTAMP))?.name;
-  return [outer, wrapper & codes.WRAP_TIMESTAMP && 'timestamps'].filter(Boolean).join(' and ') || undefined;
+  const names = WRAPPERS.filter(({ code }) => wrapper & code).map(({ name }) => name);
+  return names.join(' and ') || undefined;
 }
 
-/** The ways to see a sample's lines. The first is without the wrapping that is certain; the rest take off more. */
-function viewsOf(sample: Sample, isAskedFor: boolean): Sample[] {
-  if (!sample.firstLines().some((line) => ANY_WRAPPING.test(line))) return [sample];
-  const hasMostly = (view: Sample, pattern: RegExp) =>
-    view.firstLines().some((line) => pattern.test(line)) && view.mostlyMatches(pattern);
-  const wrapper = WRAPPERS.find(
-    ({ pattern, doubt }) => (isAskedFor || doubt !== 'onDemand') && hasMostly(sample, pattern),
+function hasMostly(view: Sample, pattern: RegExp): boolean {
+  return view.firstLines().some((line) => pattern.test(line)) && view.mostlyMatches(pattern);
+}
+
+/** The ways to see a sample's lines. The first is without the wrapping that is certain; each later one takes off more. */
+function viewsOf(sample: Sample): Sample[] {
+  const first = sample.firstLines().filter(Boolean);
+  if (!first.some((line) => ANY_WRAPPING.test(line))) return [sample];
+  const certain = WRAPPERS.find(
+    ({ code, pattern }) =>
+      code & codes.WRAP_CERTAIN && first.filter((line) => pattern.test(line)).length * 3 >= first.length,
   );
-  const inside = wrapper ? sample.unwrapped(wrapper.code) : sample;
-  const views = wrapper?.doubt ? [sample, inside] : [inside];
-  // As `docker logs -t` and `kubectl logs --timestamps` write them.
-  return hasMostly(inside, TIMESTAMP) ? [...views, sample.unwrapped(inside.wrapper | codes.WRAP_TIMESTAMP)] : views;
+  const views = [certain ? sample.unwrapped(certain.code) : sample];
+  for (const { code, pattern } of WRAPPERS) {
+    const last = views.at(-1) as Sample;
+    if (code & codes.WRAP_DOUBTFUL && hasMostly(last, pattern)) views.push(sample.unwrapped(last.wrapper | code));
+  }
+  return views;
 }
 
-/** An access log would take a prefix for a vhost, so it is tried without first. A table's first cell is its own. */
+/** A web log's scanner is quickest with all prefixes off. A table's first cell is its own. */
 function viewsFor({ name }: Format, views: Sample[]): Sample[] {
-  return name === 'access' ? views.toReversed() : name === 'csv' || name === 'tsv' ? views.slice(0, 1) : views;
+  if (name === 'csv' || name === 'tsv') return views.slice(0, 1);
+  return name === 'access' || name === 'haproxy' ? views.toReversed() : views;
+}
+
+function isSystemLog(views: Sample[]): boolean {
+  return views.some(({ wrapper }) => wrapper & codes.WRAP_SYSLOG);
 }
 
 function tryOn(format: Format, sample: Sample): Fit {
@@ -95,21 +93,26 @@ function tryOn(format: Format, sample: Sample): Fit {
 /** The best that one format makes of a sample. */
 export function fitFormat(format: Format, sample: Sample): Fit {
   let best: Fit | undefined;
-  for (const view of viewsFor(format, viewsOf(sample, true))) {
+  const views = viewsOf(sample);
+  for (const view of viewsFor(format, views)) {
     const fit = tryOn(format, view);
-    // A system's log with a few lines of a web server's is still the system's.
-    if (view.wrapper === codes.WRAP_SYSLOG && fit.trial.share < GOOD_SHARE) continue;
     if (!best || fit.trial.share > best.trial.share) best = fit;
     if (best.trial.share >= GOOD_SHARE) break;
   }
-  return best as Fit;
+  const fit = best as Fit;
+  // A system's log with a few lines of a web server's is still the system's.
+  const isOther =
+    isSystemLog(views) && fit.layout.isWebLog && fit.trial.share < GOOD_SHARE && format.name !== 'pattern';
+  return isOther ? { ...fit, trial: { ...fit.trial, records: 0, share: 0 } } : fit;
 }
 
 /** The first format that fits most lines; else the one that fits the most of them; else `lines`. */
 export function detectFormat(sample: Sample): Fit {
-  const views = viewsOf(sample, false);
+  const views = viewsOf(sample);
   let partial: Fit | undefined;
-  for (const format of FORMATS) {
+  // What a program sends to syslog is read in its own format only when that is asked for, and HAProxy has no other way.
+  const formats = isSystemLog(views) ? FORMATS.slice(FORMATS.indexOf(haproxy)) : FORMATS;
+  for (const format of formats) {
     if (format === lines) continue;
     const isLenient = LENIENT.includes(format.name);
     for (const view of viewsFor(format, views)) {

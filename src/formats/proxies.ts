@@ -45,8 +45,5 @@ export const haproxy: Format = {
   description: "a client, a [time], HAProxy's five timers, a status and a request",
   // A system's log with a few lines of the proxy's is still the system's.
   mayFit: (sample) => sample.mostlyMatches(HAPROXY_LINE),
-  layout(sample) {
-    const hasSyslogHead = sample.lines().some((line) => HAPROXY_LINE.exec(line)?.[1]);
-    return proxyLayout(hasSyslogHead ? `$syslog_head]: ${HAPROXY}` : HAPROXY, sample);
-  },
+  layout: (sample) => proxyLayout(HAPROXY, sample),
 };

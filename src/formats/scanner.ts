@@ -36,6 +36,8 @@ export interface ScannedBatch {
   readonly cursor: Address;
   /** Whether the record at the cursor goes on past the chunk. */
   readonly needsMore: boolean;
+  /** Whether lines after the cursor were joined to a record, so that the scan must go on even past `stop`. */
+  readonly mustGoOn: boolean;
 }
 
 const SCANNERS: Readonly<Record<ScannerSetup['kind'], number>> = {
@@ -124,6 +126,7 @@ export class Scanner {
       indented: kernel.word(tally, codes.TALLY_INDENTED),
       cursor: kernel.word(tally, codes.TALLY_CURSOR),
       needsMore: stoppedBy === codes.UNFINISHED,
+      mustGoOn: kernel.word(tally, codes.TALLY_IN_STRETCH) !== 0,
     };
   }
 

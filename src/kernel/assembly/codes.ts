@@ -155,19 +155,23 @@ export const SCAN_REGEX = 8;
 /** As SCAN_LINES, but blank lines are records too. */
 export const SCAN_EVERY_LINE = 9;
 
-// What a container's runtime puts around a line.
+// What a container's runtime or a tool puts around a line, as bits.
 export const WRAP_NONE = 0;
 export const WRAP_DOCKER = 1;
 export const WRAP_KUBERNETES = 2;
-export const WRAP_COMPOSE = 3;
-export const WRAP_KUBECTL = 4;
-export const WRAP_SYSLOG = 5;
-export const WRAP_FILE_NAME = 6;
-export const WRAP_FILE_AND_LINE = 7;
-/** A bit, since a time may also stand inside one of the others. */
-export const WRAP_TIMESTAMP = 8;
+export const WRAP_COMPOSE = 4;
+export const WRAP_KUBECTL = 8;
+export const WRAP_NAME_AND_BAR = 16;
+export const WRAP_GREP = 32;
+export const WRAP_SYSLOG = 64;
+export const WRAP_TIMESTAMP = 128;
+export const WRAP_CERTAIN = WRAP_DOCKER | WRAP_KUBERNETES | WRAP_COMPOSE | WRAP_KUBECTL;
+/** A log's own line may begin like these. */
+export const WRAP_DOUBTFUL = WRAP_NAME_AND_BAR | WRAP_GREP | WRAP_SYSLOG | WRAP_TIMESTAMP;
 
 // What a scanner makes of a line. From NO_TIME on, the line is skipped for that reason.
+/** A later piece of a record that has been counted. */
+export const PIECE = -1;
 export const RECORD = 0;
 export const BLANK = 1;
 export const HEADER = 2;
@@ -279,7 +283,8 @@ export const TALLY_SKIPPED = 3;
 export const TALLY_INDENTED = 4;
 export const TALLY_CURSOR = 5;
 export const TALLY_STOPPED_BY = 6;
-export const TALLY_WORDS = 7;
+export const TALLY_IN_STRETCH = 7;
+export const TALLY_WORDS = 8;
 export const SKIP_START = 0;
 export const SKIP_END = 1;
 export const SKIP_REASON = 2;

@@ -1,9 +1,13 @@
 // The shapes of IP and MAC addresses in text.
 
 import { byteAt, CLOSE_BRACKET, COLON, DASH, DOT, isDigit, isHexDigit, isLetter, OPEN_BRACKET, ZERO } from './ascii';
-import { NULL, span } from './cells';
+
+
+import { NULL, span, spanOrNull, spanUnlessDash } from './cells';
+import { skipDigits } from './digits';
 import { scratch } from './memory';
-import { eitherMatches64, find, repeated, within } from './search';
+import { afterLastEither, eitherMatches64, find, repeated, within } from './search';
+
 
 export const MAC_LENGTH: usize = 17;
 
@@ -27,6 +31,17 @@ function hasAddressShape(start: usize, end: usize): bool {
     if (byte === COLON && at > start && byteAt(at - 1) === COLON) isShortened = true;
   }
   return isShortened || colons >= 6 || (dots === 3 && !hasLetter);
+}
+
+/** Takes the port off `192.0.2.1:80`, `host:80` and `[2001:db8::1]:80`. An IPv6 address with no brackets stays whole. */
+export function withoutClearPort(start: usize, end: usize): i64 {
+  if (start < end && byteAt(start) === OPEN_BRACKET) return spanOrNull(start + 1, find(start, end, CLOSE_BRACKET));
+  const firstColon = find(start, end, COLON);
+  if (firstColon >= end) return spanUnlessDash(start, end);
+  const port = afterLastEither(start, end, COLON, COLON);
+  const hasPort =
+    port < end && skipDigits(port, end) === end && (port === firstColon + 1 || find(start, port, DOT) < port);
+  return span(start, hasPort ? port - 1 : end);
 }
 
 /** The first place with five colons or dashes, three bytes apart, as `xx:xx:xx:xx:xx:xx` has them; or `end`. */

@@ -38,6 +38,9 @@ function rewrite(start: usize, end: usize, escapes: i32): i64 {
   return rewriteUpTo(BACKSLASH, start, end, escapes);
 }
 
+/** Where the string that was last unescaped closed. */
+export let closingQuote: usize = 0;
+
 /** A JSON string from the place after its opening quote, in one pass, or NULL if it does not close. */
 export function unescapedString(start: usize, end: usize): i64 {
   return rewriteUpTo(QUOTE, min(start, end), end, JSON_ESCAPES);
@@ -62,7 +65,10 @@ function rewriteUpTo(closer: u32, start: usize, end: usize, escapes: i32): i64 {
     to += block + <usize>ctz(marks) - at;
     at = block + <usize>ctz(marks);
     if (marks === 0 || at >= end) continue;
-    if (byteAt(at) !== BACKSLASH) return span(text, to);
+    if (byteAt(at) !== BACKSLASH) {
+      closingQuote = at;
+      return span(text, to);
+    }
     const byte = at + 1 < end ? escapedByte(byteAt(at + 1), escapes) : 0;
     const unit = byte === 0 && escapes & UNICODE_ESCAPES ? readCodeUnit(at, end) : -1;
     if (unit >= 0) {

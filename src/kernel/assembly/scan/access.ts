@@ -1,14 +1,17 @@
 // Web server logs:
 //
-//   [vhost] client[, proxy…] ident user [time] "request" status bytes ["referer" "agent" ["forwarded for"]] rest
+//   [vhost] client[:port][, proxy…] ident user [time] "request" status bytes ["referer" "agent" ["forwarded for"]] rest
 
-import { looksLikeAddress } from '../base/addresses';
+import { looksLikeAddress, withoutClearPort } from '../base/addresses';
 import {
   byteAt,
   CLOSE_BRACKET,
+  COLON,
   COMMA,
   DASH,
+  ESCAPE,
   isBlank,
+  LETTER_M,
   OPEN_BRACKET,
   PERCENT,
   QUOTE,
@@ -19,6 +22,7 @@ import {
 } from '../base/ascii';
 import { endOf, NULL, span, spanOrNull, spanUnlessDash, startOf } from '../base/cells';
 import { skipDigits, valueOfDigits } from '../base/digits';
+import { isPrivate } from '../base/private-addresses';
 import { readTime, timeEnd } from '../base/read-time';
 import { find, findEither, findQuote, repeated, skipBlanks, skipSpace, trimEnd } from '../base/search';
 import {
@@ -38,19 +42,30 @@ import {
   NO_STATUS,
   NO_TIME,
   RECORD,
+  WRAP_CERTAIN,
+  WRAP_DOUBTFUL,
+  WRAP_GREP,
 } from '../codes';
 import { clearFields, fieldOf, lastWantedField, refuse, setField } from './state';
+import { textInside } from './wrappings';
 
 /** ` - - [` as a little-endian word: no ident and no user. */
 const ANONYMOUS: u64 = 0x5b202d202d20;
 
 export function scanAccess(start: usize, end: usize, row: usize): i32 {
-  const clientEnd = skipName(start, end);
+  // Only a name with a colon may have a port or a file's name in it.
+  let clientEnd = start + ctz(notInPlainNames(start) | (notInPlainNames(start + 16) << 16));
+  let client = span(start, clientEnd);
+  if (byteAt(clientEnd) === COLON || byteAt(start) === OPEN_BRACKET) {
+    clientEnd = skipName(start, end);
+    client = textInside(WRAP_GREP, start, end) === NULL ? withoutClearPort(start, clientEnd) : NULL;
+    if (client === NULL) clientEnd = start;
+  }
   const time =
     load<u64>(clientEnd) << 16 === ANONYMOUS << 16 && clientEnd > start + 1 ? readTime(clientEnd + 6, end) : NULL;
   if (time !== NULL && byteAt(timeEnd) === CLOSE_BRACKET) {
     setField(row, ACCESS_TIME, time);
-    setField(row, ACCESS_CLIENT, span(start, clientEnd));
+    setField(row, ACCESS_CLIENT, client);
     setField(row, ACCESS_USER, NULL);
     setField(row, ACCESS_VHOST, NULL);
   } else {
@@ -68,7 +83,11 @@ export function scanAccess(start: usize, end: usize, row: usize): i32 {
     if (close === end) return firstClose < end ? refuse(NO_STATUS, min(firstClose + 2, end)) : refuse(NO_REQUEST, open);
     statusEnd = statusEndAfter;
   }
-  setField(row, ACCESS_REQUEST, spanUnlessDash(open + 1, close));
+  setField(
+    row,
+    ACCESS_REQUEST,
+    byteAt(open + 1) === ESCAPE ? withoutColours(open + 1, close) : spanUnlessDash(open + 1, close),
+  );
 
   const size = skipSpace(statusEnd, end);
   const sizeEnd = readSize(size, end, row);
@@ -89,6 +108,13 @@ function readHead(start: usize, end: usize, row: usize): i32 {
       : refuse(NO_CLIENT, start);
   }
   return refuse(NO_TIME, firstBracket < end ? firstBracket : start);
+}
+
+/** Flask colours the requests that fail. */
+function withoutColours(start: usize, end: usize): i64 {
+  let at = start;
+  while (at < end && byteAt(at) === ESCAPE) at = min(find(at, end, LETTER_M) + 1, end);
+  return span(at, find(at, end, ESCAPE));
 }
 
 let statusEndAfter: usize = 0;
@@ -122,6 +148,13 @@ function notInNames(at: usize): u32 {
   return i8x16.bitmask(v128.or(i8x16.lt_s(bytes, repeated(DASH)), i8x16.eq(bytes, repeated(SLASH))));
 }
 
+// @inline
+function notInPlainNames(at: usize): u32 {
+  const bytes = v128.load(at);
+  const marks = v128.or(i8x16.eq(bytes, repeated(SLASH)), i8x16.eq(bytes, repeated(COLON)));
+  return i8x16.bitmask(v128.or(i8x16.lt_s(bytes, repeated(DASH)), marks));
+}
+
 function findBlank(from: usize, end: usize): usize {
   return findEither(from, end, SPACE, TAB);
 }
@@ -141,13 +174,17 @@ function readClientAndUser(start: usize, end: usize, row: usize): bool {
     !isDash(second, secondEnd) &&
     thirdEnd < end &&
     (isDash(third, thirdEnd) || looksLikeAddress(second, skipName(second, end)));
-  setField(row, ACCESS_VHOST, hasVhost ? spanUnlessDash(start, firstEnd) : NULL);
+  // A time, a file's name or a pod's is no vhost and no client.
+  const isOdd = find(start, firstEnd, COLON) < firstEnd || byteAt(start) === OPEN_BRACKET;
+  if (isOdd && textInside(WRAP_CERTAIN | WRAP_DOUBTFUL, start, end) !== NULL) return false;
 
   const client = hasVhost ? second : start;
   const clientEnd = skipName(client, end);
   const after = byteAt(clientEnd);
   if (clientEnd <= client || (clientEnd < end && !isBlank(after) && after !== COMMA && after !== PERCENT)) return false;
-  setField(row, ACCESS_CLIENT, spanUnlessDash(client, clientEnd));
+  const isTurned = hasVhost && after !== COMMA && isClientFirst(start, firstEnd, second, clientEnd);
+  setField(row, ACCESS_VHOST, isTurned ? span(second, clientEnd) : hasVhost ? spanUnlessDash(start, firstEnd) : NULL);
+  setField(row, ACCESS_CLIENT, isTurned ? withoutClearPort(start, firstEnd) : withoutClearPort(client, clientEnd));
 
   let listEnd = findBlank(clientEnd, end);
   while (listEnd < end && byteAt(listEnd - 1) === COMMA) listEnd = findBlank(skipBlanks(listEnd, end), end);
@@ -157,6 +194,20 @@ function readClientAndUser(start: usize, end: usize, row: usize): bool {
   setField(row, ACCESS_USER, ident < end ? userOf(user < end ? user : ident, end) : NULL);
   // Free text before the time, such as a syslog header, must not pass for a client and a user with spaces.
   return findBlank(user, end) === end || isDash(ident, identEnd) || looksLikeAddress(client, clientEnd);
+}
+
+/**
+ * Of two names, an address is the client and a host name the vhost. Of two addresses the first is the vhost, unless it
+ * is a public one with no port, before a private one: that is a client and its proxy.
+ */
+function isClientFirst(first: usize, firstEnd: usize, second: usize, secondEnd: usize): bool {
+  if (!looksLikeAddress(first, firstEnd)) return false;
+  if (!looksLikeAddress(second, secondEnd)) return true;
+  return (
+    withoutClearPort(first, firstEnd) === span(first, firstEnd) &&
+    !isPrivate(first, firstEnd) &&
+    isPrivate(second, secondEnd)
+  );
 }
 
 /** Older ingress-nginx writes `[addresses] - ` before the user. A dash that more words follow is still no user. */

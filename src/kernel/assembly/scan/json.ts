@@ -15,16 +15,17 @@ import {
   OPEN_BRACKET,
   QUOTE,
 } from '../base/ascii';
-import { lengthOf, span, startOf } from '../base/cells';
+import { lengthOf, NULL, span, startOf } from '../base/cells';
 import { writeUnsigned } from '../base/digits';
 import { JSON_ESCAPES, unescaped } from '../base/escapes';
 import { copyBytes } from '../base/memory';
 import { findQuote, skipBlanks } from '../base/search';
-import { BAD_JSON, HEADER, MAX_JSON_DEPTH, RECORD, TOO_DEEP } from '../codes';
+import { BAD_JSON, HEADER, MAX_JSON_DEPTH, RECORD, TOO_DEEP, WRAP_DOCKER } from '../codes';
 import { beginShape, forgetShape, learnShape, noteValue, readKnownShape } from './json-shapes';
 import { readScalar, readString } from './json-values';
 import { refuse, setField } from './state';
 import { beginKeyedRow, fieldOfKey, passOverKey, path } from './wanted-keys';
+import { textInside } from './wrappings';
 
 const INDEX_TEXT = memory.data(48);
 
@@ -42,6 +43,8 @@ function walkLine(start: usize, end: usize, row: usize): i32 {
     // An array with one object a line, as `--to json` writes it.
     return isWord(open, end, '[') || isWord(open, end, ']') ? HEADER : refuse(BAD_JSON, open);
   }
+  // Docker's own objects never become a known shape, so only lines of a new shape are looked at.
+  if (textInside(WRAP_DOCKER, start, end) !== NULL) return refuse(BAD_JSON, open);
   beginKeyedRow(row);
   beginShape();
   coveredDepth = 0;

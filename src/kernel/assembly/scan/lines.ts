@@ -1,9 +1,9 @@
 // The loop that every format shares. One pass marks the line ends of a batch; then each line is unwrapped, handed
 // to the format's scanner, and counted as exactly one of a record, a blank, a header or a skipped line.
 
-import { byteAt, CR, isBlank, LF, SPACE } from '../base/ascii';
+import { byteAt, CR, isBlank, isDigit, LF, SPACE } from '../base/ascii';
 import { batchRows } from '../base/batch-size';
-import { endOf, setWord, span, startOf, wordAt } from '../base/cells';
+import { endOf, NULL, setWord, span, startOf, wordAt } from '../base/cells';
 import { allocate, release } from '../base/memory';
 import { eitherMatches64, repeated, skipBlanks, within } from '../base/search';
 import {
@@ -15,11 +15,15 @@ import {
   LINE_FIELD,
   LINE_NUMBER_FIELD,
   MAX_LINE_BYTES,
+  NO_MATCH,
+  NO_TIME,
+  PIECE,
   RECORD,
   SCAN_ACCESS,
   SCAN_DELIMITED,
   SCAN_EVERY_LINE,
   SCAN_JSON,
+  SCAN_LINES,
   SCAN_LOGFMT,
   SCAN_PATTERN,
   SCAN_REGEX,
@@ -34,6 +38,7 @@ import {
   TALLY_BLANK,
   TALLY_CURSOR,
   TALLY_HEADERS,
+  TALLY_IN_STRETCH,
   TALLY_INDENTED,
   TALLY_LINES,
   TALLY_SKIPPED,
@@ -41,15 +46,17 @@ import {
   TALLY_WORDS,
   TOO_LONG,
   UNFINISHED,
+  WRAP_CERTAIN,
   WRAP_NONE,
 } from '../codes';
 import { scanAccess } from './access';
-import { unwrap } from './containers';
+import { leaveStretch, stretchEnd, writtenPieces } from './containers';
 import { scanDelimited } from './delimited';
 import { scanJson } from './json';
 import { forgetShapes } from './json-shapes';
 import { scanLogfmt } from './logfmt';
 import { scanPattern } from './pattern';
+import { configureReadings, forgetLine, readOtherwise, unwrap, wasJoined } from './readings';
 import { scanRegex } from './regex';
 import {
   continuedTo,
@@ -61,17 +68,19 @@ import {
   refuse,
   setChunk,
   setField,
+  skipDebris,
+  skipNuls,
   wantFieldsUpTo,
 } from './state';
 import { scanSyslog } from './syslog';
 import { scanTelecom } from './telecom';
+import { mayBeWrapped, textInside } from './wrappings';
 
 /** Line ends are marked this many at a time, so that the lines are still in the cache when they are scanned. */
 const SLICE_LINES = 192;
 const LINE_ENDS = memory.data((SLICE_LINES + 64) * 4, 16);
 const TALLY = memory.data(TALLY_WORDS * 4, 16);
 const SKIPS = memory.data(BATCH_ROWS * SKIP_WORDS * 4, 16);
-const BYTE_ORDER_MARK: u32 = 0xbfbbef;
 
 let scanner = 0;
 let wrapper = WRAP_NONE;
@@ -92,6 +101,8 @@ export function beginScan(kind: i32, wrap: i32, headerLines: i32, fieldCount: us
   }
   wantFieldsUpTo(lastWanted);
   forgetShapes();
+  configureReadings(kind, wrap);
+  leaveStretch();
   return fields;
 }
 
@@ -109,12 +120,13 @@ export function skippedLines(): usize {
  */
 export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bool): usize {
   setChunk(end, isLastChunk);
+  forgetLine();
   memory.fill(TALLY, 0, TALLY_WORDS * 4);
   let endCount: usize = 0;
   let row = fields;
   let cursor = start;
   let line: usize = 0;
-  for (let index: usize = 0; cursor < stop; index++) {
+  for (let index: usize = 0; cursor < stop || cursor < stretchEnd; index++) {
     if (index === endCount) {
       if (line > 0 && line + SLICE_LINES + 64 > batchRows) break;
       endCount = markLineEnds(cursor, end);
@@ -135,7 +147,7 @@ export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bo
       continueTo(0);
     }
     if (verdict === RECORD) row += 8;
-    else countOther(verdict, cursor, lineEnd, row, line);
+    else if (verdict !== PIECE) countOther(verdict, cursor, lineEnd, row, line);
     line += lineCount;
     cursor = nextLineStart(lineEnd);
     if (verdict === DIRECTIVE) {
@@ -143,6 +155,8 @@ export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bo
       break;
     }
   }
+  if (cursor >= stretchEnd) leaveStretch();
+  setWord(TALLY, TALLY_IN_STRETCH, usize(stretchEnd !== 0));
   setWord(TALLY, TALLY_LINES, line);
   setWord(TALLY, TALLY_CURSOR, cursor);
   return (row - fields) >>> 3;
@@ -178,7 +192,11 @@ function scanOne(lineStart: usize, lineEnd: usize, row: usize): i32 {
   let start = lineStart;
   let end = lineEnd;
   // Most lines start with a visible ASCII character, and need nothing taken off.
-  if (byteAt(start) - (SPACE + 1) < 0x5e && (wrapper | headerLinesLeft) === 0 && end - start <= <usize>MAX_LINE_BYTES) {
+  if (
+    byteAt(start) - (SPACE + 1) < 0x5e &&
+    (wrapper | headerLinesLeft | <i32>stretchEnd) === 0 &&
+    end - start <= <usize>MAX_LINE_BYTES
+  ) {
     setField(row, LINE_FIELD, span(start, end));
   } else {
     const verdict = prepareLine(start, end, row);
@@ -186,23 +204,44 @@ function scanOne(lineStart: usize, lineEnd: usize, row: usize): i32 {
     start = startOf(fieldOf(row, LINE_FIELD));
     end = endOf(fieldOf(row, LINE_FIELD));
   }
+  let verdict = RECORD;
+  for (let refused = 1; verdict === RECORD; refused++) {
+    verdict = scanText(start, end, row, refused === 1);
+    if (verdict < NO_TIME) break;
+    verdict = readOtherwise(lineStart, refused, verdict, row);
+    start = startOf(fieldOf(row, LINE_FIELD));
+    end = endOf(fieldOf(row, LINE_FIELD));
+  }
+  return verdict;
+}
+
+// @inline
+function isWrapped(start: usize, end: usize): bool {
+  return mayBeWrapped(start, end) && textInside(WRAP_CERTAIN, start, end) !== NULL;
+}
+
+/** Most scanners refuse a wrapped line by themselves. Those that would take one look first. */
+// @inline
+function scanText(start: usize, end: usize, row: usize, isFirstTry: bool): i32 {
   switch (scanner) {
     case SCAN_ACCESS:
       return scanAccess(start, end, row);
     case SCAN_TELECOM:
       return scanTelecom(start, end, row);
     case SCAN_SYSLOG:
-      return scanSyslog(start, end, row);
+      return isDigit(byteAt(start)) && isWrapped(start, end) ? NO_MATCH : scanSyslog(start, end, row);
     case SCAN_DELIMITED:
-      return scanDelimited(start, end, row, wrapper === WRAP_NONE);
+      return scanDelimited(start, end, row, isFirstTry && wrapper === WRAP_NONE && stretchEnd === 0);
     case SCAN_PATTERN:
       return scanPattern(start, end, row);
     case SCAN_JSON:
       return scanJson(start, end, row);
     case SCAN_LOGFMT:
-      return scanLogfmt(start, end, row);
+      return isWrapped(start, end) ? NO_MATCH : scanLogfmt(start, end, row);
     case SCAN_REGEX:
       return scanRegex(start, end, row);
+    case SCAN_LINES:
+      return isWrapped(start, end) ? NO_MATCH : RECORD;
     default:
       return RECORD;
   }
@@ -210,23 +249,17 @@ function scanOne(lineStart: usize, lineEnd: usize, row: usize): i32 {
 
 /** Sets the row's line without what lies around its text, and tells whether the scanner is to see it. */
 function prepareLine(lineStart: usize, end: usize, row: usize): i32 {
-  let start = skipNuls(lineStart, end);
-  // Joined files have a mark at each seam.
-  if (start + 3 <= end && (load<u32>(start) & 0xffffff) === BYTE_ORDER_MARK) start += 3;
+  const start = skipDebris(lineStart, end);
   setField(row, LINE_FIELD, span(start, end));
+  if (lineStart >= stretchEnd) leaveStretch();
   if (end - start > <usize>MAX_LINE_BYTES) return refuse(TOO_LONG, start);
-  if (wrapper !== WRAP_NONE && !unwrap(wrapper, start, end, row)) return UNFINISHED;
+  const outcome = scanner === SCAN_EVERY_LINE ? RECORD : unwrap(lineStart, start, end, row);
+  if (outcome !== RECORD) return outcome;
   const text = fieldOf(row, LINE_FIELD);
   const isEmpty = scanner !== SCAN_EVERY_LINE && skipBlanks(startOf(text), endOf(text)) === endOf(text);
   if (headerLinesLeft === 0) return isEmpty ? BLANK : RECORD;
   headerLinesLeft--;
   return isEmpty ? BLANK : HEADER;
-}
-
-function skipNuls(from: usize, end: usize): usize {
-  let at = from;
-  while (at < end && byteAt(at) === 0) at++;
-  return at;
 }
 
 function countOther(verdict: i32, lineStart: usize, end: usize, row: usize, line: usize): void {
@@ -237,8 +270,9 @@ function countOther(verdict: i32, lineStart: usize, end: usize, row: usize, line
   } else {
     const start = skipNuls(lineStart, end);
     const skip = SKIPS + countOne(TALLY_SKIPPED) * SKIP_WORDS * 4;
-    setWord(skip, SKIP_START, start);
-    setWord(skip, SKIP_END, end);
+    const written = wasJoined(lineStart) ? writtenPieces(start) : span(start, end);
+    setWord(skip, SKIP_START, startOf(written));
+    setWord(skip, SKIP_END, endOf(written));
     setWord(skip, SKIP_REASON, verdict);
     // An unwrapped line may lie in scratch space, where a position means nothing to the user.
     setWord(skip, SKIP_POSITION, faultAt >= start && faultAt <= end ? faultAt - start : 0);

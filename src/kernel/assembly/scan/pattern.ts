@@ -1,14 +1,25 @@
 // Lines laid out by a server's own format text: a literal, and then fields, each ended by the literal after it.
 // A field that must be an integer is checked here, but kept as text.
 
-import { BACKSLASH, byteAt, COLON, COMMA, isBlank, QUOTE, SPACE } from '../base/ascii';
+import { BACKSLASH, byteAt, COLON, COMMA, DOT, isBlank, isDigit, QUOTE, SPACE } from '../base/ascii';
 import { NULL, span, spanUnlessDash } from '../base/cells';
 import { skipDigits } from '../base/digits';
 import { ByteList } from '../base/memory';
 import { readTime, timeEnd } from '../base/read-time';
 import { distanceInWord, find, findFar, isEscaped, sameBytes, trimEnd, within } from '../base/search';
-import { A_LIST, A_TIME, AN_INTEGER, NO_INTEGER, NO_MATCH, NO_TIME, RECORD } from '../codes';
+import {
+  A_LIST,
+  A_TIME,
+  AN_INTEGER,
+  NO_INTEGER,
+  NO_MATCH,
+  NO_TIME,
+  RECORD,
+  WRAP_CERTAIN,
+  WRAP_DOUBTFUL,
+} from '../codes';
 import { lastWantedField, readField, refuse, setField } from './state';
+import { mayBeWrapped, textInside } from './wrappings';
 
 @unmanaged
 class Step {
@@ -49,6 +60,7 @@ export function addPatternStep(field: i32, kind: i32, literal: usize, literalEnd
 
 export function scanPattern(start: usize, end: usize, row: usize): i32 {
   if (prefixLength > 0 && !hasLiteral(start, end, prefix, prefixLength)) return refuse(NO_MATCH, start);
+  if (prefixLength === 0 && !startsWithAddress(start) && hasPrefix(start, end)) return refuse(NO_MATCH, start);
   let at = start + prefixLength;
   const last = steps.start + steps.length - offsetof<Step>();
   for (let next = steps.start; next < last; next += offsetof<Step>()) {
@@ -77,6 +89,18 @@ export function scanPattern(start: usize, end: usize, row: usize): i32 {
     }
   }
   return steps.length === 0 ? RECORD : readLastStep(at, end, changetype<Step>(last), row);
+}
+
+// @inline
+function startsWithAddress(start: usize): bool {
+  return isDigit(byteAt(start)) && distanceInWord(start, DOT) < 4;
+}
+
+/** A field of text would swallow a prefix. A client's name is no time, no file's name and no syslog header. */
+function hasPrefix(start: usize, end: usize): bool {
+  const isClient = changetype<Step>(steps.start).kind === A_LIST;
+  if (!isClient && !mayBeWrapped(start, end)) return false;
+  return textInside(isClient ? WRAP_CERTAIN | WRAP_DOUBTFUL : WRAP_CERTAIN, start, end) !== NULL;
 }
 
 // @inline

@@ -3,7 +3,7 @@
 // A scanner takes a line and the address of a row, fills the row's fields and gives a verdict. Fields are columns:
 // field `n` of a row lies `n * FIELD_STRIDE` bytes after the row's address.
 
-import { CR, LF } from '../base/ascii';
+import { byteAt, CR, LF } from '../base/ascii';
 import { NULL, span } from '../base/cells';
 import { readUnsigned } from '../base/digits';
 import { afterLastEither, findEither } from '../base/search';
@@ -67,6 +67,21 @@ export function mayGoOn(start: usize): bool {
 // @inline
 export function nextLineStart(lineEnd: usize): usize {
   return lineEnd + 1 + <usize>(<u32>load<u16>(lineEnd) === (CR | (LF << 8)));
+}
+
+const BYTE_ORDER_MARK: u32 = 0xbfbbef;
+
+export function skipNuls(from: usize, end: usize): usize {
+  let at = from;
+  while (at < end && byteAt(at) === 0) at++;
+  return at;
+}
+
+/** Truncated files have NULs before a line, and joined ones a mark at each seam. */
+// @inline
+export function skipDebris(from: usize, end: usize): usize {
+  const start = byteAt(from) === 0 ? skipNuls(from, end) : from;
+  return start + 3 <= end && (load<u32>(start) & 0xffffff) === BYTE_ORDER_MARK ? start + 3 : start;
 }
 
 export function findLineEnd(from: usize): usize {

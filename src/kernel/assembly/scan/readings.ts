@@ -1,0 +1,111 @@
+// The ways to read one line: as it is, without the wrappings that are certain, and without more and more of those that
+// a log's own line might begin with. The first that the scanner takes holds. The wrappings of the file's sample are
+// tried first, which saves time, and settles the doubtful ones for scanners that take any line.
+
+import { BAR } from '../base/ascii';
+import { endOf, NULL, span, startOf } from '../base/cells';
+import { countOf, skipBlanks } from '../base/search';
+import {
+  BLANK,
+  LINE_FIELD,
+  PIECE,
+  RECORD,
+  SCAN_DELIMITED,
+  UNFINISHED,
+  WRAP_CERTAIN,
+  WRAP_COMPOSE,
+  WRAP_DOUBTFUL,
+  WRAP_NAME_AND_BAR,
+} from '../codes';
+import { joinPieces, RUNTIMES, takeJoinedPiece } from './containers';
+import { faultAt, fieldOf, refuse, setField } from './state';
+import { isPartial, textInside, wrapping } from './wrappings';
+
+let scanner = 0;
+let sampled = 0;
+/** The line that was last unwrapped, its text without the certain wrappings, and whether that is of several pieces. */
+let line: usize = 0;
+let core: i64 = NULL;
+let isJoined = false;
+/** Why the likeliest reading was refused. */
+let firstVerdict = RECORD;
+let firstFault: usize = 0;
+
+export function configureReadings(kind: i32, wrappings: i32): void {
+  scanner = kind;
+  sampled = wrappings;
+}
+
+/** Addresses come again in the next chunk. */
+export function forgetLine(): void {
+  line = 0;
+}
+
+export function wasJoined(lineStart: usize): bool {
+  return line === lineStart && isJoined;
+}
+
+/** In a table with bars between its cells, the first is no container's name. */
+function possible(kinds: i32, text: i64): i32 {
+  if (scanner !== SCAN_DELIMITED || countOf(startOf(text), endOf(text), BAR) < 2) return kinds;
+  return kinds & (sampled | ~(WRAP_COMPOSE | WRAP_NAME_AND_BAR));
+}
+
+/** Takes off these kinds in any order, and each doubtful one at most once. */
+function without(kinds: i32, wrapped: i64): i64 {
+  let text = wrapped;
+  let left = kinds;
+  for (let inner = wrapped; inner !== NULL; left &= ~(wrapping & WRAP_DOUBTFUL)) {
+    text = inner;
+    inner = textInside(left, startOf(text), endOf(text));
+  }
+  return text;
+}
+
+/** Sets the row's line to its likeliest reading, and gives RECORD, PIECE or UNFINISHED. */
+export function unwrap(lineStart: usize, start: usize, end: usize, row: usize): i32 {
+  let text = textInside(RUNTIMES, start, end);
+  isJoined = false;
+  if (text === NULL) {
+    text = span(start, end);
+  } else if (takeJoinedPiece()) {
+    return PIECE;
+  } else if (isPartial) {
+    text = joinPieces(lineStart);
+    if (text === NULL) return UNFINISHED;
+    isJoined = true;
+  }
+  line = lineStart;
+  const certain = possible(WRAP_CERTAIN, text);
+  core = without(certain, text);
+  setField(row, LINE_FIELD, sampled & WRAP_DOUBTFUL ? without(certain | sampled, core) : core);
+  return RECORD;
+}
+
+const MOST_READINGS = 8;
+
+/** After the scanner has refused so many readings, sets the row's line to another and gives RECORD, or gives the verdict. */
+export function readOtherwise(lineStart: usize, refused: i32, verdict: i32, row: usize): i32 {
+  const tried = fieldOf(row, LINE_FIELD);
+  if (refused === 1) {
+    firstVerdict = verdict;
+    firstFault = faultAt;
+    if (line !== lineStart) {
+      const outcome = unwrap(lineStart, startOf(tried), endOf(tried), row);
+      if (outcome !== RECORD) return outcome;
+      if (skipBlanks(startOf(core), endOf(core)) >= endOf(core)) return BLANK;
+      if (core !== tried) firstVerdict = RECORD;
+    }
+    setField(row, LINE_FIELD, core);
+    if (core !== tried) return RECORD;
+  } else if (firstVerdict === RECORD) {
+    firstVerdict = verdict;
+    firstFault = faultAt;
+  }
+  const inner =
+    refused < MOST_READINGS ? textInside(possible(WRAP_DOUBTFUL, tried), startOf(tried), endOf(tried)) : NULL;
+  const text = inner === NULL ? NULL : without(possible(WRAP_CERTAIN, inner), inner);
+  const isReadable = text !== NULL && skipBlanks(startOf(text), endOf(text)) < endOf(text);
+  setField(row, LINE_FIELD, isReadable ? text : core);
+  return isReadable ? RECORD : refuse(firstVerdict, firstFault);
+}
