@@ -1,63 +1,26 @@
 // Reads an nginx `log_format` or an Apache `LogFormat` as it is pasted, with or without the directive around it.
 
 import { UsageError } from '../plan/errors.ts';
+import { DIRECTIVES, FAMILIES, SOURCES, STAND_INS, TOMCAT_DIRECTIVES } from './pattern-variables.ts';
 
-/** A variable, by nginx's name for it where there is one, and the literal text after it. */
-interface Variable {
-  readonly name: string;
+/** Variables with nothing between them, by nginx's names where it has some, and the literal text after them. */
+export interface Run {
+  readonly names: readonly string[];
   readonly literal: string;
 }
 
 interface Pattern {
   readonly prefix: string;
-  readonly variables: readonly Variable[];
+  readonly runs: readonly Run[];
 }
 
-const APACHE_NAMES: Readonly<Record<string, string>> = {
-  a: 'remote_addr',
-  A: 'server_addr',
-  b: 'body_bytes_sent',
-  B: 'body_bytes_sent',
-  D: 'duration_us',
-  f: 'request_filename',
-  F: 'commit_time',
-  h: 'remote_addr',
-  H: 'server_protocol',
-  I: 'request_length',
-  k: 'connection_requests',
-  l: 'ident',
-  L: 'request_id',
-  m: 'request_method',
-  O: 'bytes_sent',
-  p: 'server_port',
-  P: 'pid',
-  q: 'marked_query',
-  r: 'request',
-  R: 'handler',
-  s: 'status',
-  S: 'bytes_transferred',
-  t: 'time_local',
-  T: 'request_time',
-  u: 'remote_user',
-  U: 'uri',
-  v: 'server_name',
-  V: 'host',
-  X: 'connection_status',
-  '^FB': 'first_byte_time',
-};
-const APACHE_FAMILIES: Readonly<Record<string, string>> = {
-  i: 'http_',
-  o: 'sent_http_',
-  C: 'cookie_',
-  e: '',
-  n: '',
-  x: '',
-  c: '',
-};
-const READABLE_TIME = /^(begin:|end:)?(sec|msec|usec|(%Y-%m-%d|%F|%d\/%b\/%Y)[T :](%H:%M:%S|%T) ?(%z|Z)?)$/;
+const STRFTIME = '(%Y-%m-%d|%F|%d/%b/%Y)[T :](%H:%M:%S|%T) ?(%z|Z)?';
+const JAVA_TIME = "(yyyy-MM-dd|dd/MMM/yyyy)('T'|[ :])HH:mm:ss([.,]S+)? ?(Z|X+|'Z')?";
+const READABLE_TIME = new RegExp(`^(sec|msec|usec|${STRFTIME}|${JAVA_TIME})?$`);
+const OWN_NAMES = new Set([...Object.values(DIRECTIVES), ...Object.values(SOURCES).flat()]);
 
 const NGINX_VARIABLE = /\$(?:\{(\w+)\}|(\w+))/g;
-const APACHE_VARIABLE = /%[<>]?!?[\d,]*(?:\{([^}]*)\})?[<>]?(\^FB|[a-zA-Z%])/g;
+const APACHE_VARIABLE = /%[<>]?!?[\d,]*(?:\{([^}]*)\})?[<>]?(\^FB|\^t[io]|[a-zA-Z%])/g;
 /** A quoted piece of a directive, or a comment between two. */
 const PIECE = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|#[^\n]*/gs;
 /** Apache writes a fraction and an offset with directives of their own. They are read with the time before them. */
@@ -68,22 +31,28 @@ const NICKNAMES: ReadonlyMap<string, string> = new Map([
   ['combined', `${COMMON} "%{Referer}i" "%{User-Agent}i"`],
 ]);
 
-function apacheName(letter: string, argument: string | undefined): string {
-  const family = APACHE_FAMILIES[letter];
-  if (argument !== undefined && family !== undefined) return family + argument.toLowerCase().replace(/\W/g, '_');
-  if (letter === 'T' && argument !== undefined && argument !== 's') return `duration_${argument}`;
-  if (letter === 't' && argument !== undefined && !READABLE_TIME.test(argument)) {
-    if (argument.endsWith('_frac')) return 'time_fraction';
-    throw new UsageError(`--pattern cannot read the time %{${argument}}t. Use --regex, and strptime in the query.`);
+function apacheName([written, given, letter = '']: RegExpExecArray, directives: typeof DIRECTIVES): string {
+  const argument = letter === 't' ? given?.replace(/^(begin|end)(:|$)/, '') : given;
+  const exact =
+    directives[argument === undefined ? `${written.includes('>') ? '>' : ''}${letter}` : `{${argument}}${letter}`];
+  if (exact) return exact;
+  const family = FAMILIES[letter];
+  if (argument !== undefined && family) {
+    const name = argument.toLowerCase().replace(/\W/g, '_');
+    return family.isOptional && !OWN_NAMES.has(name) ? name : family.prefix + name;
   }
-  const name = APACHE_NAMES[letter];
-  if (name === undefined) throw new UsageError(`--pattern has %${letter}, which Apache's LogFormat does not know.`);
+  if (letter === 't' && !READABLE_TIME.test(argument ?? ''))
+    throw new UsageError(`--pattern cannot read the time %{${given}}t. Use --regex, and strptime in the query.`);
+  const name = directives[letter];
+  if (name === undefined) throw new UsageError(`--pattern has ${written}, which neither Apache nor Tomcat knows.`);
   return name;
 }
 
+const TOMCAT = /^\s*(<Valve|pattern=)/;
+
 function unquoted(text: string): string {
   const tomcat = /(?:^|\s)pattern="([^"]*)"/.exec(text)?.[1];
-  if (tomcat !== undefined && /^(<Valve|pattern=)/.test(text)) return tomcat;
+  if (tomcat !== undefined && TOMCAT.test(text)) return tomcat;
   const pieces = [...text.matchAll(PIECE)].flatMap((match) => match[1] ?? match[2] ?? []);
   const [, directive, bare = ''] = /^(log_format|LogFormat|CustomLog)\s+(?:\S+\s+)?(.*)$/is.exec(text) ?? [];
   if (directive && pieces.length === 0) return bare.replace(/;$/, '');
@@ -105,6 +74,7 @@ function bareText(pasted: string): string {
 export function readPattern(pasted: string): Pattern {
   const text = bareText(pasted);
   const isNginx = /\$\{?[a-z]/i.test(text);
+  const directives = TOMCAT.test(pasted) ? { ...DIRECTIVES, ...TOMCAT_DIRECTIVES } : DIRECTIVES;
   const literals = [''];
   const names: string[] = [];
   const addLiteral = (literal: string) => literals.push(literals.pop() + literal);
@@ -120,7 +90,7 @@ export function readPattern(pasted: string): Pattern {
     // Apache writes the brackets of a plain %t itself.
     const isBracketed = !isNginx && second === 't' && first === undefined;
     if (isBracketed) addLiteral('[');
-    names.push(isNginx ? (first ?? second).toLowerCase() : apacheName(second, first));
+    names.push(isNginx ? (first ?? second).toLowerCase() : apacheName(match, directives));
     literals.push(isBracketed ? ']' : '');
   }
   addLiteral(text.slice(done));
@@ -128,33 +98,25 @@ export function readPattern(pasted: string): Pattern {
     throw new UsageError(
       '--pattern has no $variable or %directive. Put it in single quotes, so that the shell leaves it alone.',
     );
-  const variables = names.map((name, index) => ({ name, literal: literals[index + 1] as string }));
-  return { prefix: literals[0] as string, variables: joinNeighbours(variables).flatMap(partsOfBareRequest) };
+  const runs: Run[] = [];
+  for (const [index, own] of names.entries()) {
+    const better = isNginx ? undefined : STAND_INS[own];
+    addVariable(runs, better && !names.includes(better) ? better : own, literals[index + 1] as string);
+  }
+  return { prefix: literals[0] as string, runs: runs.flatMap(partsOfBareRequest) };
+}
+
+function addVariable(runs: Run[], name: string, literal: string): void {
+  const before = runs.at(-1);
+  // An IPv6 address has colons of its own.
+  const isPort = String(before?.names) === 'remote_addr' && before?.literal === ':' && name.endsWith('_port');
+  if (isPort) runs.splice(-1, 1, { names: ['remote_addr_port'], literal });
+  else if (before?.literal === '') runs.splice(-1, 1, { names: [...before.names, name], literal });
+  else runs.push({ names: [name], literal });
 }
 
 /** A request with no quotes around it ends after its third word. */
-function partsOfBareRequest(variable: Variable): Variable[] {
-  if (variable.name !== 'request' || variable.literal !== ' ') return [variable];
-  return ['request_method', 'request_uri', 'server_protocol'].map((name) => ({ name, literal: ' ' }));
-}
-
-/** The name of two variables that are read as one, since nothing tells where the first ends. */
-function jointName(before: Variable, { name }: Variable): string | undefined {
-  // An IPv6 address has colons of its own.
-  if (before.name === 'remote_addr' && before.literal === ':' && name.endsWith('_port')) return 'remote_addr_port';
-  if (before.literal !== '') return undefined;
-  if (/^(document_|request_)?uri$/.test(before.name) && /^(is_args|args|query_string|marked_query)$/.test(name))
-    return 'request_uri';
-  return name === 'request_uri' ? 'absolute_url' : `${before.name}_${name}`;
-}
-
-function joinNeighbours(variables: readonly Variable[]): Variable[] {
-  const joined: Variable[] = [];
-  for (const variable of variables) {
-    const before = joined.at(-1);
-    const name = before && jointName(before, variable);
-    if (name) joined.pop();
-    joined.push(name ? { name, literal: variable.literal } : variable);
-  }
-  return joined;
+function partsOfBareRequest(run: Run): Run[] {
+  if (String(run.names) !== 'request' || run.literal !== ' ') return [run];
+  return ['request_method', 'request_uri', 'server_protocol'].map((name) => ({ names: [name], literal: ' ' }));
 }

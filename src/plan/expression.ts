@@ -121,6 +121,9 @@ export type Operation =
   | 'unescapeQuotes'
   | 'unescapeTsv'
   | 'withoutPort'
+  | 'withoutClearPort'
+  | 'sumOfTimes'
+  | 'spelledSeconds'
   | 'withoutOrigin'
   | 'concatenate';
 

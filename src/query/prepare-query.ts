@@ -2,6 +2,7 @@
 
 import type { Encoding, RowBlock, Work } from '../engine/work.ts';
 import { bindLayout } from '../formats/schema.ts';
+import { withSummedLists } from '../formats/time-lists.ts';
 import type { InputFile } from '../input/input-file.ts';
 import type { RemoteJobFolder } from '../output/hdfs-folder.ts';
 import type { Result } from '../output/result.ts';
@@ -79,15 +80,16 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
   try {
     const { where, since, until, partitionBy } = options;
     const planOptions = { settings: surveyed.settings, where, since, until, partitionBy };
-    const plan =
+    const plan = withSummedLists(
       options.pageViews && files.some(({ layout }) => layout.isWebLog)
         ? countingLeftOut(planQuery(sql, schema, planOptions))
-        : (program?.plan(schema, planOptions) ?? planQuery(options.pageViews?.otherSql ?? sql, schema, planOptions));
+        : (program?.plan(schema, planOptions) ?? planQuery(options.pageViews?.otherSql ?? sql, schema, planOptions)),
+    );
     const chain = plan.chains[0] as Chain;
     checkParts(chain, options);
     const settings = await settingsFor(plan, surveyed);
     const used = plan.scan.map(({ name }) => name);
-    for (const message of adviceOn(surveyed, used, options)) options.onNotice?.(message);
+    for (const message of adviceOn(surveyed, options)) options.onNotice?.(message);
     const layouts = [...new Set(files.map(({ layout }) => layout))];
     const requestsOnly = (program ?? options).requestsOnly === true || options.formats?.includes('access') === true;
     // Only the whole input can tell whether any record has such a key.

@@ -61,6 +61,9 @@ export const WITHOUT_ORIGIN = 12;
 export const PATH_ENDING = 13;
 export const FORWARDED_CLIENT = 14;
 export const FORWARDED_IN_LINE = 15;
+export const WITHOUT_CLEAR_PORT = 16;
+export const SUM_OF_TIMES = 17;
+export const SPELLED_SECONDS = 18;
 
 // Functions.
 export const LENGTH = 0;
@@ -211,7 +214,6 @@ export const ACCESS_BYTES = 8;
 export const ACCESS_REFERER = 9;
 export const ACCESS_AGENT = 10;
 export const ACCESS_FORWARDED = 11;
-export const ACCESS_REST = 12;
 
 export const TELECOM_PHONE = 2;
 export const TELECOM_STATUS = 3;

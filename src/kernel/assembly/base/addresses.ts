@@ -2,12 +2,10 @@
 
 import { byteAt, CLOSE_BRACKET, COLON, DASH, DOT, isDigit, isHexDigit, isLetter, OPEN_BRACKET, ZERO } from './ascii';
 
-
 import { NULL, span, spanOrNull, spanUnlessDash } from './cells';
 import { skipDigits } from './digits';
 import { scratch } from './memory';
 import { afterLastEither, eitherMatches64, find, repeated, within } from './search';
-
 
 export const MAC_LENGTH: usize = 17;
 

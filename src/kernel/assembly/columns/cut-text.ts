@@ -1,6 +1,6 @@
 // Parts of text. Most are a new start and end in the same bytes.
 
-import { firstMac } from '../base/addresses';
+import { firstMac, withoutClearPort } from '../base/addresses';
 import {
   byteAt,
   CLOSE_BRACKET,
@@ -14,6 +14,7 @@ import {
   writeByte,
 } from '../base/ascii';
 import { cellAt, endOf, NULL, setCell, span, spanOrNull, spanUnlessDash, startOf } from '../base/cells';
+import { spelledSeconds, sumOfTimes } from '../base/durations';
 import { CONTROL_ESCAPES, QUOTE_ESCAPES, unescaped } from '../base/escapes';
 import { copyBytes, newColumn, scratch } from '../base/memory';
 import { afterLastEither, countOf, find, findFar, matches32, repeated, skipBlanks, trimEnd } from '../base/search';
@@ -30,9 +31,12 @@ import {
   REQUEST_METHOD,
   REQUEST_PROTOCOL,
   REQUEST_TARGET,
+  SPELLED_SECONDS,
   SQUEEZE_SPACES,
+  SUM_OF_TIMES,
   UNESCAPE_QUOTES,
   UNESCAPE_TSV,
+  WITHOUT_CLEAR_PORT,
   WITHOUT_PORT,
 } from '../codes';
 import { forwardedClient, forwardedInLine } from './clients';
@@ -97,6 +101,12 @@ function cutOne(cut: i32, byte: u32, start: usize, end: usize): i64 {
       return unescaped(start, end, QUOTE_ESCAPES);
     case UNESCAPE_TSV:
       return unescaped(start, end, CONTROL_ESCAPES);
+    case WITHOUT_CLEAR_PORT:
+      return withoutClearPort(start, end);
+    case SUM_OF_TIMES:
+      return sumOfTimes(start, end);
+    case SPELLED_SECONDS:
+      return spelledSeconds(start, end);
     case WITHOUT_PORT:
       return withoutPort(start, end);
     default:

@@ -11,6 +11,8 @@ import {
   DASH,
   ESCAPE,
   isBlank,
+  isDigit,
+  isLetter,
   LETTER_M,
   OPEN_BRACKET,
   PERCENT,
@@ -20,18 +22,18 @@ import {
   startsWith,
   TAB,
 } from '../base/ascii';
-import { endOf, NULL, span, spanOrNull, spanUnlessDash, startOf } from '../base/cells';
+import { endOf, NULL, span, spanUnlessDash, startOf } from '../base/cells';
 import { skipDigits, valueOfDigits } from '../base/digits';
 import { isPrivate } from '../base/private-addresses';
 import { readTime, timeEnd } from '../base/read-time';
 import { find, findEither, findQuote, repeated, skipBlanks, skipSpace, trimEnd } from '../base/search';
 import {
+  ACCESS_AGENT,
   ACCESS_BYTES,
   ACCESS_CLIENT,
   ACCESS_FORWARDED,
   ACCESS_REFERER,
   ACCESS_REQUEST,
-  ACCESS_REST,
   ACCESS_STATUS,
   ACCESS_TIME,
   ACCESS_USER,
@@ -253,20 +255,71 @@ function endsWord(at: usize, end: usize): bool {
 }
 
 function readHeaders(from: usize, end: usize, row: usize): void {
-  clearFields(row, ACCESS_REFERER, ACCESS_REST);
-  let at = skipSpace(from, end);
-  const last = min(lastWantedField, ACCESS_FORWARDED);
-  for (let field = ACCESS_REFERER; field <= last && at < end && byteAt(at) === QUOTE; field++) {
-    let close = findQuote(at + 1, end);
-    while (close < end && !endsWord(close + 1, end)) close = findQuote(close + 1, end);
-    setField(row, field, spanUnlessDash(at + 1, close));
-    if (field === ACCESS_FORWARDED && !isClientList(fieldOf(row, field))) {
-      setField(row, field, NULL);
-      break;
-    }
-    at = skipSpace(close + 1, end);
+  clearFields(row, ACCESS_REFERER, ACCESS_FORWARDED);
+  const first = skipSpace(from, end);
+  if (first >= end) return;
+  if (byteAt(first) !== QUOTE) {
+    findHeaders(first, end, row);
+    return;
   }
-  setField(row, ACCESS_REST, spanOrNull(at, end));
+  let at = readQuoted(first, end, ACCESS_REFERER, row);
+  if (at >= end || byteAt(at) !== QUOTE) return;
+  if (mayBeReferer(at, end) && findHeaders(first, end, row)) return;
+  if (lastWantedField >= ACCESS_AGENT) at = readQuoted(at, end, ACCESS_AGENT, row);
+  if (lastWantedField >= ACCESS_FORWARDED) readForwarded(at, end, row);
+}
+
+/** Gives the start of the next field. */
+// @inline
+function readQuoted(open: usize, end: usize, field: i32, row: usize): usize {
+  const close = closingQuote(open, end);
+  setField(row, field, spanUnlessDash(open + 1, close));
+  return skipSpace(close + 1, end);
+}
+
+// @inline
+function closingQuote(open: usize, end: usize): usize {
+  let close = findQuote(open + 1, end);
+  while (close < end && !endsWord(close + 1, end)) close = findQuote(close + 1, end);
+  return close;
+}
+
+function readForwarded(open: usize, end: usize, row: usize): void {
+  if (open >= end || byteAt(open) !== QUOTE) return;
+  readQuoted(open, end, ACCESS_FORWARDED, row);
+  if (!isClientList(fieldOf(row, ACCESS_FORWARDED))) setField(row, ACCESS_FORWARDED, NULL);
+}
+
+// @inline
+function mayBeReferer(open: usize, end: usize): bool {
+  return startsWith(open, end, '"-" "') || startsWith(open, end, '"http');
+}
+
+/** A product and its version, as in `curl/8.5`. */
+function looksLikeAgent(open: usize, end: usize): bool {
+  const slash = find(open, end, SLASH);
+  const isNamed = isLetter(byteAt(open + 1)) && !startsWith(open, end, '"HTTP/');
+  return isNamed && slash < closingQuote(open, end) && isDigit(byteAt(slash + 1));
+}
+
+/** Where a layout has fields of its own before them, finds a referer and an agent by their looks. */
+function findHeaders(from: usize, end: usize, row: usize): bool {
+  for (let at = from; at < end; ) {
+    const isQuoted = byteAt(at) === QUOTE;
+    const next = skipSpace(isQuoted ? closingQuote(at, end) + 1 : findBlank(at, end), end);
+    if (isQuoted && next < end && byteAt(next) === QUOTE) {
+      const isUrl = startsWith(at, end, '"http://') || startsWith(at, end, '"https://');
+      const isPair = isUrl
+        ? at === from || !isClientList(spanUnlessDash(next + 1, closingQuote(next, end))) || byteAt(from) !== QUOTE
+        : startsWith(at, end, '"-"') && looksLikeAgent(next, end);
+      if (isPair) {
+        readForwarded(readQuoted(readQuoted(at, end, ACCESS_REFERER, row), end, ACCESS_AGENT, row), end, row);
+        return true;
+      }
+    }
+    at = next;
+  }
+  return false;
 }
 
 /** A third quoted field is often something else, such as a host or a duration. */
