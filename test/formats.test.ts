@@ -78,7 +78,7 @@ detects('json', {
   'an older Caddy': [caddy({ remote_addr: '192.0.2.1:5555' }), VISIT],
   'Caddy with spelled durations': [
     caddy({ remote_ip: '2001:db8::1' }, { duration: '1.2ms' }),
-    { ip: '2001:db8::1', duration: '1.2ms' },
+    { ip: '2001:db8::1', duration: 0.0012 },
   ],
   Traefik: [
     '{"ClientHost":"192.0.2.1","DownstreamContentSize":5,"DownstreamStatus":200,"Duration":500000000,"RequestMethod":"GET","RequestPath":"/a?b=1","StartUTC":"2024-03-05T10:00:00Z"}',

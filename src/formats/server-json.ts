@@ -1,20 +1,31 @@
 // The JSON logs of web servers, whose keys also fill the columns of `access`.
 
 import { choice, constant, type Expression, operation } from '../plan/expression.ts';
-import { converted, cut, firstPresent, type Layout, listed, textConstant } from './format.ts';
+import { converted, cut, firstPresent, isLike, type Layout, listed, textConstant } from './format.ts';
 import { recordTime } from './record-time.ts';
-import { joined, seconds, type WebColumn, type WebColumns, webColumns, withoutClearPort } from './web-columns.ts';
+import { joined, seconds, type WebColumn, type WebColumns, webColumns } from './web-columns.ts';
+
+/** The text of the first of these keys that a line has. */
+type Keyed = (...keys: readonly string[]) => Expression;
+
+const isPresent = (value: Expression) => operation('not', 'boolean', operation('isNull', 'boolean', value));
 
 interface Server {
-  /** A log is this server's if it has one key of each list. */
+  /** A line is this server's request if it has one key of each list. */
   readonly marks: readonly (readonly string[])[];
   /** The keys that may hold each column, the best first. */
   readonly keys: Partial<Record<WebColumn, readonly string[]>>;
   readonly durationUnitsInSecond: number;
+  /** What else tells a request from the server's other lines. */
+  readonly check?: (keyed: Keyed) => Expression;
+  /** For a column whose keys hold more than its value, or not all of it. */
+  readonly mend?: Partial<Record<WebColumn, (text: Expression, keyed: Keyed) => Expression>>;
 }
 
 const CADDY: Server = {
   marks: [['request.uri'], ['status']],
+  // The lines of errors and of the proxy have a request and a status too.
+  check: (keyed) => firstPresent(isLike(keyed('logger'), 'http.log.access%'), constant(true, 'boolean')),
   durationUnitsInSecond: 1,
   keys: {
     ip: ['request.client_ip', 'request.remote_ip', 'request.remote_addr'],
@@ -72,6 +83,7 @@ const CLOUDFLARE: Server = {
 
 const GOOGLE_CLOUD: Server = {
   marks: [['httpRequest.requestUrl'], ['httpRequest.status']],
+  mend: { url: (url) => cut(url, 'withoutOrigin') },
   durationUnitsInSecond: 1,
   keys: {
     ip: ['httpRequest.remoteIp'],
@@ -83,11 +95,13 @@ const GOOGLE_CLOUD: Server = {
     bytes: ['httpRequest.responseSize'],
     referer: ['httpRequest.referer'],
     agent: ['httpRequest.userAgent'],
+    duration: ['httpRequest.latency'],
   },
 };
 
 const ENVOY: Server = {
   marks: [['path'], ['response_code'], ['downstream_remote_address', 'response_flags']],
+  mend: { ip: (list) => cut(list, 'firstOfList') },
   durationUnitsInSecond: 1e3,
   keys: {
     ip: ['downstream_remote_address', 'x_forwarded_for'],
@@ -113,6 +127,15 @@ const NGINX: Server = {
     ['status'],
     [...CLIENT_KEYS, 'body_bytes_sent', 'request_method'],
   ],
+  // A program's own log may have such keys too, with a status of `ok`.
+  check: (keyed) => isPresent(operation('tryConvert', 'integer', keyed('status'))),
+  mend: {
+    url(url, keyed) {
+      const [path, query] = [keyed('uri', 'path'), presentText(keyed('args', 'query_string', 'request_query'))];
+      const whole = joined(operation('before', 'text', path, textConstant('?')), '?', query);
+      return firstPresent(url, cut(keyed('request'), 'requestTarget'), whole, path);
+    },
+  },
   durationUnitsInSecond: 1,
   keys: {
     ip: [...CLIENT_KEYS, 'ip'],
@@ -137,57 +160,65 @@ function presentText(text: Expression): Expression {
   return choice([{ when: isEmpty, result: constant(null, 'text') }], cut(text, 'dashAsNull'));
 }
 
-/** The layout with the web columns laid over its keys, if it is a web server's. */
+const SERVERS = [CADDY, TRAEFIK, CLOUDFLARE, GOOGLE_CLOUD, ENVOY, NGINX];
+
+function isRequestOf({ marks, check }: Server, keyed: Keyed): Expression {
+  const terms = marks.map((keys) => isPresent(keyed(...keys)));
+  return operation('and', 'boolean', ...terms, ...(check ? [check(keyed)] : []));
+}
+
+function webColumnsOf(server: Server, keyed: Keyed): Map<string, Expression> {
+  const given: WebColumns = {};
+  for (const [name, keys] of Object.entries(server.keys) as [WebColumn, string[]][]) {
+    const text = server.mend?.[name]?.(keyed(...keys), keyed) ?? keyed(...keys);
+    if (name === 'duration') given.duration = seconds(cut(text, 'spelledSeconds'), server.durationUnitsInSecond);
+    else if (name === 'status' || name === 'bytes') given[name] = converted(text, 'integer');
+    else if (name !== 'time') given[name] = presentText(name === 'ip' ? cut(text, 'withoutClearPort') : text);
+  }
+  // A line may have the request, or its parts.
+  const { request, ...parts } = given;
+  const fromParts = webColumns(parts);
+  if (!request) return fromParts;
+  const fromRequest = webColumns({ request });
+  for (const name of ['method', 'protocol'])
+    fromParts.set(name, firstPresent(fromParts.get(name) as Expression, fromRequest.get(name) as Expression));
+  return fromParts.set('request', firstPresent(request, fromParts.get('request') as Expression));
+}
+
+/** The layout with the web columns laid over its keys, if it is a web server's. Each line tells which server's. */
 export function serverLayout(
   layout: Layout,
   sampled: readonly string[],
   holdsNumbers: (key: string) => boolean,
 ): Layout | undefined {
-  const server = [CADDY, TRAEFIK, CLOUDFLARE, GOOGLE_CLOUD, ENVOY, NGINX].find(({ marks }) =>
-    marks.every((keys) => keys.some((key) => sampled.includes(key))),
-  );
-  // A program's own log may have such keys too, with a status of `ok`.
-  if (!server || (server === NGINX && !holdsNumbers('status'))) return undefined;
+  const likeliest = SERVERS.find(({ marks }) => marks.every((keys) => keys.some((key) => sampled.includes(key))));
+  if (!likeliest || (likeliest === NGINX && !holdsNumbers('status'))) return undefined;
   const keys = 'keys' in layout.scanner ? [...layout.scanner.keys] : [];
-  const keyed = (key: string) => listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
-  const texts: WebColumns = {};
-  for (const [name, candidates] of Object.entries(server.keys)) {
-    // A server may leave out a key that has no value, but nginx's names vary, and only its sample tells which it uses.
-    const used = server === NGINX ? candidates.filter((key) => sampled.includes(key)) : candidates;
-    const [first, ...others] = used.map(keyed);
-    if (first) texts[name as WebColumn] = firstPresent(first, ...others);
+  // The scanner is slow to keep a whole object, such as Caddy's `request`, and no column is made of one.
+  const isObject = (key: string) => !sampled.includes(key) && sampled.some((other) => other.startsWith(`${key}.`));
+  const keyed: Keyed = (...names) => {
+    const [first = constant(null, 'text'), ...others] = names
+      .filter((key) => !isObject(key))
+      .map((key) => listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1));
+    return firstPresent(first, ...others);
+  };
+  const servers = [...new Set([likeliest, ...SERVERS])].map((server) => ({
+    when: isRequestOf(server, keyed),
+    columns: webColumnsOf(server, keyed),
+  }));
+  const web = new Map<string, Expression>();
+  for (const [name, { type }] of servers.find(({ columns }) => columns.has('duration'))?.columns ?? []) {
+    // Where a server has no such column, and in lines that are no requests, a key of text stays itself.
+    const own = type === 'text' ? keyed(name) : constant(null, type);
+    const branches = servers.map(({ when, columns }) => ({ when, result: columns.get(name) ?? own }));
+    web.set(name, type === 'text' ? firstPresent(choice(branches, own), presentText(own)) : choice(branches, own));
   }
-  const firstSampled = (...candidates: string[]) => candidates.filter((key) => sampled.includes(key)).map(keyed)[0];
-  if (!texts.request && !texts.url) {
-    const path = firstSampled('uri', 'path') as Expression;
-    const query = firstSampled('args', 'query_string', 'request_query');
-    const whole = query && joined(operation('before', 'text', path, textConstant('?')), '?', presentText(query));
-    texts.url = whole ? firstPresent(whole, path) : path;
-  }
-  if (server === GOOGLE_CLOUD) texts.url = cut(texts.url as Expression, 'withoutOrigin');
-  if (server === ENVOY) texts.ip = cut(texts.ip as Expression, 'firstOfList');
-  if (texts.ip) texts.ip = withoutClearPort(texts.ip);
-  // Caddy can be set to write `1.2ms`.
-  if (server.keys.duration?.some((key) => sampled.includes(key) && !holdsNumbers(key))) texts.duration = undefined;
-  const isRequest = operation(
-    'not',
-    'boolean',
-    operation('isNull', 'boolean', (texts.url ?? texts.request) as Expression),
-  );
-  // The server's other lines may use the same keys for other things.
-  const ofRequest = (result: Expression) => choice([{ when: isRequest, result }], constant(null, result.type));
-  const given: WebColumns = { time: layout.time };
-  for (const [name, text] of Object.entries(texts) as [WebColumn, Expression | undefined][]) {
-    if (!text) continue;
-    if (name === 'time') given.time = firstPresent(recordTime([text]), layout.time as Expression);
-    else if (name === 'duration') given.duration = ofRequest(seconds(text, server.durationUnitsInSecond));
-    else
-      given[name] = name === 'status' || name === 'bytes' ? ofRequest(converted(text, 'integer')) : presentText(text);
-  }
-  const web = webColumns(given);
-  // A key of a web column's name stays itself unless that column was made from the log.
-  const isMade = (name: string) => web.get(name)?.kind !== 'constant';
-  const columns = new Map([...layout.columns].map(([name, own]) => [name, (isMade(name) && web.get(name)) || own]));
+  const ownTimes = [...new Set([likeliest, ...SERVERS].flatMap(({ keys }) => keys.time ?? []))];
+  web.set('time', firstPresent(recordTime(ownTimes.map((key) => keyed(key))), layout.time as Expression));
+  // Nothing tells the unit of a key that nginx's user has called `duration`.
+  if (likeliest === NGINX && sampled.includes('duration') && !sampled.includes('request_time')) web.delete('duration');
+  const columns = new Map([...layout.columns].map(([name, own]) => [name, web.get(name) ?? own]));
   const extras = new Map([...(layout.extras ?? []), ...web].filter(([name]) => !columns.has(name)));
+  const isRequest = operation('or', 'boolean', ...servers.map(({ when }) => when));
   return { scanner: { kind: 'json', keys }, columns, extras, isWebLog: true, isRequest };
 }

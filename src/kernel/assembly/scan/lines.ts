@@ -74,6 +74,7 @@ import {
 } from './state';
 import { scanSyslog } from './syslog';
 import { scanTelecom } from './telecom';
+import { beginKeyedBatch, endKeyedBatch } from './wanted-keys';
 import { mayBeWrapped, textInside } from './wrappings';
 
 /** Line ends are marked this many at a time, so that the lines are still in the cache when they are scanned. */
@@ -121,6 +122,7 @@ export function skippedLines(): usize {
 export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bool): usize {
   setChunk(end, isLastChunk);
   forgetLine();
+  beginKeyedBatch(fields);
   memory.fill(TALLY, 0, TALLY_WORDS * 4);
   let endCount: usize = 0;
   let row = fields;
@@ -155,6 +157,7 @@ export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bo
       break;
     }
   }
+  endKeyedBatch(row);
   if (cursor >= stretchEnd) leaveStretch();
   setWord(TALLY, TALLY_IN_STRETCH, usize(stretchEnd !== 0));
   setWord(TALLY, TALLY_LINES, line);

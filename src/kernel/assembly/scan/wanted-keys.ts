@@ -3,6 +3,7 @@
 import { NULL } from '../base/cells';
 import { ByteList } from '../base/memory';
 import { sameBytes } from '../base/search';
+import { FIELD_STRIDE } from '../codes';
 import { setField } from './state';
 
 @unmanaged
@@ -14,6 +15,10 @@ class WantedKey {
 }
 
 const keys = new ByteList();
+/** The fields of the keys that some line has had. Only these are cleared for each row, so other keys cost little. */
+const seenFields = new ByteList();
+let firstRow: usize = 0;
+let lastRow: usize = 0;
 /** A bit for each length of a wanted name, modulo 64: most other keys are told apart by that alone. */
 let lengths: u64 = 0;
 /** The names of the enclosing objects, each with a dot after it. */
@@ -24,6 +29,7 @@ const otherKey = new ByteList();
 /** With `watch`, the first key that is not wanted is kept for the host. */
 export function configureKeys(watch: bool): void {
   keys.length = 0;
+  seenFields.length = 0;
   lengths = 0;
   otherKey.length = 0;
   watchesOthers = watch;
@@ -53,9 +59,36 @@ export function otherKeyEnd(): usize {
 // @inline
 export function beginKeyedRow(row: usize): void {
   path.length = 0;
+  lastRow = row;
+  for (let at = seenFields.start; at < seenFields.start + seenFields.length; at += 4)
+    setField(row, load<i32>(at), NULL);
+}
+
+export function beginKeyedBatch(row: usize): void {
+  firstRow = row;
+}
+
+/** Clears the fields of the keys that no line has had, in the rows before this one. */
+export function endKeyedBatch(row: usize): void {
   for (let at = keys.start; at < keys.start + keys.length; at += offsetof<WantedKey>()) {
-    setField(row, changetype<WantedKey>(at).field, NULL);
+    const key = changetype<WantedKey>(at);
+    if (key.wasSeen === 0) clearColumn(key.field, row);
   }
+}
+
+function clearColumn(field: i32, endRow: usize): void {
+  const offset = <usize>field * FIELD_STRIDE;
+  const nulls = i64x2.splat(NULL);
+  for (let at = firstRow + offset; at < endRow + offset; at += 32) {
+    v128.store(at, nulls);
+    v128.store(at, nulls, 16);
+  }
+}
+
+function noteSeen(key: WantedKey): void {
+  key.wasSeen = 1;
+  store<i32>(seenFields.append(4), key.field);
+  clearColumn(key.field, lastRow + 8);
 }
 
 /** The field that wants this key of the current object, or 0. */
@@ -69,7 +102,7 @@ function lookUp(name: usize, length: usize): i32 {
     const key = changetype<WantedKey>(at);
     if (key.length !== path.length + length || !sameBytes(key.name + path.length, name, length)) continue;
     if (!sameBytes(key.name, path.start, path.length)) continue;
-    key.wasSeen = 1;
+    if (key.wasSeen === 0) noteSeen(key);
     return key.field;
   }
   return 0;
