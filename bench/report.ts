@@ -39,7 +39,7 @@ const samePanels: Answer = {
       /type="application\/json">(.*)<\/script>/.exec(text)?.[1] ?? text,
     );
     const digests = panels.flatMap(({ id, rows }) => {
-      if (['bytes', 'classes', 'browsers', 'systems', 'bots'].includes(id)) return [];
+      if (rows.length === 0 || ['bytes', 'classes', 'browsers', 'systems', 'bots'].includes(id)) return [];
       if (id === 'requests' || id === 'visitors') return rows.reduce((sum, row) => sum + Number(row[1]), 0);
       return `${id} ${rows.map((row) => row.slice(0, id === 'week' ? 3 : 2))}`;
     });

@@ -255,5 +255,6 @@ test.skipIf(!hasTerminal)('a summary is redrawn, and ends as an ordinary one doe
   await run.shows(/Requests 2 /);
   add(requests('\x1b[31mred'));
   await run.shows(/Requests 3 [\s\S]*\/\\x1b\[31mred/);
-  expect(await run.finalText()).toBe(logfold(['a.log'], { cwd }).stdout);
+  const { stdout, stderr } = logfold(['a.log'], { cwd });
+  expect(await run.finalText()).toBe(stdout + stderr);
 });
