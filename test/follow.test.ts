@@ -179,7 +179,7 @@ test('several logs are followed at once, and a dated one into its next file', as
   expect((await run.stop()).stdout).toBe(paths(1, 2, 3, 4, 5, 6));
 });
 
-test("a table's header is read again after a rotation, and a changed one stops the run", async () => {
+test("a table's header is read again after a rotation, and one with other names stops the run", async () => {
   const { cwd, add, at } = logIn({ 'a.csv': 'name,size\nant,1\nbee,2\n' });
   const run = follow(['sql', 'SELECT name FROM log', 'a.csv'], cwd);
   await run.prints('ant\nbee\n');
@@ -188,7 +188,11 @@ test("a table's header is read again after a rotation, and a changed one stops t
   await run.prints('ant\nbee\ncat\n');
   writeFileSync(at('a.csv'), 'dog,4\n');
   await run.prints('ant\nbee\ncat\ndog\n');
-  writeFileSync(at('a.csv'), 'size,name\n5,eel\n');
+  writeFileSync(at('a.csv'), 'size;name\n5;eel\n');
+  await run.prints('ant\nbee\ncat\ndog\neel\n');
+  writeFileSync(at('a.csv'), '6;fox\n');
+  await run.prints('ant\nbee\ncat\ndog\neel\nfox\n');
+  writeFileSync(at('a.csv'), 'weight,name\n7,gnu\n');
   expect(await run.ended).toMatchObject({ status: 1, stderr: expect.stringMatching(/header of a.csv has changed/) });
 });
 

@@ -4,12 +4,14 @@ import { reasonText } from '../formats/reasons.ts';
 import type { Scanner } from '../formats/scanner.ts';
 import { FILE_FIELD } from '../formats/schema.ts';
 import { yearsUpTo } from '../formats/syslog-years.ts';
+import { lastLabelledRow } from '../formats/totals.ts';
 import type { ByteSource } from '../input/byte-source.ts';
 import type { Chunk, LineChunks } from '../input/line-chunks.ts';
 import { TOO_LONG } from '../kernel/assembly/codes.ts';
 import { writeColumn } from '../kernel/cells.ts';
 import type { Address } from '../kernel/kernel.ts';
 import { Batch, type Source } from './batch.ts';
+import type { TotalsCheck } from './totals-check.ts';
 import type { Split, Tally, TaskContext, Work } from './work.ts';
 
 /** What a scan feeds. */
@@ -21,6 +23,8 @@ export interface Consumer {
 }
 
 const SHOWN_CHARACTERS = 100;
+type Lines = Extract<Chunk, { kind: 'lines' }>;
+
 const LINE_END = Uint8Array.of(0x0a);
 
 export function emptyTally(): Tally {
@@ -57,24 +61,34 @@ export class ScanTask implements Source {
   private readonly chunks: LineChunks;
   private readonly task: TaskContext;
   private readonly tally: Tally;
+  private readonly totals: TotalsCheck | undefined;
   private rejects: Uint8Array[] = [];
   private rows = 0;
 
-  constructor(work: Work, split: Split, scanner: Scanner, chunks: LineChunks, task: TaskContext, tally: Tally) {
+  constructor(
+    work: Work,
+    split: Split,
+    scanner: Scanner,
+    chunks: LineChunks,
+    task: TaskContext,
+    tally: Tally,
+    totals: TotalsCheck | undefined,
+  ) {
     this.work = work;
     this.split = split;
     this.scanner = scanner;
     this.chunks = chunks;
     this.task = task;
     this.tally = tally;
+    this.totals = totals;
   }
 
   async run(source: ByteSource, consumer: Consumer): Promise<void> {
     this.begin();
     for await (const chunk of this.chunks.read(source, this.split.start, this.split.end)) {
-      if (!(await this.take(chunk, consumer))) break;
+      if (!(await this.take(chunk, consumer))) return this.finish(consumer, false);
     }
-    this.finish(consumer);
+    this.finish(consumer, true);
   }
 
   column(index: number): Address {
@@ -104,16 +118,20 @@ export class ScanTask implements Source {
     this.scanner.kernel.call.forgetTimes();
     const { wrapper, years } = input;
     const headerLines = start === 0 ? input.headerLines : 0;
-    this.scanner.begin({ wrapper, headerLines, years, directive }, this.work.watchesKeys);
+    this.scanner.begin(
+      { wrapper, headerLines, years, directive, fillsEveryCell: this.totals?.isRunning },
+      this.work.watchesKeys,
+    );
   }
 
   /** Tells whether to go on. */
   private async take(chunk: Chunk, consumer: Consumer): Promise<boolean> {
     const { input, end } = this.split;
     if (input.years?.isGuessed && input.file.kind === 'pipe') this.keepUpWithYears();
-    if (chunk.kind === 'lines') await this.scanLines(chunk, consumer);
+    if (chunk.kind === 'lines') await this.takeLines(chunk, consumer);
     else this.skipLongLine(chunk);
     this.sendRejects();
+    this.tally.directive = this.scanner.directive;
     if (input.isPlain) this.countBytes(Math.min(this.chunks.nextLine, end));
     // Whoever feeds a pipe may be waiting to see these rows.
     consumer.flush(this.task, input.file.kind === 'pipe');
@@ -129,13 +147,14 @@ export class ScanTask implements Source {
     if (size === 0 || this.tally.bytes > size) call.setLatestTime(yearsUpTo(Date.now(), clock.local).latest);
   }
 
-  private finish(consumer: Consumer): void {
+  private finish(consumer: Consumer, isWhole: boolean): void {
     const { scanner, chunks, tally } = this;
     const { input, end } = this.split;
     consumer.flush(this.task, true);
+    // A task that was ended early cannot tell what holds at its end.
+    tally.directive = isWhole ? scanner.directive : undefined;
     if (input.isPlain && chunks.nextLine >= end) {
       this.countBytes(end);
-      tally.directive = scanner.directive;
       if (tally.lines > 0 && chunks.overran(end)) tally.overranTo = Math.min(chunks.nextLine, input.file.size);
     }
     const { call, clock } = scanner.kernel;
@@ -145,10 +164,25 @@ export class ScanTask implements Source {
     tally.otherKey = scanner.otherKey();
   }
 
-  private async scanLines(
-    { start, stop, end, isLast }: Extract<Chunk, { kind: 'lines' }>,
-    consumer: Consumer,
-  ): Promise<void> {
+  /** A row that is labelled as a total waits until it is known whether another follows. */
+  private async takeLines(chunk: Lines, consumer: Consumer): Promise<void> {
+    const { scanner, chunks, tally, totals } = this;
+    const row = totals && lastLabelledRow(scanner.kernel, chunk.start, chunk.end);
+    let start = await this.scanLines({ ...chunk, stop: Math.min(row?.start ?? chunk.stop, chunk.stop) }, consumer);
+    if (!row || start < row.start || start >= chunk.stop) return;
+    const isTitle = this.split.start === 0 && tally.lines < this.split.input.headerLines;
+    if (start === row.start && !isTitle) {
+      if (!chunk.isLast) return;
+      const text = scanner.kernel.copyOut(row.start, row.next);
+      const addsUp = await totals.isTotal(text, chunks.offsetOf(row.start), scanner.directive);
+      tally.totalsRow = { line: tally.lines, label: row.label, addsUp };
+      if (addsUp) [start, tally.lines, tally.headers] = [row.next, tally.lines + 1, tally.headers + 1];
+    }
+    await this.scanLines({ ...chunk, start }, consumer);
+  }
+
+  /** Gives the start of the first line that it has not read. */
+  private async scanLines({ start, stop, end, isLast }: Lines, consumer: Consumer): Promise<Address> {
     const { scanner, tally } = this;
     let cursor = start;
     for (let needsMore = false; cursor < stop && !needsMore; ) {
@@ -160,6 +194,7 @@ export class ScanTask implements Source {
         this.reject(skipped.start, skipped.end, true);
       }
       this.rows = scanned.records;
+      if (this.totals?.isRunning) this.totals.sums.add(scanner, this.rows);
       if (this.rows > 0) tally.leftOut += consumer.push(new Batch(scanner.kernel, this.rows, this), this.task);
       tally.lines += scanned.lines;
       tally.records += scanned.records;
@@ -174,6 +209,7 @@ export class ScanTask implements Source {
       if (!(await this.task.proceed())) break;
     }
     this.chunks.finish(cursor);
+    return cursor;
   }
 
   private skipLongLine({ start, end, isLast }: Chunk): void {

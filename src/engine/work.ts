@@ -48,8 +48,15 @@ export function unwrittenBytesOf({ threadBytes, encoding }: Work): number {
   return Math.max(Math.min(threadBytes / 2, 8 << 20), encoding === 'columns' ? 0 : Math.min(threadBytes / 8, 48 << 20));
 }
 
+export interface PartSetup extends FileSetup {
+  /** Whether it is a later part of a table that was cut into files. */
+  readonly continues?: boolean | undefined;
+  /** Whether such a part with more lines follows it. */
+  readonly isContinued?: boolean | undefined;
+}
+
 /** A file as the tasks read it. */
-interface ScanInput extends FileSetup {
+interface ScanInput extends PartSetup {
   readonly file: InputFile;
   readonly reading: number;
   /** Whether its bytes are its text, so that it is read in ranges. Any other file is one stream. */
@@ -60,7 +67,7 @@ export interface Split {
   readonly input: ScanInput;
   readonly start: number;
   readonly end: number;
-  /** The `#Fields` line of a W3C log that is taken to hold at the start. Only the split before can confirm it. */
+  /** The `#Fields` line or later header that is taken to hold at the start. Only the split before can confirm it. */
   readonly directive?: string | undefined;
 }
 
@@ -109,8 +116,10 @@ export interface Tally {
   lateKeys?: readonly (readonly [name: string, wasFound: boolean])[];
   /** Where the next record starts, if the last one ran on into lines of the next split. */
   overranTo?: number | undefined;
-  /** The `#Fields` line that holds at the end of the split, if the task read that far. */
+  /** The `#Fields` line or later header that holds after the lines read; none if the task was ended early. */
   directive?: string | undefined;
+  /** A table's last row, if it is labelled as a total. */
+  totalsRow?: { readonly line: number; readonly label: string; readonly addsUp: boolean };
   /** What a job counted. Its reduce tasks fill this too. */
   counters?: readonly (readonly [name: string, count: number])[];
 }

@@ -6,6 +6,7 @@ import { type Dialect, type Format, field, type Layout, listed } from './format.
 import { checkColumnCount, looksLikeNumber, looseColumns } from './loose-columns.ts';
 import { withRecordTime } from './record-time.ts';
 import type { Sample } from './sample.ts';
+import { dialectOf, forRows } from './table-dialect.ts';
 
 interface Row {
   readonly line: number;
@@ -15,7 +16,9 @@ interface Row {
 
 interface Shape {
   readonly dialect: Dialect;
+  /** Up to a later header, past which they may have another shape. */
   readonly rows: Row[];
+  readonly laterRows: Row[];
   /** The most common number of cells. */
   readonly width: number;
   /** The part of the rows that have it. */
@@ -27,16 +30,27 @@ const DATA_CELL = /^(\d{1,4}[-/.:]\d|[\da-f]*:[\da-f]*:|\/|\w+:\/\/|[^@ ]+@[^@ ]
 
 const PERIOD = /^(19|20)\d\d([-/][01]\d)?([-/][0-3]\d)?$/;
 
-function dialectOf(sample: Sample, separator: string): Dialect {
-  const quoting = separator === '\x01' ? codes.QUOTE_NEVER : separator === '\t' ? codes.QUOTE_TSV : codes.QUOTE_CSV;
-  const [, ...laterCells] = (sample.lines()[0] ?? '').split(separator, codes.MAX_CELLS);
-  const isPadded =
-    quoting === codes.QUOTE_CSV && laterCells.length > 0 && laterCells.every((cell) => cell.startsWith(' '));
-  return { separator, isPadded, quoting, nulls: 0, fewestCells: 0, mostCells: codes.MAX_CELLS };
+const ANY_SEPARATOR = new RegExp(`[${codes.TABLE_SEPARATORS}]`);
+
+/** The texts of the lines that have the first header's names again, whatever their order and separator. */
+function laterHeaders(lines: readonly string[]): Set<string> {
+  const namesIn = (line: string) =>
+    new Set(line.split(ANY_SEPARATOR, codes.MAX_CELLS).map((cell) => cell.replace(/^[\s"]+|"\s*$/g, '')));
+  const mayBeHeader = (line: string) => namesIn(line).difference(new Set([''])).size > 1;
+  const first = lines.slice(0, MOST_TITLE_ROWS).find(mayBeHeader) ?? '';
+  const names = namesIn(first);
+  if (names.values().some(isData)) return new Set();
+  const isLike = (found: Set<string>) => found.size > 1 && (found.isSubsetOf(names) || found.isSupersetOf(names));
+  const longest = [...names].reduce((one, other) => (other.length > one.length ? other : one));
+  return new Set(lines.filter((line) => line.includes(longest) && line !== first && isLike(namesIn(line))));
 }
 
-function shapeOf(sample: Sample, separator: string): Shape {
-  const dialect = dialectOf(sample, separator);
+function isData(cell: string): boolean {
+  return looksLikeNumber(cell) || DATA_CELL.test(cell.trim());
+}
+
+function shapeOf(sample: Sample, separator: string, headers: ReadonlySet<string>): Shape {
+  const dialect = dialectOf(separator, sample.lines()[0] ?? '');
   const counts = sample.lines().map((line) => line.split(separator, codes.MAX_CELLS + 1).length);
   // A record over several lines has the separators of all of them.
   const most = Math.min(2 * Math.max(1, ...counts) + 16, codes.MAX_CELLS);
@@ -44,15 +58,18 @@ function shapeOf(sample: Sample, separator: string): Shape {
   const setup = { kind: 'delimited', dialect, cells: cells.map(() => codes.ANY_TEXT) } as const;
   const records = sample.fields(setup, [field(codes.LINE_NUMBER_FIELD, 'integer'), field(codes.LINE_FIELD), ...cells]);
   if (records.length === 0 && counts.length > 1) checkColumnCount(Math.min(...counts), sample.path);
-  const rows = records.map(([line, text, ...values]) => ({
+  const all = records.map(([line, text, ...values]) => ({
     line: Number(line),
     text: String(text),
     cells: values.filter((value) => value !== null).map(String),
   }));
+  const end = all.findIndex(({ text }) => headers.has(text));
+  const rows = end > 0 ? all.slice(0, end) : all;
+  const laterRows = all.slice(rows.length).filter(({ text }) => !headers.has(text));
   const tally = new Map<number, number>();
   for (const row of rows) tally.set(row.cells.length, (tally.get(row.cells.length) ?? 0) + 1);
   const [width = 1, count = 0] = [...tally].sort((one, other) => other[1] - one[1] || other[0] - one[0])[0] ?? [];
-  return { dialect, rows, width, evenness: width > 1 ? count / rows.length : 0 };
+  return { dialect, rows, laterRows, width, evenness: width > 1 ? count / rows.length : 0 };
 }
 
 function filledCells(row: Row): string[] {
@@ -70,17 +87,17 @@ function namesPeriods(header: Row, positions: readonly number[], others: readonl
 }
 
 /** The first row that is as full as the table, if it holds names. What stands above it is a title. */
-function findHeader({ rows, width }: Shape, hasHeader?: boolean): number {
+function findHeader({ rows, laterRows, width }: Shape, hasHeader?: boolean): number {
   const isFull = (row: Row) =>
     row.cells.length >= width - 1 && filledCells(row).length >= Math.max(Math.min(width, 2), width * 0.6);
   const index = rows.slice(0, MOST_TITLE_ROWS).findIndex(isFull);
   const header = rows[index];
   if (hasHeader !== undefined) return hasHeader ? Math.max(index, 0) : -1;
   if (!header) return -1;
-  const others = rows.slice(index + 1).filter((row) => row.text !== header.text);
-  const data = header.cells.flatMap((cell, position) =>
-    looksLikeNumber(cell) || DATA_CELL.test(cell.trim()) ? position : [],
+  const others = [...rows.slice(index + 1), ...laterRows].filter(
+    (row) => row.text !== header.text && row.cells.length >= Math.min(width, 2),
   );
+  const data = header.cells.flatMap((cell, position) => (isData(cell) ? position : []));
   if (data.length > 0) return namesPeriods(header, data, others) ? index : -1;
   // `user1` above `user2` is one of them.
   const shapeOfText = (text = '') => text.replace(/\d+/g, '0');
@@ -122,8 +139,9 @@ function bestShape(sample: Sample, separators: readonly string[]): Shape {
   // Decimal commas in a table of semicolons are as even as the semicolons, but its header has none.
   const score = (shape: Shape) =>
     shape.evenness + Number(shape.width > 1 && findHeader(shape) >= 0) / 4 + shape.width / 1e4;
+  const headers = laterHeaders(sample.lines());
   return present
-    .map((separator) => shapeOf(sample, separator))
+    .map((separator) => shapeOf(sample, separator, headers))
     .reduce((best, next) => (score(next) > score(best) ? next : best));
 }
 
@@ -136,13 +154,22 @@ function columnCount({ width }: Shape, header: Row | undefined, data: readonly R
 }
 
 /** Whether a header is plainly none of its rows: some name differs from its values in digits, case or signs. */
-function standsOut({ cells }: Row, data: readonly Row[]): boolean {
+function standsOut({ cells }: Row, data: readonly Row[], marks = [/\d/, /\p{Lu}/u, /\p{Ll}/u, /[@/.]/]): boolean {
   return cells.some((name, position) => {
     const values = data.flatMap((row) => row.cells[position] || []);
     const differs = (mark: RegExp) =>
       values.filter((value) => mark.test(value) !== mark.test(name)).length * 2 > values.length;
-    return [/\d/, /\p{Lu}/u, /\p{Ll}/u, /[@/.]/].some(differs);
+    return marks.some(differs);
   });
+}
+
+/** Whether what a file's own sample takes for a header is rather a row, such as another file's table has. */
+export function beginsWithRow(sample: Sample, other: Sample): boolean {
+  const [first, ...rest] = bestShape(sample, SEPARATORS.csv).rows;
+  const shape = bestShape(other, SEPARATORS.csv);
+  const known = shape.rows.slice(findHeader(shape) + 1);
+  for (const used of [sample, other]) used.forgetLines();
+  return first !== undefined && !standsOut(first, known) && !standsOut(first, rest, [/\d/]);
 }
 
 function tableLayout(sample: Sample, separators: readonly string[], hasHeader?: boolean): Layout {
@@ -153,13 +180,14 @@ function tableLayout(sample: Sample, separators: readonly string[], hasHeader?: 
   const width = columnCount(shape, header, data);
   const names = namesOf(header?.cells ?? [], width);
   const columns = looseColumns(names);
-  const nulls = codes.NULL_IF_EMPTY | (shape.dialect.separator === '\x01' ? codes.NULL_IF_HIVE : 0);
   const layout: Layout = {
     scanner: {
       kind: 'delimited',
-      dialect: { ...shape.dialect, nulls, mostCells: width },
+      dialect: forRows(shape.dialect, Math.min(shape.width, width, 2), width),
       cells: names.map(() => codes.ANY_TEXT),
-      ...(header && { header: Buffer.from(header.text) }),
+      table: header
+        ? { header: header.text, names: header.cells.slice(0, width).map((cell) => cell.trim()) }
+        : { names: [] },
     },
     columns,
     headerLines: header ? header.line + header.text.split(/\r\n|[\r\n]/).length : 0,
@@ -170,7 +198,7 @@ function tableLayout(sample: Sample, separators: readonly string[], hasHeader?: 
   return withRecordTime(layout, sample, separators === SEPARATORS.tsv ? 'tsv' : 'csv');
 }
 
-const SEPARATORS = { csv: [',', ';', '|', '\t', '\x01'], tsv: ['\t'] };
+const SEPARATORS = { csv: [...codes.TABLE_SEPARATORS], tsv: ['\t'] };
 
 export const csv: Format = {
   name: 'csv',

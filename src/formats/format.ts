@@ -23,6 +23,14 @@ export interface Cell {
   readonly kind: number;
 }
 
+/** What a CSV or TSV file has beyond other delimited lines. */
+export interface Table {
+  /** As written. */
+  readonly header?: string;
+  /** The header's cells. */
+  readonly names: readonly string[];
+}
+
 interface PatternStep {
   readonly kind: number;
   /** The text after the field. */
@@ -37,7 +45,7 @@ export type ScannerSetup =
       readonly kind: 'delimited';
       readonly dialect: Dialect;
       readonly cells: readonly number[];
-      readonly header?: Uint8Array;
+      readonly table?: Table;
     }
   | { readonly kind: 'pattern'; readonly prefix: string; readonly steps: readonly PatternStep[] }
   | { readonly kind: 'json' | 'logfmt' | 'w3c'; readonly keys: readonly string[] }
@@ -59,6 +67,8 @@ export interface Layout {
   readonly isRequest?: Expression;
   /** How many lines come before the data: titles and a header. */
   readonly headerLines?: number;
+  /** Set for a file that goes on where the one before it ends, under the directive that seems to hold there. */
+  readonly part?: { readonly directive: string | undefined };
   /** Whether the header might as well be a record. */
   readonly isHeaderGuessed?: boolean;
   /** Whether records span lines, so that one task must read the whole file. */
@@ -78,6 +88,10 @@ export interface Format {
 
 /** A regular expression for what sets a terminal's colour. */
 export const COLOUR = String.raw`\x1b\[[\d;]*m`;
+
+export function tableOf(setup: ScannerSetup): Table | undefined {
+  return setup.kind === 'delimited' ? setup.table : undefined;
+}
 
 export function columnsOf(columns: Columns): Map<string, Expression> {
   return new Map(Object.entries(columns));

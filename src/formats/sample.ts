@@ -127,11 +127,11 @@ export class Sample {
     return records;
   }
 
-  trial(setup: ScannerSetup, headerLines = 0): Trial {
+  trial(setup: ScannerSetup, headerLines = 0, directive?: string): Trial {
     using scanner = new Scanner(this.kernel, setup, []);
     const failures: Failure[] = [];
     let [records, headers, skipped, indented] = [0, 0, 0, 0];
-    this.scan(scanner, { headerLines }, (batch, linesBefore) => {
+    this.scan(scanner, { headerLines, directive }, (batch, linesBefore) => {
       for (let index = 0; index < batch.skipped && failures.length < MOST_FAILURES; index++) {
         const { start, end, position, reason, line } = scanner.skippedLine(index);
         failures.push({

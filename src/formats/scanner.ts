@@ -2,7 +2,8 @@
 
 import * as codes from '../kernel/assembly/codes.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
-import type { Cell, Dialect, ScannerSetup } from './format.ts';
+import { type Cell, type Dialect, type ScannerSetup, tableOf } from './format.ts';
+import { dialectOf, forRows } from './table-dialect.ts';
 import { directivesAfter, w3cDirective } from './w3c.ts';
 
 /** What differs between files of one layout. */
@@ -11,8 +12,10 @@ export interface FileSetup {
   readonly headerLines: number;
   /** The last second on the wall clock that a syslog time with no year may be. */
   readonly years?: { readonly latest: number; readonly isGuessed: boolean } | undefined;
-  /** The directives that hold where a W3C log's scan begins. */
+  /** What names the cells where the scan begins: a W3C log's directives, or a table's later header. */
   readonly directive?: string | undefined;
+  /** Whether a table's cells are all read, wanted or not. */
+  readonly fillsEveryCell?: boolean | undefined;
 }
 
 export interface SkippedLine {
@@ -54,6 +57,8 @@ const SCANNERS: Readonly<Record<ScannerSetup['kind'], number>> = {
   regex: codes.SCAN_REGEX,
 };
 
+type DelimitedSetup = Extract<ScannerSetup, { kind: 'delimited' }>;
+
 function fieldCountOf(setup: ScannerSetup): number {
   if ('keys' in setup) return codes.FIRST_FIELD + setup.keys.length;
   if ('cells' in setup) return codes.FIRST_FIELD + setup.cells.length;
@@ -63,13 +68,14 @@ function fieldCountOf(setup: ScannerSetup): number {
 
 export class Scanner {
   readonly kernel: Kernel;
-  /** The directives that hold at the cursor, in a W3C log. */
+  /** The directives or later header that hold at the cursor. */
   directive: string | undefined;
   private readonly setup: ScannerSetup;
   private readonly wanted: ReadonlySet<number>;
   private readonly texts = new Map<string | Uint8Array, [Address, Address]>();
   private readonly seenKeys = new Set<string>();
   private fields: Address = 0;
+  private fillsEveryCell = false;
 
   /** `wanted` lists the fields that will be read; the others may be left unfilled. */
   constructor(kernel: Kernel, setup: ScannerSetup, wanted: Iterable<number>) {
@@ -79,7 +85,8 @@ export class Scanner {
   }
 
   /** Makes this the kernel's scanner. With `watchesKeys`, the first key that is not wanted is kept. */
-  begin({ wrapper, headerLines, years, directive = '#Fields:' }: FileSetup, watchesKeys = false): void {
+  begin({ wrapper, headerLines, years, directive, fillsEveryCell }: FileSetup, watchesKeys = false): void {
+    this.fillsEveryCell = fillsEveryCell === true;
     const { kernel, setup } = this;
     const lastWanted = Math.max(0, ...this.wanted);
     this.fields = kernel.call.beginScan(SCANNERS[setup.kind], wrapper, headerLines, fieldCountOf(setup), lastWanted);
@@ -87,13 +94,10 @@ export class Scanner {
     if (setup.kind === 'regex') kernel.call.configureRegex(...this.kept(setup.program));
     if (setup.kind === 'syslog') kernel.call.setLatestTime(years?.latest ?? Date.now() / 1000);
     if (setup.kind === 'telecom') kernel.call.configureTelecom(setup.separator.charCodeAt(0));
-    if (setup.kind === 'w3c') this.followDirective(directive);
-    if (setup.kind === 'delimited') {
-      this.pickCells(
-        setup.dialect,
-        setup.cells.map((kind, position) => ({ position, kind })),
-      );
-      if (setup.header) kernel.call.setHeaderLine(...this.kept(setup.header));
+    if (SCANNERS[setup.kind] === codes.SCAN_DELIMITED) {
+      kernel.call.forgetHeaderNames();
+      for (const name of tableOf(setup)?.names ?? []) kernel.call.addHeaderName(...this.kept(name));
+      this.followDirective(directive);
     }
     if (setup.kind === 'pattern') {
       kernel.call.configurePattern(...this.kept(setup.prefix));
@@ -115,7 +119,7 @@ export class Scanner {
       // The directive lies where the next record would.
       const line = this.field(codes.LINE_FIELD) + records * 8;
       const text = kernel.text(kernel.word(line, 0), kernel.word(line, 0) + kernel.word(line, 1));
-      this.followDirective(directivesAfter(this.directive, text));
+      this.followDirective(this.setup.kind === 'w3c' ? directivesAfter(this.directive, text) : text);
     }
     return {
       records,
@@ -173,12 +177,39 @@ export class Scanner {
     return keys.filter(([, field]) => this.wanted.has(field));
   }
 
-  private followDirective(line: string): void {
-    if (this.setup.kind !== 'w3c') return;
-    this.directive = line;
-    const { dialect, names, cells } = w3cDirective(line, this.setup.keys);
-    for (const name of names) this.seenKeys.add(name);
-    this.pickCells(dialect, cells);
+  /** With no line, the cells lie as the setup has them. */
+  private followDirective(line: string | undefined): void {
+    const { setup } = this;
+    if (setup.kind === 'w3c') {
+      this.directive = line ?? '#Fields:';
+      const { dialect, names, cells } = w3cDirective(this.directive, setup.keys);
+      for (const name of names) this.seenKeys.add(name);
+      this.pickCells(dialect, cells);
+    } else if (setup.kind === 'delimited') {
+      this.directive = line;
+      this.followHeader(setup, line ?? setup.table?.header);
+    }
+  }
+
+  private followHeader({ dialect, cells, table }: DelimitedSetup, line: string | undefined): void {
+    const { call } = this.kernel;
+    const placed = (positionOf: (index: number) => number) =>
+      cells.map((kind, index) => ({ position: positionOf(index), kind }));
+    if (table && line !== undefined && line !== table.header && call.readHeader(...this.kept(line))) {
+      const [named, width] = [table.names.length, call.headerWidth()];
+      // Columns that the first header has no name for stay behind the others.
+      const own = dialectOf(String.fromCharCode(call.headerSeparator()), line);
+      this.pickCells(
+        forRows(own, dialect.fewestCells, Math.min(width + cells.length - named, codes.MAX_CELLS)),
+        placed((index) => (index < named ? call.headerPosition(index) : width + index - named)),
+      );
+    } else {
+      this.pickCells(
+        dialect,
+        placed((index) => index),
+      );
+    }
+    if (line !== undefined) call.setHeaderLine(...this.kept(line));
   }
 
   /** A cell that must hold an integer or a time is read for every query, since it decides what is a record. */
@@ -196,7 +227,8 @@ export class Scanner {
     );
     for (const [index, { position, kind }] of cells.entries()) {
       const field = codes.FIRST_FIELD + index;
-      if (kind !== codes.ANY_TEXT || this.wanted.has(field)) this.kernel.call.pickCell(position, field, kind);
+      if (kind !== codes.ANY_TEXT || this.fillsEveryCell || this.wanted.has(field))
+        this.kernel.call.pickCell(position, field, kind);
     }
   }
 

@@ -1,8 +1,9 @@
 const ARCHIVE_ENDING = /\.(?:gz|zst|zstd|bz2|xz)$/;
 // a.log-20240131, a.log.2024-01-31-23, a-2024-01-31.log, a.log-1706745600
 const DATED = /^(.+?)[-._]((?:19|20)\d\d[-._]?[01]\d(?:[-._T]?\d)*|1\d{9})(\.[a-z]+)?$/i;
-// A number with a leading zero counts pieces, as `split -d` writes them, and not rotations.
 const NUMBERED = /^(.+)\.(0|[1-9]\d{0,3})$/;
+// Where a number has a leading zero, it and those after it count pieces, as `split -d` writes them, and not rotations.
+const PIECE = /^(.+)\.0\d+(?:\.\w+)?$/;
 
 interface Place {
   /** The name of the live file that this one was rotated from. */
@@ -12,8 +13,12 @@ interface Place {
   readonly date: string;
 }
 
+export function withoutArchiveEnding(name: string): string {
+  return name.replace(ARCHIVE_ENDING, '');
+}
+
 export function placeOf(name: string): Place {
-  const unpacked = name.replace(ARCHIVE_ENDING, '');
+  const unpacked = withoutArchiveEnding(name);
   const dated = DATED.exec(unpacked);
   if (dated) {
     // Padding puts a day's tenth file after its ninth.
@@ -30,11 +35,14 @@ function compareText(left: string, right: string): number {
 
 /** A folder's entries in name order, except that the rotations of one log come oldest first. */
 export function inRotationOrder<Entry extends { name: string; isDirectory(): boolean }>(entries: Entry[]): Entry[] {
+  const cutUp = new Set(entries.flatMap(({ name }) => PIECE.exec(name)?.[1] ?? []));
+  const placeAmongOthers = (entry: Entry): Place => {
+    const place = placeOf(entry.name);
+    const isPiece = place.date === '' && cutUp.has(place.stem);
+    return entry.isDirectory() || isPiece ? { stem: entry.name, age: -1, date: '' } : place;
+  };
   return entries
-    .map((entry) => ({
-      entry,
-      ...(entry.isDirectory() ? { stem: entry.name, age: -1, date: '' } : placeOf(entry.name)),
-    }))
+    .map((entry) => ({ entry, ...placeAmongOthers(entry) }))
     .sort(
       (left, right) =>
         compareText(left.stem, right.stem) ||

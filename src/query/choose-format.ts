@@ -51,11 +51,19 @@ function familyOf({ format, layout }: Fit): string {
   return layout.isWebLog ? 'access' : format.name;
 }
 
+const TABLES = ['csv', 'tsv'];
+
+/** Each table may have its own separator. */
+function isOfFamily(fit: Fit, name: string): boolean {
+  return familyOf(fit) === name || (TABLES.includes(name) && TABLES.includes(fit.format.name));
+}
+
 function commonestFamily(files: readonly SampledFile[]): string {
   const bytes = new Map<string, number>();
   for (const { file, fit, sample, isEmpty } of files) {
     if (isEmpty || fit.format === lines) continue;
-    bytes.set(familyOf(fit), (bytes.get(familyOf(fit)) ?? 0) + (file.size || sample.length));
+    const family = bytes.keys().find((name) => isOfFamily(fit, name)) ?? familyOf(fit);
+    bytes.set(family, (bytes.get(family) ?? 0) + (file.size || sample.length));
   }
   // With no line to go by, the commonest log's columns are the likeliest to be asked for.
   const fallback = files.every(({ isEmpty }) => isEmpty) ? 'access' : 'lines';
@@ -90,9 +98,11 @@ function tryFile(
   { given, needed, hasBound }: Demands,
 ): { fit: Fit; isRead: boolean } {
   const { file, sample, isEmpty, oddity } = sampled;
-  const isOwn = given !== undefined || (familyOf(sampled.fit) === name && !isEmpty);
+  const isOwn =
+    given !== undefined || (isOfFamily(sampled.fit, name) && (!isEmpty || sampled.fit.layout.part !== undefined));
   const fit = isOwn ? sampled.fit : fitFormat(formatNamed(name), sample);
-  if (isEmpty) return { fit, isRead: true };
+  // A part may be under a header that no sample has shown.
+  if (isEmpty || (fit.layout.part && !oddity)) return { fit, isRead: true };
   const isConvincing = isOwn || !fit.layout.isDoubtful || (file.named && needed !== undefined);
   const fits = isConvincing && fit.trial.share >= LEAST_SHARE;
   if (oddity) return { fit, isRead: fits && oddity === 'binary' && given !== undefined && file.named };

@@ -28,6 +28,7 @@ export class WrongFormat extends RunError {
   }
 }
 
+const MOST_NAMED_TOTALS = 20;
 const SUMS = ['bytes', 'lines', 'records', 'blank', 'headers', 'skipped', 'indented', 'leftOut', 'untimed'] as const;
 
 export function counted(count: number, noun: string): string {
@@ -38,6 +39,8 @@ export class Ledger {
   private readonly bound: SkipBound;
   private readonly total = emptyTally();
   private ofFile = emptyTally();
+  private ofTable = emptyTally();
+  private readonly totalsRows: { row: string; addsUp: boolean }[] = [];
   private firstSkip: string | undefined;
   private firstSkipOfFile: string | undefined;
   private readonly jobCounters = new Map<string, number>();
@@ -78,6 +81,7 @@ export class Ledger {
     const { unreadableTime: unreadable, clock } = tally;
     if (unreadable) this.unreadableTime ??= { place: this.placeOf(split, unreadable.line), text: unreadable.text };
     if (clock) this.clock.adopt(clock);
+    if (tally.totalsRow) this.noteTotalsRow(split, tally.totalsRow);
     for (const sum of SUMS) {
       this.total[sum] += tally[sum];
       this.ofFile[sum] += tally[sum];
@@ -92,7 +96,7 @@ export class Ledger {
         `more than ${counted(this.bound.lines, 'line')} would be skipped, which --max-skipped forbids. The first is ${this.firstSkip}`,
       );
     }
-    if (endsFile) this.closeFile(split.input.file);
+    if (endsFile) this.closeFile(split.input);
   }
 
   addJobCounters({ counters = [] }: Tally): void {
@@ -114,8 +118,31 @@ export class Ledger {
     );
   }
 
-  private closeFile(file: InputFile): void {
-    const { records, headers, skipped, indented } = this.ofFile;
+  totalsNotices(): string[] {
+    const more = this.totalsRows.length - MOST_NAMED_TOTALS;
+    const others = this.totalsRows.slice(MOST_NAMED_TOTALS).filter(({ addsUp }) => !addsUp).length;
+    return [
+      ...this.totalsRows
+        .slice(0, MOST_NAMED_TOTALS)
+        .map(({ row, addsUp }) =>
+          addsUp
+            ? `${row} holds the columns' totals, so it is counted as a header line.`
+            : `${row} is labelled as a total, but does not hold the columns' sums, so it is read as a record.`,
+        ),
+      ...(more > 0 ? [`${more} more files end in a row labelled as a total, ${others} of them read as records.`] : []),
+    ];
+  }
+
+  private noteTotalsRow(split: Split, { line, label, addsUp }: NonNullable<Tally['totalsRow']>): void {
+    this.totalsRows.push({ row: `${this.placeOf(split, line)}: the last row, '${label}',`, addsUp });
+  }
+
+  private closeFile({ file, isContinued }: Split['input']): void {
+    // The parts of a table are judged as one.
+    for (const sum of SUMS) this.ofTable[sum] += this.ofFile[sum];
+    this.ofFile = emptyTally();
+    if (isContinued) return;
+    const { records, headers, skipped, indented } = this.ofTable;
     // A stack trace's lines say nothing about the format, unless there is nothing else.
     const judged = records === 0 ? skipped : skipped - indented;
     const lines = records + headers + judged;
@@ -125,7 +152,7 @@ export class Ledger {
         file,
       );
     }
-    this.ofFile = emptyTally();
+    this.ofTable = emptyTally();
     this.firstSkipOfFile = undefined;
   }
 }

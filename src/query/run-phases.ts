@@ -1,6 +1,7 @@
 // Takes a plan through its phases: the scan, and then each chain's merges in turn.
 
 import { type Block, cutsOf, type Split, segmentsOf, type Tally, type Work } from '../engine/work.ts';
+import { displayName } from '../input/input-file.ts';
 import { RunError } from '../plan/errors.ts';
 import type { ClockState } from '../plan/settings.ts';
 import { errorOf } from '../runners/failure.ts';
@@ -19,23 +20,30 @@ const PACKED_WEIGHT = 16;
 /** The split after a task's began on a wrong guess, so its lines were misread. */
 class WrongStart extends Error {
   readonly task: number;
-  /** The rest of the file, as it should have begun. */
-  readonly rest: Split;
+  /** Where it should have begun in the task's file, and under which directive. */
+  readonly start: number;
+  readonly directive: string | undefined;
 
-  constructor(task: number, rest: Split) {
+  constructor(task: number, start: number, directive: string | undefined) {
     super('a split began on a wrong guess');
     this.task = task;
-    this.rest = rest;
+    this.start = start;
+    this.directive = directive;
   }
 }
 
-/** A split guesses that it begins with a record, and which `#Fields` line holds there. The task before it knows. */
+/** A split guesses that it begins with a record, and which line names the cells there. The task before it knows. */
 function checkNextStart(splits: readonly Split[], task: number, { overranTo, directive }: Tally): void {
   const { input, end } = splits[task] as Split;
   const next = splits[task + 1];
-  const hasOtherFields = directive !== undefined && next?.input === input && next.directive !== directive;
-  if (overranTo !== undefined || hasOtherFields)
-    throw new WrongStart(task, { input, start: overranTo ?? end, end: input.file.size, directive });
+  const goesOn = next?.input === input || next?.input.continues;
+  const hasOtherFields = directive !== undefined && goesOn && next?.directive !== directive;
+  if (hasOtherFields && splits.some(({ input }) => input.file.kind === 'pipe')) {
+    throw new RunError(
+      `the header changes within ${displayName(input.file)}, and a pipe cannot be read again. Join the parts with cat.`,
+    );
+  }
+  if (overranTo !== undefined || hasOtherFields) throw new WrongStart(task, overranTo ?? end, directive);
 }
 
 /** Rows were gathered on another clock than the log turned out to have. */
@@ -54,10 +62,19 @@ function checkClock({ plan }: Work, clock: Clock, zonesUsed: ReadonlySet<string 
 }
 
 /** The splits that were read right, and then one for the rest of each file. */
-function resplit(splits: readonly Split[], { task, rest }: WrongStart): Split[] {
-  const later = splits.slice(task + 1).filter(({ start }) => start === 0);
-  const whole = later.map((split) => ({ ...split, end: Math.max(split.end, split.input.file.size) }));
-  return [...splits.slice(0, task), { ...(splits[task] as Split), end: rest.start }, rest, ...whole];
+function resplit(splits: readonly Split[], { task, start, directive }: WrongStart): Split[] {
+  const last = splits[task] as Split;
+  const { input } = last;
+  const rest = splits[task + 1]?.input === input ? [{ input, start, end: input.file.size, directive }] : [];
+  let isSameTable = true;
+  const later = splits
+    .slice(task + 1)
+    .filter((split) => split.start === 0)
+    .map((split) => {
+      isSameTable &&= split.input.continues === true;
+      return { ...split, end: Math.max(split.end, split.input.file.size), ...(isSameTable && { directive }) };
+    });
+  return [...splits.slice(0, task), { ...last, end: start }, ...rest, ...later];
 }
 
 export async function scanPhase(

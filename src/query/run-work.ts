@@ -57,6 +57,7 @@ function noticesOf({ work }: Assignment, ledger: Ledger, options: PrepareOptions
   const { pageViews } = options;
   return [
     ledger.skipNotice(),
+    ...ledger.totalsNotices(),
     pageViews && ledger.leftOut > 0 && `${leftOutText(ledger.leftOut)} ${pageViews.remedy}`,
     ...timeNotices(work, ledger, options),
     ledger.otherKey !== undefined &&

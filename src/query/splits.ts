@@ -39,7 +39,7 @@ export function splitSizeOf(
 /** How much a file's first split must hold: the lines that name its columns, or all that one task must read. */
 function firstSplitBytes({ file, layout, setup, sample, fit }: SurveyedFile): number {
   if (layout.isSequential) return file.size;
-  return setup.headerLines > 0 || fit.trial.directive ? sample.length : 0;
+  return setup.headerLines > 0 || fit.trial.directive !== setup.directive ? sample.length : 0;
 }
 
 /** `layouts` are in the order of the work's readings. */
@@ -52,12 +52,21 @@ export function splitsOf(files: readonly SurveyedFile[], layouts: readonly Layou
   const splits: Split[] = [];
   for (const surveyed of files) {
     const { file, isPlain, layout, setup, fit } = surveyed;
-    const { wrapper, headerLines, years } = setup;
-    const input = { file, isPlain, reading: readings.get(layout) as number, wrapper, headerLines, years };
+    const { wrapper, headerLines, years, continues, isContinued } = setup;
+    const input = {
+      file,
+      isPlain,
+      reading: readings.get(layout) as number,
+      wrapper,
+      headerLines,
+      years,
+      continues,
+      isContinued,
+    };
     const endOf = (start: number, atLeast = 0) =>
       Math.min(start + Math.max(splitSize(bytesLeft - start), least, atLeast), file.size);
     let end = isPlain ? endOf(0, hasPipe ? file.size : firstSplitBytes(surveyed)) : Number.POSITIVE_INFINITY;
-    splits.push({ input, start: 0, end });
+    splits.push({ input, start: 0, end, directive: setup.directive });
     for (let start = end; start < file.size; start = end) {
       end = endOf(start);
       splits.push({ input, start, end, directive: fit.trial.directive });

@@ -1,8 +1,8 @@
 // Settles all that the tasks must agree on before any of them starts: the files, their format, the zone, the years.
 
+import type { PartSetup } from '../engine/work.ts';
 import { CLIENT_SOURCES, type ClientSource } from '../formats/client.ts';
 import type { Layout } from '../formats/format.ts';
-import type { FileSetup } from '../formats/scanner.ts';
 import { schemaOf, withCommonColumns } from '../formats/schema.ts';
 import { yearsFrom, yearsUpTo } from '../formats/syslog-years.ts';
 import { checkGeoFile } from '../functions/places/geo-file.ts';
@@ -25,6 +25,7 @@ import type { QueryOptions } from './options.ts';
 import { checkRoom, fileBytesOf, memoryOf, mostWindowBytesOf, sampleBytesOf } from './resources.ts';
 import { type SampledFile, sampleInputs } from './sample-inputs.ts';
 import { SampleStore } from './sample-store.ts';
+import { isContinued, joinParts } from './table-parts.ts';
 
 export interface SurveyOptions extends QueryOptions {
   /** The formats that a built-in job reads when none is given. */
@@ -38,7 +39,7 @@ export interface SurveyOptions extends QueryOptions {
 export interface SurveyedFile extends SampledFile {
   /** With the columns that every format has. Files with equal layouts share the object. */
   readonly layout: Layout;
-  readonly setup: FileSetup;
+  readonly setup: PartSetup;
 }
 
 export interface Survey {
@@ -96,12 +97,20 @@ function setUpFiles({ read }: Choice, zone: string, { client, year }: QueryOptio
           read.map(({ fit }) => fit.sample),
         )
       : [];
-  const setups = new Map<string, FileSetup>();
+  const setups = new Map<string, PartSetup>();
   return read.map(({ file, isPlain, windowBytes, sample, isEmpty, oddity, fit }, index) => {
-    const { headerLines = 0 } = fit.layout;
+    const { headerLines = 0, part } = fit.layout;
     const { wrapper } = fit.sample;
     const years = isSyslog ? (given[index] ?? yearsUpTo(file.modified, local)) : undefined;
-    const setup = setups.getOrInsert(`${wrapper} ${headerLines} ${years?.latest}`, { wrapper, headerLines, years });
+    const own = {
+      wrapper,
+      headerLines,
+      years,
+      directive: part?.directive,
+      continues: part !== undefined,
+      isContinued: isContinued(read, index),
+    };
+    const setup = setups.getOrInsert(JSON.stringify(own), own);
     // A spread would make each of thousands of these twice as large.
     return { file, isPlain, windowBytes, sample, isEmpty, oddity, fit, layout: shared(fit.layout), setup };
   });
@@ -161,7 +170,8 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
       signal: options.signal,
     });
     const hasBound = options.maxSkipped !== undefined;
-    const choice = chooseFormat(sampled, { given, needed: options.formats?.[0], hasBound }, store);
+    const joined = joinParts(sampled, store, given === undefined, options.header);
+    const choice = chooseFormat(joined, { given, needed: options.formats?.[0], hasBound }, store);
     const files = setUpFiles(choice, localZone, options);
     const settings = await withFirstClock({ clock, localZone, now: Date.now() * 1000, geo, lang }, files);
     const foundZone = settings.clock.sightings?.length ? "the first record's offset" : "this machine's";

@@ -12,6 +12,7 @@ import { Pipeline, type Sink } from '../engine/pipeline.ts';
 import { type Consumer, ScanTask } from '../engine/scan-task.ts';
 import { SortSink } from '../engine/sort-sink.ts';
 import { ThreadMemory } from '../engine/thread-memory.ts';
+import { SecondReader, TotalsCheck } from '../engine/totals-check.ts';
 import {
   type Phase,
   type Segment,
@@ -61,6 +62,7 @@ export class Executor {
   private readonly memory: ThreadMemory;
   private readonly chunks: LineChunks;
   private readonly batchSize: BatchSize;
+  private readonly secondReader: SecondReader;
 
   constructor(work: Work, pipes?: OpenPipes, storage = BY_PATH, clock = new Clock(work.settings)) {
     this.work = work;
@@ -71,6 +73,7 @@ export class Executor {
     this.memory = new ThreadMemory(this.kernel, work.threadBytes * (1 - DICTIONARY_SHARE), work.runsAreCheap);
     this.chunks = new LineChunks(this.kernel, work.chunkBytes);
     this.batchSize = new BatchSize(this.kernel, Math.max(work.threadBytes * BATCH_SHARE, LEAST_BATCH_BYTES));
+    this.secondReader = new SecondReader(work, (kernel, split) => this.fileSource(kernel, split));
   }
 
   async begin(phase: Phase): Promise<PhaseRun> {
@@ -183,9 +186,10 @@ export class Executor {
       const { reading, file } = split.input;
       const { scanner, consumer } = compiled.get(reading) ?? (await compile(this.work.readings[reading] as Reading));
       compiled.set(reading, { scanner, consumer });
+      const totals = TotalsCheck.of(this.work, this.secondReader, splits, task);
       const source = await this.sourceOf(split, task, tally);
       try {
-        await new ScanTask(this.work, split, scanner, this.chunks, task, tally).run(source, consumer);
+        await new ScanTask(this.work, split, scanner, this.chunks, task, tally, totals).run(source, consumer);
       } finally {
         source.close();
         tally.bytes = this.pipes?.get(file.path)?.bytesRead() ?? tally.bytes;
@@ -194,22 +198,20 @@ export class Executor {
   }
 
   private sourceOf(split: Split, task: TaskContext, tally: Tally): ByteSource | Promise<ByteSource> {
-    const { file, isPlain } = split.input;
-    if (isPlain) return this.storage.ranges(this.kernel, split);
-    const onRead = (bytes: number) => {
+    const pipe = this.pipes?.get(split.input.file.path);
+    if (pipe) return streamSource(this.kernel, pipe.stream);
+    return this.fileSource(this.kernel, split, (bytes) => {
       tally.bytes += bytes;
       task.progress(bytes);
-    };
-    return streamSource(
-      this.kernel,
-      this.pipes?.get(file.path)?.stream ??
-        openStream(file, {
-          encoding: this.work.inputEncoding,
-          mostWindowBytes: this.work.mostWindowBytes,
-          onRead,
-          source: this.storage.whole?.(file),
-        }),
-    );
+    });
+  }
+
+  private fileSource(kernel: Kernel, split: Split, onRead?: (bytes: number) => void): ByteSource | Promise<ByteSource> {
+    const { file, isPlain } = split.input;
+    if (isPlain) return this.storage.ranges(kernel, split);
+    const { inputEncoding: encoding, mostWindowBytes } = this.work;
+    const source = this.storage.whole?.(file);
+    return streamSource(kernel, openStream(file, { encoding, mostWindowBytes, onRead, source }));
   }
 
   private async merging(

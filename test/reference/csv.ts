@@ -40,6 +40,7 @@ export function csvParser(names, separator) {
     const cells = cellsOf(line, separator);
     if (!Array.isArray(cells) || cells.slice(names.length).some(Boolean)) return undefined;
     if (!cells.some(Boolean)) return BLANK;
+    if (cells.length < 2) return undefined;
     return Object.fromEntries(names.map((name, index) => [name, cells[index] || null]));
   };
 }

@@ -247,6 +247,9 @@ export const A_TIME = 2;
 /** Text that may hold `, ` and ` : ` even where a space ends it, as nginx writes its upstream variables. */
 export const A_LIST = 3;
 
+/** What may stand between a table's cells, the likeliest first. */
+export const TABLE_SEPARATORS = ',;|\t\x01';
+
 // How cells are quoted.
 export const QUOTE_NEVER = 0;
 /** RFC 4180: a quote is doubled, and a cell may span lines. */

@@ -27,6 +27,7 @@ export { forgetClock, timeSightings } from './base/zones';
 export { findPlaces, readAddresses } from './columns/address-ranges';
 export { calculate, floatsAmong, integersAmong, interpolate, joinNumberParts } from './columns/arithmetic';
 export { selectProxied, withoutUpstreams } from './columns/clients';
+export { addToSums } from './columns/column-sums';
 export { asShortIntegers, convert } from './columns/convert';
 export { cutText } from './columns/cut-text';
 export { fingerprints } from './columns/fingerprint';
@@ -58,6 +59,14 @@ export {
 export { floatsOfSums, numbersOfSums } from './records/sums';
 export { beginRun, firstKey, firstKeyBytes, runBlock, writeRunBlock } from './records/write-run';
 export { configureDelimited, pickCell, setHeaderLine } from './scan/delimited';
+export {
+  addHeaderName,
+  forgetHeaderNames,
+  headerPosition,
+  headerSeparator,
+  headerWidth,
+  readHeader,
+} from './scan/header-names';
 export { beginScan, scanBatch, scanTally, skippedLines } from './scan/lines';
 export { addPatternStep, configurePattern } from './scan/pattern';
 export { configureRegex } from './scan/regex';

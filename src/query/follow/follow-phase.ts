@@ -152,7 +152,12 @@ export class FollowPhase {
         });
       } else {
         const end = isPlain ? file.size : Number.POSITIVE_INFINITY;
-        await this.scan(input, { input: { ...this.setupOf(input), file, isPlain }, start: 0, end }, emptyTally());
+        const directive = this.directiveBefore(input);
+        await this.scan(
+          input,
+          { input: { ...this.setupOf(input), file, isPlain }, start: 0, end, directive },
+          emptyTally(),
+        );
       }
     }
   }
@@ -168,6 +173,13 @@ export class FollowPhase {
       ...setup,
       reading: [...new Set(this.assignment.surveyed.files.map(({ layout }) => layout))].indexOf(layout),
     };
+  }
+
+  private directiveBefore(input: SurveyedFile): string | undefined {
+    const { files } = this.assignment.surveyed;
+    const partsBefore = input.setup.continues ? files.slice(0, files.indexOf(input)) : [];
+    const before = [...partsBefore, input].findLast((file) => this.tasks.has(file));
+    return before && this.tasks.get(before)?.at(-1)?.tally.directive;
   }
 
   private scan(input: SurveyedFile, split: Split, tally: Tally, stream?: AsyncGenerator<Uint8Array>): Promise<void> {
@@ -193,7 +205,7 @@ export class FollowPhase {
     if (!first) return;
     const setup = this.setupOf(input);
     const isSampled = !input.isEmpty && !this.tasks.has(input);
-    const header = isSampled || setup.headerLines === 0 ? 'same' : headerOf(first, this.modelOf(input).fit.sample);
+    const header = isSampled || setup.headerLines === 0 ? 'same' : headerOf(first, this.modelOf(input).fit);
     if (header === 'other') throw new RunError(`the header of ${name} has changed. Run again to read its new columns.`);
     async function* all() {
       yield first;
@@ -202,9 +214,11 @@ export class FollowPhase {
     // A pipe's rows are sent on at once, and so must these be.
     const file = { ...input.file, kind: 'pipe', size: isSampled ? input.file.size : 0 } as const;
     const headerLines = header === 'same' ? setup.headerLines : 0;
+    // A file with no header goes on as the one before it ended.
+    const directive = headerLines > 0 ? undefined : this.directiveBefore(input);
     await this.scan(
       input,
-      { input: { ...setup, headerLines, file }, start: 0, end: Number.POSITIVE_INFINITY },
+      { input: { ...setup, headerLines, file }, start: 0, end: Number.POSITIVE_INFINITY, directive },
       tally,
       all(),
     );

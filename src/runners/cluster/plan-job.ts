@@ -2,7 +2,7 @@
 
 import { emptyTally } from '../../engine/scan-task.ts';
 import { cutsOf, type Split, segmentsOf, type Work } from '../../engine/work.ts';
-import { QUOTE_NEVER, WRAP_NONE } from '../../kernel/assembly/codes.ts';
+import { WRAP_NONE } from '../../kernel/assembly/codes.ts';
 import { lowerKeys } from '../../shuffle/key-ranges.ts';
 import type { Run } from '../../shuffle/runs.ts';
 import { Executor } from '../../tasks/executor.ts';
@@ -85,11 +85,12 @@ export async function reducerKeys(work: Work, splits: readonly Split[], reducers
 export function mayFailInVain({ plan, readings }: Work, splits: readonly Split[]): boolean {
   const maySpanLines = ({ input: { wrapper, reading } }: Split) => {
     const scanner = readings[reading]?.scanner;
-    return wrapper !== WRAP_NONE || (scanner?.kind === 'delimited' && scanner.dialect.quoting !== QUOTE_NEVER);
+    return wrapper !== WRAP_NONE || scanner?.kind === 'delimited';
   };
   return (
-    splits.some((split) => split.directive !== undefined || (split.start > 0 && maySpanLines(split))) ||
-    plan.chains.some(({ stages }) => stages.some((stage) => stage.kind === 'sort' && stage.keys.length === 0))
+    splits.some(
+      (split) => split.directive !== undefined || split.input.continues || (split.start > 0 && maySpanLines(split)),
+    ) || plan.chains.some(({ stages }) => stages.some((stage) => stage.kind === 'sort' && stage.keys.length === 0))
   );
 }
 

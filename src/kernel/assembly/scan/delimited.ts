@@ -30,6 +30,7 @@ import {
   TOO_MANY_FIELDS,
   UNFINISHED,
 } from '../codes';
+import { allowOpening, opensLikeHeader, readHeader, startsWithName } from './header-names';
 import { closingQuoteInS3 } from './s3-quotes';
 import { continueTo, findLineEnd, mayGoOn, readField, recordLimit, refuse, setField } from './state';
 
@@ -80,9 +81,10 @@ export function configureDelimited(
   wantedBounds = 0;
 }
 
-/** Joined files repeat their header. */
+/** The header that holds. A copy of it changes nothing, so the host need not see it. */
 export function setHeaderLine(start: usize, end: usize): void {
   header = span(start, end);
+  allowOpening(start);
 }
 
 export function pickCell(position: usize, field: i32, kind: i32): void {
@@ -95,7 +97,10 @@ export function pickCell(position: usize, field: i32, kind: i32): void {
 
 export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines: bool): i32 {
   if (hasDirectives && byteAt(start) === HASH) return isDirective(start, end) ? DIRECTIVE : HEADER;
-  if (byteAt(start) === byteAt(startOf(header)) && isHeader(start, end)) return HEADER;
+  if (opensLikeHeader(start)) {
+    if (isHeader(start, end)) return HEADER;
+    if (startsWithName(start, end) && readHeader(start, end)) return DIRECTIVE;
+  }
   const verdict = cutCells(start, end, row, maySpanLines && quoting === QUOTE_CSV);
   if (verdict !== RECORD) return verdict;
   // Empty cells at the end do not count, and a line with hardly more than separators may have no others.
@@ -104,9 +109,9 @@ export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines
     let filled = cellCount;
     while (filled > 0 && lengthOf(cellText(filled - 1)) === 0) filled--;
     if (filled === 0) return BLANK;
-    if (filled > mostCells) return refuse(TOO_MANY_FIELDS, wordAt(BOUNDS, mostCells) + 1);
+    if (filled > mostCells) return misfit(start, end, TOO_MANY_FIELDS, wordAt(BOUNDS, mostCells) + 1);
   }
-  if (cellCount < fewestCells) return refuse(TOO_FEW_FIELDS, end);
+  if (cellCount < fewestCells) return misfit(start, end, TOO_FEW_FIELDS, end);
 
   for (let at = picks.start; at < picks.start + picks.length; at += offsetof<Pick>()) {
     const pick = changetype<Pick>(at);
@@ -119,6 +124,11 @@ export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines
     setField(row, pick.field, cell);
   }
   return RECORD;
+}
+
+/** A header that starts with a new name shows by its width. */
+function misfit(start: usize, end: usize, reason: i32, at: usize): i32 {
+  return readHeader(start, end) ? DIRECTIVE : refuse(reason, at);
 }
 
 function isDirective(start: usize, end: usize): bool {

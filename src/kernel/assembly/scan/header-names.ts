@@ -1,0 +1,146 @@
+// Tells a table's later header from its rows. Joined exports repeat their header, and it may have the names in another
+// order, between other separators, or with some added or left out.
+
+import { byteAt, isDigit, isLetter, QUOTE, SPACE } from '../base/ascii';
+import { lengthOf, span, startOf } from '../base/cells';
+import { undoubled } from '../base/escapes';
+import { ByteList } from '../base/memory';
+import { find, sameBytes } from '../base/search';
+import { MAX_CELLS, TABLE_SEPARATORS } from '../codes';
+
+@unmanaged
+class Name {
+  text: i64;
+  /** In the line that was last looked at; MAX_CELLS where that lacks it. */
+  position: i32;
+}
+
+const NAME_BYTES: usize = 16;
+/** A line's first byte and half of its second. */
+const OPENING_MASK: u32 = 0xfff;
+/** Which openings a header can have, so that one look-up clears nearly every row. */
+const OPENINGS = memory.data(OPENING_MASK + 1, 16);
+const names = new ByteList();
+
+let filledNames = 0;
+let foundSeparator: u32 = 0;
+let foundWidth = 0;
+
+export function forgetHeaderNames(): void {
+  names.length = 0;
+  filledNames = 0;
+  memory.fill(OPENINGS, 0, OPENING_MASK + 1);
+}
+
+export function addHeaderName(start: usize, end: usize): void {
+  changetype<Name>(names.append(NAME_BYTES)).text = span(start, end);
+  filledNames += <i32>(start < end);
+  if (end - start > 1) allowOpening(start);
+  else if (start < end) allowFirstByte(byteAt(start));
+  else for (let index = 0; index < TABLE_SEPARATORS.length; index++) allowFirstByte(TABLE_SEPARATORS.charCodeAt(index));
+}
+
+export function allowOpening(start: usize): void {
+  store<u8>(openingOf(start), 1);
+}
+
+function allowFirstByte(byte: u32): void {
+  for (let opening = byte; opening <= OPENING_MASK; opening += 256) store<u8>(OPENINGS + opening, 1);
+}
+
+// @inline
+function openingOf(start: usize): usize {
+  return OPENINGS + (<u32>load<u16>(start + <usize>(byteAt(start) === QUOTE)) & OPENING_MASK);
+}
+
+// @inline
+export function opensLikeHeader(start: usize): bool {
+  return load<u8>(openingOf(start)) !== 0;
+}
+
+export function startsWithName(lineStart: usize, end: usize): bool {
+  const start = lineStart + <usize>(byteAt(lineStart) === QUOTE);
+  for (let at = names.start; at < names.start + names.length; at += NAME_BYTES) {
+    const text = changetype<Name>(at).text;
+    const after = start + lengthOf(text);
+    if (after >= end || isLetter(byteAt(after)) || isDigit(byteAt(after))) continue;
+    if (sameBytes(start, startOf(text), lengthOf(text))) return true;
+  }
+  return false;
+}
+
+/** Whether a line is a header. If so, the functions below describe it. */
+export function readHeader(start: usize, end: usize): bool {
+  if (filledNames < 2) return false;
+  for (let index = 0; index < TABLE_SEPARATORS.length; index++) {
+    foundSeparator = TABLE_SEPARATORS.charCodeAt(index);
+    if (find(start, end, foundSeparator) < end && matchNames(start, end)) return true;
+  }
+  return false;
+}
+
+export function headerSeparator(): u32 {
+  return foundSeparator;
+}
+
+/** Up to its last name. */
+export function headerWidth(): i32 {
+  return foundWidth;
+}
+
+export function headerPosition(name: usize): i32 {
+  return changetype<Name>(names.start + name * NAME_BYTES).position;
+}
+
+function matchNames(start: usize, end: usize): bool {
+  for (let at = 0; at < <i32>names.length; at += <i32>NAME_BYTES)
+    changetype<Name>(names.start + at).position = MAX_CELLS;
+  let known = 0;
+  let others = 0;
+  let hasValue = false;
+  for (let from = start, position = 0; from <= end; position++) {
+    if (position === MAX_CELLS) return false;
+    const cellEnd = findCellEnd(from, end);
+    const text = bareText(from, cellEnd);
+    const isFilled = lengthOf(text) > 0;
+    if (claimName(text, position)) {
+      known += <i32>isFilled;
+    } else {
+      others++;
+      hasValue = hasValue || !isFilled || isDigit(byteAt(startOf(text)));
+    }
+    if (isFilled) foundWidth = position + 1;
+    from = cellEnd + 1;
+  }
+  // A row may hold a name or two among its values.
+  return known === filledNames || (known >= 2 && others === 0) || (known >= 3 && known > others && !hasValue);
+}
+
+function findCellEnd(from: usize, end: usize): usize {
+  let at = from;
+  while (at < end && byteAt(at) === SPACE) at++;
+  while (at < end && byteAt(at) === QUOTE) at = find(at + 1, end, QUOTE) + 1;
+  return at < end ? min(find(at, end, foundSeparator), end) : end;
+}
+
+function bareText(from: usize, to: usize): i64 {
+  let start = from;
+  let end = to;
+  while (start < end && byteAt(start) === SPACE) start++;
+  while (start < end && byteAt(end - 1) === SPACE) end--;
+  if (end - start < 2 || byteAt(start) !== QUOTE || byteAt(end - 1) !== QUOTE) return span(start, end);
+  return find(start + 1, end - 1, QUOTE) < end - 1 ? undoubled(start + 1, end - 1) : bareText(start + 1, end - 1);
+}
+
+/** Equal names keep their order. */
+function claimName(text: i64, position: i32): bool {
+  if (lengthOf(text) > 1 && !opensLikeHeader(startOf(text))) return false;
+  for (let at = names.start; at < names.start + names.length; at += NAME_BYTES) {
+    const name = changetype<Name>(at);
+    if (name.position !== MAX_CELLS || lengthOf(name.text) !== lengthOf(text)) continue;
+    if (!sameBytes(startOf(text), startOf(name.text), lengthOf(text))) continue;
+    name.position = position;
+    return true;
+  }
+  return false;
+}
