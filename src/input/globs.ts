@@ -2,6 +2,7 @@ import { basename, normalize, parse, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { UsageError } from '../plan/errors.ts';
 import { endsInSeparator, entriesOf, lookUp, within } from './folders.ts';
+import { isHiddenFrom } from './passed-over.ts';
 
 export type PathTest = (path: string) => boolean;
 
@@ -47,7 +48,7 @@ export function expandGlob(glob: string, isExcluded: PathTest): string[] {
     } else if (lookUp(path || '.')?.isDirectory()) {
       if (step === '**') follow(path, depth + 1);
       for (const entry of entriesOf(path)) {
-        if (!test(entry.name)) continue;
+        if (!test(entry.name) || isHiddenFrom(step, entry.name)) continue;
         // As in a shell, `**` does not go through links, so it cannot loop.
         if (step !== '**') follow(within(path, entry.name), depth + 1);
         else if (entry.isDirectory()) follow(within(path, entry.name), depth);

@@ -24,9 +24,6 @@ export interface Listing {
   readonly firstBytes?: Buffer;
 }
 
-/** The names that are left out of a folder. */
-export const HIDDEN = /^[._]/;
-
 export function isRemote(path: string): boolean {
   return /^(?:hdfs|s?webhdfs):\/\//.test(path);
 }

@@ -1,8 +1,9 @@
 import { accessSync, constants, fstatSync } from 'node:fs';
 import { RunError } from '../plan/errors.ts';
 import { entriesOf, identityOf, lookUp, within } from './folders.ts';
-import { HIDDEN, isRemote, type Listing, unreadable } from './input-file.ts';
+import { isRemote, type Listing, unreadable } from './input-file.ts';
 import { listFile } from './listed-file.ts';
+import { isPassedOver, PASSED_OVER } from './passed-over.ts';
 
 const GLOB_CHARACTERS = /[*?[{]/;
 
@@ -56,7 +57,7 @@ export async function listInputs(
     if (!stats.isDirectory()) return false;
     if (!isAdded(seen, identityOf(stats, path))) return true;
     return entriesOf(path)
-      .filter(({ name }) => !HIDDEN.test(name))
+      .filter(({ name }) => !isPassedOver(name))
       .map((entry) => {
         const inner = within(path, entry.name);
         return isExcluded(inner) || (entry.isFile() ? gatherFile(inner) : gather(inner));
@@ -73,7 +74,7 @@ export async function listInputs(
         if (isAdded(seen, identity) || file.named) files.push({ file });
       }
     } else if (stats?.isDirectory()) {
-      if (!gather(path)) throw new RunError(`${path} has no files to read. Names that start with . or _ are left out.`);
+      if (!gather(path)) throw new RunError(`${path} has no files to read. ${PASSED_OVER}`);
     } else if (stats?.isFile()) {
       gatherFile(path, true);
     } else if (stats) {

@@ -7,13 +7,17 @@ import type { Survey } from './survey.ts';
 
 const MOST_NAMED_FILES = 20;
 
-export function adviceOn({ choice, files }: Survey, options: QueryOptions & { requestsOnly?: boolean }): string[] {
-  const advice = choice.leftOut
-    .slice(0, MOST_NAMED_FILES)
-    .map(({ path, kind }) => `left out ${path}: it is ${kind}, and this run reads ${choice.name}.`);
-  if (choice.leftOut.length > MOST_NAMED_FILES) {
-    advice.push(`left out ${choice.leftOut.length - MOST_NAMED_FILES} more files; logfold inspect lists them.`);
-  }
+export function adviceOn(
+  { choice, copies, files }: Survey,
+  options: QueryOptions & { requestsOnly?: boolean },
+): string[] {
+  const leftOut = [
+    ...copies.map(({ file, of }) => `left out ${file.path}: its lines are all in ${of.path}, which is read.`),
+    ...choice.leftOut.map(({ path, kind }) => `left out ${path}: it is ${kind}, and this run reads ${choice.name}.`),
+  ];
+  const advice = leftOut.slice(0, MOST_NAMED_FILES);
+  if (leftOut.length > MOST_NAMED_FILES)
+    advice.push(`left out ${leftOut.length - MOST_NAMED_FILES} more files; logfold inspect lists them.`);
   if (choice.name === 'lines' && options.format === undefined && options.requestsOnly) {
     advice.push('no log format fits the input, so every line counts. Give --pattern or --regex to read it as a log.');
   }

@@ -74,6 +74,7 @@ export async function inspect(options: InputOptions): Promise<Inspection> {
         format: isEmpty ? 'empty' : fit.format.name,
         read: true,
       })),
+      ...surveyed.copies.map(({ file }) => ({ path: file.path, format: 'a copy', read: false })),
       ...choice.leftOut.map(({ path, kind }) => ({ path, format: kind, read: false })),
     ],
     columns: columns.map((column, index) => ({

@@ -14,7 +14,6 @@ import { type PlanOptions, planQuery } from '../sql/plan-query.ts';
 import { adviceOn } from './advice.ts';
 import { withClusterDefaults } from './cluster-options.ts';
 import { withProbedClock } from './find-clock.ts';
-import type { Following } from './follow/follow-phase.ts';
 import { skipBoundOf } from './ledger.ts';
 import type { Counters } from './options.ts';
 import { countingLeftOut, type PageViewJob } from './page-views.ts';
@@ -33,7 +32,6 @@ export interface PrepareOptions extends SurveyOptions {
   /** Whether to pass over the records of a web server's JSON log that are no requests. */
   readonly requestsOnly?: boolean;
   readonly pageViews?: PageViewJob;
-  readonly following?: Following | undefined;
 }
 
 /** What a run computes, where that is not a SQL text. */
@@ -135,7 +133,7 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
       columns: chain.columns,
       order: chain.order,
       writerBytes,
-      inputs: files.map(({ file }) => file),
+      inputs: [...files, ...surveyed.copies].map(({ file }) => file),
       close: surveyed.close,
       run,
     };

@@ -6,6 +6,7 @@ import type { Layout } from '../formats/format.ts';
 import { schemaOf, withCommonColumns } from '../formats/schema.ts';
 import { yearsFrom, yearsUpTo } from '../formats/syslog-years.ts';
 import { checkGeoFile } from '../functions/places/geo-file.ts';
+import { type Copy, withoutCopies } from '../input/copies.ts';
 import { checkEncoding } from '../input/encodings.ts';
 import type { Listing } from '../input/input-file.ts';
 import { listInputs } from '../input/list-inputs.ts';
@@ -20,6 +21,7 @@ import type { OpenPipes } from '../tasks/storage.ts';
 import { resolveZone, Zone } from '../time/zone.ts';
 import { type Choice, chooseFormat, givenFormat } from './choose-format.ts';
 import { withFirstClock } from './find-clock.ts';
+import type { Following } from './follow/follow-phase.ts';
 import { HeldPipes } from './held-pipes.ts';
 import type { QueryOptions } from './options.ts';
 import { checkRoom, fileBytesOf, memoryOf, mostWindowBytesOf, sampleBytesOf } from './resources.ts';
@@ -34,6 +36,7 @@ export interface SurveyOptions extends QueryOptions {
   readonly expectsWorkers?: boolean;
   /** For a run that nobody may be waiting for. */
   readonly keepAlive?: KeepAlive;
+  readonly following?: Following | undefined;
 }
 
 export interface SurveyedFile extends SampledFile {
@@ -44,6 +47,7 @@ export interface SurveyedFile extends SampledFile {
 
 export interface Survey {
   readonly choice: Omit<Choice, 'read'>;
+  readonly copies: readonly Copy[];
   readonly files: readonly SurveyedFile[];
   readonly schema: Schema;
   readonly settings: Settings;
@@ -146,7 +150,14 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
   if (geo !== undefined) await checkGeoFile(geo);
   const memory = memoryOf(options);
   const sampleBytes = sampleBytesOf(memory);
-  const inputs = await listInputs([options.input].flat(), options.exclude ?? [], sampleBytes);
+  const { inputs, copies } = await withoutCopies(
+    await listInputs([options.input].flat(), options.exclude ?? [], sampleBytes),
+    {
+      mostWindowBytes: mostWindowBytesOf(options),
+      keepsLiveLogs: options.following !== undefined,
+      signal: options.signal,
+    },
+  );
   const store = new SampleStore(sampleBytes);
   const fileBytes = fileBytesOf(inputs.map(({ file }) => file));
   // A closure over `inputs` would keep them, and their first bytes, for the whole run.
@@ -179,6 +190,7 @@ export async function survey(options: SurveyOptions): Promise<Survey> {
     if (options.client === 'forwarded') checkForwarded(schema, choice.name);
     return {
       choice: { name: choice.name, leftOut: choice.leftOut },
+      copies,
       files,
       schema,
       settings,

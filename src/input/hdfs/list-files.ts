@@ -5,7 +5,8 @@ import { RunError } from '../../plan/errors.ts';
 import { reasonOf } from '../../plan/system-error.ts';
 import { within } from '../folders.ts';
 import { type PathTest, SHELL } from '../globs.ts';
-import { HIDDEN, type InputFile, unreadable } from '../input-file.ts';
+import { type InputFile, unreadable } from '../input-file.ts';
+import { isHiddenFrom, isPassedOver, PASSED_OVER } from '../passed-over.ts';
 import { inRotationOrder } from '../rotation-order.ts';
 import { listFolder, type Status, statusOf } from './files.ts';
 
@@ -24,7 +25,7 @@ async function entriesOf(url: string): Promise<Found[]> {
 async function* filesIn([url, status]: Found, isExcluded: PathTest): AsyncGenerator<Found> {
   if (status.type === 'FILE') return yield [url, status];
   for (const entry of await entriesOf(url)) {
-    if (!HIDDEN.test(entry[1].pathSuffix) && !isExcluded(entry[0])) yield* filesIn(entry, isExcluded);
+    if (!isPassedOver(entry[1].pathSuffix) && !isExcluded(entry[0])) yield* filesIn(entry, isExcluded);
   }
 }
 
@@ -43,7 +44,8 @@ async function* matches(found: Found, steps: readonly string[], isExcluded: Path
   const fits = picomatch(step, SHELL);
   for (const entry of await entriesOf(url)) {
     const isWanted = fits(entry[1].pathSuffix) && (step !== '**' || entry[1].type !== 'FILE');
-    if (isWanted) yield* matches(entry, step === '**' ? steps : rest, isExcluded);
+    if (isWanted && !isHiddenFrom(step, entry[1].pathSuffix))
+      yield* matches(entry, step === '**' ? steps : rest, isExcluded);
   }
 }
 
@@ -64,7 +66,5 @@ export async function listRemoteFiles(url: string, isExcluded: PathTest): Promis
   const files: InputFile[] = [];
   for await (const file of found) files.push(describe(file, false));
   if (files.length > 0) return files;
-  throw new RunError(
-    status ? `${url} has no files to read. Names that start with . or _ are left out.` : `no file matches ${url}`,
-  );
+  throw new RunError(status ? `${url} has no files to read. ${PASSED_OVER}` : `no file matches ${url}`);
 }
