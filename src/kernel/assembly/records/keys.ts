@@ -51,20 +51,30 @@ const KEY_SPANS = memory.data(<i32>SLICE_ROWS * 8, 16);
  * hash. The values' order is then of no use, so loose ones need no rank.
  */
 export function encodeKeys(columns: usize, columnCount: usize, first: usize, rows: usize, lead: usize): usize {
+  let isRanked = false;
+  for (let index: usize = 0; index < columnCount; index++)
+    if (columnAt(columns, index).type === LOOSE) isRanked = lead === 0;
+  // Two copies of the loop, so that keys with no rank do not pay for it.
+  if (isRanked) encodeRows(true, columns, columnCount, first, rows, 0);
+  else encodeRows(false, columns, columnCount, first, rows, lead);
+  return KEY_SPANS;
+}
+
+// @inline
+function encodeRows(isRanked: bool, columns: usize, columnCount: usize, first: usize, rows: usize, lead: usize): void {
   let key = encoded.reserve(rows * (lead + STEP) + mostKeyBytes(columns, columnCount, first, rows));
   for (let row: usize = 0; row < rows; row++) {
     let at = key + lead;
     for (let index: usize = 0; index < columnCount; index++) {
       const column = columnAt(columns, index);
       const cell = cellAt(column.cells, first + row);
-      at = isSpan(column.type) ? encodeSpan(at, cell, column, lead === 0) : encodeWord(at, cell, column);
+      at = isSpan(column.type) ? encodeSpan(at, cell, column, isRanked) : encodeWord(at, cell, column);
     }
     v128.store(at, i8x16.splat(0));
     v128.store(at, i8x16.splat(0), 16);
     setCell(KEY_SPANS, row, span(key, roundUpToWord(at)));
     key += lead + ((at - key - lead + STEP - 1) & ~(STEP - 1));
   }
-  return KEY_SPANS;
 }
 
 function mostKeyBytes(columns: usize, columnCount: usize, first: usize, rows: usize): usize {
@@ -90,9 +100,9 @@ function encodeWord(at: usize, cell: i64, column: Column): usize {
 }
 
 // @inline
-function encodeSpan(at: usize, cell: i64, column: Column, isOrdered: bool): usize {
+function encodeSpan(at: usize, cell: i64, column: Column, isRanked: bool): usize {
   if (cell === NULL) return writeByte(at, column.flags & NULLS_LAST ? LAST : 0);
-  const body = column.type === LOOSE && isOrdered ? writeRank(at, cell) : writeByte(at, PRESENT);
+  const body = isRanked && column.type === LOOSE ? writeRank(at, cell) : writeByte(at, PRESENT);
   const length = lengthOf(cell);
   let done: usize = 0;
   let lowBytes: u32 = 0;
