@@ -1,8 +1,8 @@
 // Each line of a web server's JSON log tells whose it is, and whether it is a request.
 
 import { expect, test } from 'vitest';
-import { valuesOf } from './formats-helpers.ts';
-import { fileWith, logfold } from './helpers.ts';
+import { LINE, valuesOf } from './formats-helpers.ts';
+import { fileWith, logfold, scratch } from './helpers.ts';
 
 const caddy = (logger, duration) => ({
   logger,
@@ -27,4 +27,16 @@ test.each([...REQUESTS, OTHERS[0]])('all requests are read after many of %j', as
     await valuesOf('SELECT ip, request, duration, count(*) FROM log WHERE status = 200 GROUP BY ALL', input),
   ).toEqual([['192.0.2.1', 'GET /a?b=1', 0.5, count]]);
   expect(logfold(['status', input]).stdout).toBe(`200\t${count}\n`);
+});
+
+test('a job finds the requests that come after many other lines, and fails if there are none', () => {
+  const others = linesOf(Array(5000).fill({ level: 'info', msg: 'up' }));
+  expect(logfold(['status'], { input: others + linesOf(REQUESTS) }).stdout).toBe(`200\t${REQUESTS.length}\n`);
+  const { status, stderr } = logfold(['status', fileWith(others)]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining("no web server's request")]);
+});
+
+test("a program's JSON in a folder of access logs is left out", () => {
+  const folder = scratch({ 'a.log': `${LINE}\n`, 'b.log': linesOf(Array(5000).fill({ level: 'info', msg: 'up' })) });
+  expect(logfold(['count', '--format', 'access', folder])).toMatchObject({ status: 0, stdout: '1\n' });
 });

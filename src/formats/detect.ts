@@ -1,10 +1,13 @@
 // Which format a sample is in, and what a container's runtime has put around its lines.
 
 import * as codes from '../kernel/assembly/codes.ts';
+import { access } from './access.ts';
 import { COLOUR, type Format, type Layout } from './format.ts';
+import { json } from './keyed.ts';
 import { lines } from './lines.ts';
 import { haproxy } from './proxies.ts';
 import type { Sample, Trial } from './sample.ts';
+import { awaitingRequests } from './server-json.ts';
 import { FORMATS } from './table.ts';
 
 /** A format tried on a sample. */
@@ -100,6 +103,12 @@ export function fitFormat(format: Format, sample: Sample): Fit {
     if (best.trial.share >= GOOD_SHARE) break;
   }
   const fit = best as Fit;
+  // A server's JSON log may begin with a long stretch of its other lines. With no share, only a named file is read so.
+  if (format === access && fit.trial.records === 0 && !sample.isWhole && json.mayFit?.(sample)) {
+    const keyed = fitFormat(json, sample);
+    if (keyed.trial.share >= GOOD_SHARE && !keyed.layout.isWebLog)
+      return { ...keyed, layout: awaitingRequests(keyed.layout), trial: { ...keyed.trial, share: 0 } };
+  }
   // A system's log with a few lines of a web server's is still the system's.
   const isOther =
     isSystemLog(views) && fit.layout.isWebLog && fit.trial.share < GOOD_SHARE && format.name !== 'pattern';

@@ -185,14 +185,33 @@ function webColumnsOf(server: Server, keyed: Keyed): Map<string, Expression> {
   return fromParts.set('request', firstPresent(request, fromParts.get('request') as Expression));
 }
 
-/** The layout with the web columns laid over its keys, if it is a web server's. Each line tells which server's. */
+function serverWith(found: (key: string) => boolean): Server | undefined {
+  return SERVERS.find(({ marks }) => marks.every((keys) => keys.some(found)));
+}
+
+/** Whether these keys, of any number of lines, are those of some server's requests. */
+export function hasRequestKeys(keys: ReadonlySet<string>): boolean {
+  return serverWith((key) => keys.has(key)) !== undefined;
+}
+
+/** The layout with the web columns laid over its keys, if it is a web server's. */
 export function serverLayout(
   layout: Layout,
   sampled: readonly string[],
   holdsNumbers: (key: string) => boolean,
 ): Layout | undefined {
-  const likeliest = SERVERS.find(({ marks }) => marks.every((keys) => keys.some((key) => sampled.includes(key))));
-  if (!likeliest || (likeliest === NGINX && !holdsNumbers('status'))) return undefined;
+  const likeliest = serverWith((key) => sampled.includes(key));
+  const isOther = !likeliest || (likeliest === NGINX && !holdsNumbers('status'));
+  return isOther ? undefined : withWebColumns(layout, sampled, likeliest);
+}
+
+/** For a log whose sample has no request, where a job asks for requests. */
+export function awaitingRequests(layout: Layout): Layout {
+  return { ...withWebColumns(layout, [...layout.columns.keys()], CADDY), isDoubtful: true };
+}
+
+/** Each line tells which server's request it is, if any. */
+function withWebColumns(layout: Layout, sampled: readonly string[], likeliest: Server): Layout {
   const keys = 'keys' in layout.scanner ? [...layout.scanner.keys] : [];
   // The scanner is slow to keep a whole object, such as Caddy's `request`, and no column is made of one.
   const isObject = (key: string) => !sampled.includes(key) && sampled.some((other) => other.startsWith(`${key}.`));

@@ -3,6 +3,8 @@
 import type { RowBlock, Split, Work } from '../engine/work.ts';
 import { TIME_KEYS } from '../formats/record-time.ts';
 import { keyOf } from '../formats/schema.ts';
+import { hasRequestKeys } from '../formats/server-json.ts';
+import { displayName } from '../input/input-file.ts';
 import { heedSignals } from '../output/clean-up.ts';
 import { createSideFile, type WholeFile } from '../output/whole-file.ts';
 import { RunError, UsageError } from '../plan/errors.ts';
@@ -32,6 +34,13 @@ export interface Assignment {
 }
 
 const PROGRESS_MS = 100;
+
+/** JSON that was read for requests that its sample did not have. */
+function checkRequests({ surveyed: { files } }: Assignment, ledger: Ledger): void {
+  const awaited = files.find(({ layout }) => layout.isWebLog && layout.isDoubtful);
+  if (awaited && !hasRequestKeys(ledger.keysSeen))
+    throw new RunError(`${displayName(awaited.file)} is JSON with no web server's request. Query it with logfold sql.`);
+}
 
 /** A key that no sample showed may be a late one, or a slip of the pen; only the whole input can tell. */
 function checkKeys({ work, surveyed: { schema } }: Assignment, ledger: Ledger): void {
@@ -145,6 +154,7 @@ export async function runWork(
     if (surveyed.pipes.size > 0) await heedSignals();
     rejects?.commit();
     checkTimeCondition(work, ledger);
+    checkRequests(assignment, ledger);
     checkKeys(assignment, ledger);
     await mergePhases(runner, work, runs, splitBytes / 2, deliver, ledger);
     for (const notice of noticesOf(assignment, ledger, options)) if (notice) options.onNotice?.(notice);

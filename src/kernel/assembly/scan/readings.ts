@@ -2,7 +2,7 @@
 // a log's own line might begin with. The first that the scanner takes holds. The wrappings of the file's sample are
 // tried first, which saves time, and settles the doubtful ones for scanners that take any line.
 
-import { BAR } from '../base/ascii';
+import { BAR, byteAt, ESCAPE } from '../base/ascii';
 import { endOf, NULL, span, startOf } from '../base/cells';
 import { countOf, skipBlanks } from '../base/search';
 import {
@@ -19,7 +19,7 @@ import {
 } from '../codes';
 import { joinPieces, RUNTIMES, takeJoinedPiece } from './containers';
 import { faultAt, fieldOf, refuse, setField } from './state';
-import { isPartial, textInside, wrapping } from './wrappings';
+import { isPartial, mayBeWrapped, textInside, wrapping } from './wrappings';
 
 let scanner = 0;
 let sampled = 0;
@@ -77,7 +77,8 @@ export function unwrap(lineStart: usize, start: usize, end: usize, row: usize): 
   }
   line = lineStart;
   const certain = possible(WRAP_CERTAIN, text);
-  core = without(certain, text);
+  const mayHaveMore = mayBeWrapped(startOf(text), endOf(text)) || byteAt(startOf(text)) === ESCAPE;
+  core = mayHaveMore ? without(certain, text) : text;
   setField(row, LINE_FIELD, sampled & WRAP_DOUBTFUL ? without(certain | sampled, core) : core);
   return RECORD;
 }
