@@ -132,3 +132,13 @@ describe('parts with no header', () => {
     expect((await answer('SELECT sum(status) FROM log', scratch(parts(lines, 2)))).values).toEqual([1000]);
   });
 });
+
+test.each([
+  [',-,$', 2],
+  [',[pcs],ms', 2],
+  [',,n/a', 3],
+  ['c,1,s', 3],
+])('a row of units under the header is no record: %s', async (row, count) => {
+  const input = fileWith(text(['name,n,cost', row, 'a,1,2.5', 'b,2,3']), 'a.csv');
+  expect((await answer('SELECT count(*) FROM log', input)).values).toEqual([count]);
+});

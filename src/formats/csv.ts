@@ -28,6 +28,7 @@ interface Shape {
 const MOST_TITLE_ROWS = 20;
 const DATA_CELL = /^(\d{1,4}[-/.:]\d|[\da-f]*:[\da-f]*:|\/|\w+:\/\/|[^@ ]+@[^@ ]+\.\w+$|[+-]?\d+$)/i;
 
+const UNIT = /^ ?([$€£¥%]|EUR|USD|°[CF]?|[mµn]?s|[kcm]?m|[km]?g|[kKMG]i?B|bytes|\[\D{1,12}\]) *$/;
 const PERIOD = /^(19|20)\d\d([-/][01]\d)?([-/][0-3]\d)?$/;
 
 const ANY_SEPARATOR = new RegExp(`[${codes.TABLE_SEPARATORS}]`);
@@ -108,6 +109,16 @@ function findHeader({ rows, laterRows, width }: Shape, hasHeader?: boolean): num
   return header.cells.some(comesAgain) && !header.cells.some(isAboveNumbers) ? -1 : index;
 }
 
+/** Whether the first row has only units, each above numbers. */
+function givesUnits([first, ...others]: readonly Row[]): boolean {
+  const filled = first?.cells.flatMap((cell, position) => (/[^\s-]/.test(cell) ? position : [])) ?? [];
+  const isAboveNumbers = (position: number) =>
+    others.filter(({ cells }) => /^[-\d.,]*\d$/.test(cells[position] ?? '')).length * 2 > others.length;
+  return (
+    filled.length > 0 && filled.every((position) => UNIT.test(first?.cells[position] ?? '') && isAboveNumbers(position))
+  );
+}
+
 function namesOf(header: readonly string[], width: number): string[] {
   const names = new Set<string>();
   const lastCopy = new Map<string, number>();
@@ -176,7 +187,10 @@ function tableLayout(sample: Sample, separators: readonly string[], hasHeader?: 
   const shape = bestShape(sample, separators);
   const headerIndex = findHeader(shape, hasHeader);
   const header = shape.rows[headerIndex];
-  const data = shape.rows.slice(headerIndex + 1);
+  const below = shape.rows.slice(headerIndex + 1);
+  const units = header && givesUnits(below) ? below[0] : undefined;
+  const data = units ? below.slice(1) : below;
+  const last = units ?? header;
   const width = columnCount(shape, header, data);
   const names = namesOf(header?.cells ?? [], width);
   const columns = looseColumns(names);
@@ -190,7 +204,7 @@ function tableLayout(sample: Sample, separators: readonly string[], hasHeader?: 
         : { names: [] },
     },
     columns,
-    headerLines: header ? header.line + header.text.split(/\r\n|[\r\n]/).length : 0,
+    headerLines: last ? last.line + last.text.split(/\r\n|[\r\n]/).length : 0,
     isSequential: data.some((row) => /[\r\n]/.test(row.text)),
     isHeaderGuessed: hasHeader === undefined && header !== undefined && !standsOut(header, data),
     isDoubtful: !isConvincing(sample, shape, header),
