@@ -99,3 +99,10 @@ test.each(Object.keys(RUNTIMES))(
     }
   },
 );
+
+test("pieces are joined across more than a batch of the other stream's lines, and a split's end", async () => {
+  const between = `${TIME} stderr F ${LINE}\n`.repeat(20_000);
+  const input = fileWith(`${TIME} stdout P ${LINE.slice(0, 30)}\n${between}${TIME} stdout F ${LINE.slice(30)}\n`);
+  const { counters } = await query('SELECT count(*) FROM log', { input, splitBytes: 100_000 });
+  expect(counters).toMatchObject({ records: 20_001, skipped_lines: 0 });
+});

@@ -185,7 +185,7 @@ export class ScanTask implements Source {
   private async scanLines({ start, stop, end, isLast }: Lines, consumer: Consumer): Promise<Address> {
     const { scanner, tally } = this;
     let cursor = start;
-    for (let needsMore = false; cursor < stop && !needsMore; ) {
+    for (let needsMore = false, mustGoOn = false; (cursor < stop || mustGoOn) && !needsMore; ) {
       const scanned = scanner.scan(cursor, stop, end, isLast);
       const toNote = this.work.keepsRejects ? scanned.skipped : Math.min(scanned.skipped, Number(!tally.firstSkip));
       for (let index = 0; index < toNote; index++) {
@@ -202,8 +202,8 @@ export class ScanTask implements Source {
       tally.headers += scanned.headers;
       tally.skipped += scanned.skipped;
       tally.indented += scanned.indented;
-      ({ cursor, needsMore } = scanned);
-      if (cursor >= stop) break;
+      ({ cursor, needsMore, mustGoOn } = scanned);
+      if (cursor >= stop && !mustGoOn) break;
       // The rows of one chunk may be thousands of times its size.
       consumer.flush(this.task, false);
       if (!(await this.task.proceed())) break;
