@@ -187,3 +187,16 @@ test('a key that * leaves out is told of, however the * is written', async () =>
   expect(await notices('SELECT /* all */ * FROM log')).toMatch(/late/);
   expect(await notices("SELECT a, ',*' FROM log")).toBe('');
 });
+
+test('greatest and least pass over a missing value', async () => {
+  const input = fileWith('a,b\n10,9\n,3\n5,\n', 'a.csv');
+  const { rows } = await query('SELECT greatest(a, b) AS most, least(a, b) AS fewest FROM log', {
+    input,
+    header: true,
+  });
+  expect(rows.map(Object.values)).toEqual([
+    ['10', '9'],
+    ['3', '3'],
+    ['5', '5'],
+  ]);
+});

@@ -22,9 +22,11 @@ export function compare(type: i32, outcomes: i32, left: usize, right: usize, row
   for (let row: usize = 0; row < rows; row++) {
     const one = cellAt(left, row);
     const other = cellAt(right, row);
-    const order = compareCells(type, one, other);
+    const isNull = <i32>(one === NULL) | <i32>(other === NULL);
+    // NULL points to no text that could be read as a number.
+    const order = type === LOOSE && isNull ? 0 : compareCells(type, one, other);
     const holds = <i64>((outcomes >>> (<i32>(order >= 0) + <i32>(order > 0))) & 1);
-    setCell(result, row, select(NULL, holds, <i32>(one === NULL) | <i32>(other === NULL)));
+    setCell(result, row, select(NULL, holds, isNull));
   }
   return result;
 }
