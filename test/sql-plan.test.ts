@@ -2,6 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { UsageError } from '../src/plan/errors.ts';
+import { cutStages } from '../src/schedule/cut-stages.ts';
 import { planQuery } from '../src/sql/plan-query.ts';
 import { topQuery } from '../src/sql/top-query.ts';
 import { randomQuery } from './sql/queries.ts';
@@ -45,8 +46,15 @@ describe('errors', () => {
     ['SELECT * FROM log a «JOIN» log b', '--to parquet'],
     ['SELECT * FROM log«,» log', '--to parquet'],
     ['SELECT row_number() «OVER» () FROM log', '--to parquet'],
-    ['SELECT path FROM log «UNION» SELECT path FROM log', '--to parquet'],
-    ['«WITH» a AS (SELECT 1) SELECT * FROM a', 'subquery in FROM'],
+    ['SELECT path FROM log «UNION» SELECT path FROM log', 'Write UNION ALL'],
+    ['SELECT path FROM log «EXCEPT» SELECT path FROM log', '--to parquet'],
+    ['SELECT path FROM log «UNION» ALL SELECT path, 1 FROM log', 'not 1 and 2'],
+    ['SELECT time FROM log «UNION» ALL SELECT 1 FROM log', 'Cannot mix a time with an integer'],
+    ['SELECT 1 FROM log LIMIT 1 «UNION» ALL SELECT 1 FROM log', 'in parentheses'],
+    ['WITH a AS (SELECT 1 FROM «a») SELECT * FROM a', 'No table is called "a"'],
+    ['WITH a AS (SELECT 1 FROM log), «A» AS (SELECT 2 FROM log) SELECT * FROM a', 'only once'],
+    ['WITH «a»(x, y) AS (SELECT 1 FROM log) SELECT * FROM a', 'more columns'],
+    ['WITH «RECURSIVE» a AS (SELECT 1 FROM a) SELECT * FROM a', 'RECURSIVE is not supported'],
     ['SELECT * FROM log WHERE bytes > («SELECT» 1)', 'only supported in FROM'],
     ['SELECT upper(«path»), count(*) FROM log', '"path" must be in GROUP BY'],
     ['SELECT path FROM log WHERE «count(*) > 1»', 'Use HAVING'],
@@ -117,6 +125,11 @@ describe('limits', () => {
   test.each([
     ['length', `SELECT '${'a'.repeat(300_000)}' FROM log`, /limit is 262144/],
     ['parentheses', `SELECT ${'('.repeat(100_000)}`, /limit is 200/],
+    [
+      'a WITH that doubles',
+      `WITH t0 AS (SELECT 1 FROM log), ${repeat(40, (at) => `t${at + 1} AS (SELECT * FROM t${at} UNION ALL SELECT * FROM t${at})`)} SELECT * FROM t40`,
+      /1000 SELECTs/,
+    ],
     ['a chain of operators', `SELECT 1${'*1'.repeat(100_000)} FROM log`, /limit is 200/],
     ['prefixes', `SELECT ${'NOT '.repeat(50_000)}`, /limit is 200/],
     ['subqueries', 'SELECT * FROM ('.repeat(10_000), /limit is 200/],
@@ -133,12 +146,12 @@ describe('limits', () => {
     ['greatest', nest(60, (inner) => `greatest(${inner}, status)`)],
     ['aliases', `bytes a0, ${repeat(60, (at) => `a${at} + a${at} a${at + 1}`)}`],
   ])('nested %s stays small', (_, list) => {
-    expect(plan(`SELECT DISTINCT ${list} FROM log GROUP BY bytes, status`).scan).toHaveLength(2);
+    expect(cutStages(plan(`SELECT DISTINCT ${list} FROM log GROUP BY bytes, status`)).scan).toHaveLength(2);
   });
 });
 
 describe('plans', () => {
-  const scanned = (sql, options) => plan(sql, options).scan.map(({ name }) => name);
+  const scanned = (sql, options) => cutStages(plan(sql, options)).scan.map(({ name }) => name);
 
   test('the scan gives only the columns that a result depends on', () => {
     expect(scanned('SELECT count(*) FROM (SELECT * FROM log ORDER BY path)')).toEqual([]);
@@ -146,11 +159,46 @@ describe('plans', () => {
     expect(scanned('SELECT line FROM log', { since: '24h' })).toEqual(['line', '$time']);
   });
 
-  test('several queries share one scan', () => {
-    const { scan, chains } = plan(['SELECT bytes FROM log', 'SELECT status, bytes FROM log']);
-    const read = chains.map(({ stages }) => stages[0].expressions.map(({ index }) => scan[index].name));
-    expect(scan).toHaveLength(2);
-    expect(read).toEqual([['bytes'], ['status', 'bytes']]);
+  test('several queries share one scan, and one table for the same keys', () => {
+    const texts = ['count(*)', 'sum(bytes)'].map((value) => `SELECT status, ${value} FROM log GROUP BY status`);
+    const { scan, stages } = cutStages(plan(texts));
+    expect(scan.map(({ name }) => name)).toEqual(['status', 'bytes']);
+    expect(stages.map(({ source, pipelines }) => [source.kind, pipelines.length])).toEqual([
+      ['scan', 1],
+      ['aggregate', 2],
+    ]);
+  });
+
+  test.each([
+    [
+      "SELECT * FROM (SELECT path, count(*) n FROM log WHERE bytes > 0 GROUP BY path ORDER BY n DESC) WHERE path <> '/' LIMIT 3",
+      [
+        'sort by count(1) DESC, path limit 3',
+        '  aggregate count(1) by path',
+        "    filter path <> '/'",
+        '      filter bytes > 0',
+        '        scan path, bytes',
+      ],
+    ],
+    [
+      'SELECT * FROM (SELECT path FROM log ORDER BY bytes LIMIT 3) WHERE path IS NULL',
+      ['filter is_null(path)', '  sort by bytes limit 3', '    scan path, bytes'],
+    ],
+    [
+      'WITH s AS (SELECT status, count(*) n FROM log GROUP BY 1) SELECT max(n) FROM (SELECT n FROM s UNION ALL SELECT status FROM s)',
+      [
+        'aggregate max(#1)',
+        '  union all',
+        '    project count(1)',
+        '      project status, count(1)',
+        '        [1] aggregate count(1) by status',
+        '          scan status',
+        '    project status',
+        '      same as [1]',
+      ],
+    ],
+  ])('EXPLAIN %s', (sql, lines) => {
+    expect(plan(`EXPLAIN ${sql}`).roots[0].rows.flat()).toEqual(lines);
   });
 
   test.each([
@@ -162,8 +210,8 @@ describe('plans', () => {
     ['SELECT n FROM (SELECT path, count(*) n FROM log GROUP BY 1) ORDER BY n', 'total', [], [true]],
     ['SELECT DISTINCT count(*) FROM log GROUP BY path', 'key', [0], [false, true]],
   ])('order and keys of %s', (sql, order, keyColumns, ordered) => {
-    const [chain] = plan(sql).chains;
-    expect(chain).toMatchObject({ order, keyColumns });
-    expect(chain.stages.flatMap((stage) => stage.ordered ?? [])).toEqual(ordered);
+    const { outputs, stages } = cutStages(plan(sql));
+    expect(outputs).toMatchObject([{ order, keyColumns }]);
+    expect(stages.flatMap(({ source }) => source.ordered ?? [])).toEqual(ordered);
   });
 });

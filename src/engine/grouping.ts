@@ -5,7 +5,7 @@ import * as codes from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
-import type { Aggregate, AggregateStage } from '../plan/plan.ts';
+import type { Aggregate, Aggregation } from '../plan/relation.ts';
 import type { ValueType } from '../plan/values.ts';
 
 interface GroupCell {
@@ -48,7 +48,7 @@ export class Grouping {
   readonly measures: Measure[] = [];
   readonly results: readonly Result[];
 
-  constructor({ keys, aggregates, ordered }: AggregateStage) {
+  constructor({ keys, aggregates, ordered }: Aggregation) {
     this.keys = keys;
     this.leadsWithHash = !ordered && keys.length > 0;
     this.results = aggregates.map((aggregate) => this.resultOf(aggregate));

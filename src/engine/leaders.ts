@@ -5,8 +5,7 @@
 // a bound that the leaders reach, and a lot whose sum is below it is dropped. The result stays exact.
 
 import { LOTS } from '../kernel/assembly/codes.ts';
-import type { AggregateStage } from '../plan/plan.ts';
-import type { Segment } from './work.ts';
+import { isFedOnlyBy, type Plan } from '../plan/plan.ts';
 
 /** Gives the figures of every thread, once all have brought theirs, or nothing if the phase has ended early. */
 export type Exchange = (own: Float64Array) => Promise<readonly Float64Array[] | undefined>;
@@ -21,8 +20,12 @@ export interface Ranking {
 const SLACK = 1 + 1e-9;
 
 /** Set where all that follows a grouping is a LIMIT on it, by a count or a sum of integers from the largest down. */
-export function rankingOf({ keys, aggregates }: AggregateStage, next: Segment | undefined): Ranking | undefined {
-  const sort = next?.stages.length === 0 ? next.gatherer : undefined;
+export function rankingOf(plan: Plan, feeder: number, stage: number): Ranking | undefined {
+  const { source, pipelines: [next, ...others] = [] } = plan.stages[stage] ?? {};
+  if (source?.kind !== 'aggregate' || others.length > 0 || !isFedOnlyBy(plan, feeder, stage)) return undefined;
+  const { keys, aggregates } = source;
+  const sort =
+    next?.operators.length === 0 && next.sink.kind === 'stage' ? plan.stages[next.sink.index]?.source : undefined;
   if (sort?.kind !== 'sort' || !sort.limit || sort.offset + sort.limit > LOTS / 2) return undefined;
   const [first] = sort.keys;
   if (!first?.descending || first.nullsFirst || first.expression.kind !== 'column') return undefined;

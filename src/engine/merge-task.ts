@@ -1,10 +1,9 @@
-// Merges one range of keys from the runs of an aggregate or a sort, and feeds the rows to the next segment.
+// Merges one range of keys from the runs of an aggregate or a sort, and feeds the rows to its stage's pipelines.
 
 import * as codes from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
-import type { AggregateStage, SortStage } from '../plan/plan.ts';
-import type { ValueType } from '../plan/values.ts';
+import type { Aggregation, Sort } from '../plan/relation.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import { runReader } from '../shuffle/runs.ts';
 import { Batch } from './batch.ts';
@@ -21,13 +20,12 @@ const SMALLEST_BUFFER = 4 << 10;
 interface Merger {
   readonly layout: Address;
   readonly measures: readonly Measure[];
-  readonly types: readonly ValueType[];
   readonly offset: number;
   readonly limit: number;
   columns(rows: number): Address[];
 }
 
-export function mergerFor(kernel: Kernel, stage: AggregateStage | SortStage): Merger {
+export function mergerFor(kernel: Kernel, stage: Aggregation | Sort): Merger {
   const { call } = kernel;
   const cell = (index: number) => call.mergedColumn(1 + index);
   if (stage.kind === 'sort') {
@@ -36,7 +34,6 @@ export function mergerFor(kernel: Kernel, stage: AggregateStage | SortStage): Me
     return {
       layout: sortLayout(kernel, cells),
       measures: [],
-      types: expressions.map(({ type }) => type),
       offset,
       limit,
       columns(rows) {
@@ -52,7 +49,6 @@ export function mergerFor(kernel: Kernel, stage: AggregateStage | SortStage): Me
   return {
     layout: grouping.layout(kernel),
     measures: grouping.measures,
-    types: [...grouping.keys, ...grouping.results].map(({ type }) => type),
     offset: 0,
     limit: Number.POSITIVE_INFINITY,
     columns(rows) {

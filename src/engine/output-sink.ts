@@ -1,10 +1,10 @@
-// The end of a chain: rows leave as bytes, or as packed columns.
+// The end of a plan: rows leave as bytes, or as packed columns.
 
 import * as codes from '../kernel/assembly/codes.ts';
 import { cellReader, TYPE_CODES } from '../kernel/cells.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
-import type { Chain } from '../plan/plan.ts';
+import type { Output } from '../plan/plan.ts';
 import type { Batch, Node } from './batch.ts';
 import { explained } from './operations.ts';
 import type { Sink } from './pipeline.ts';
@@ -14,12 +14,12 @@ const BLOCK_BYTES = 512 << 10;
 
 /** Hands rows over as packed columns, a batch at a time. */
 export class ColumnSink implements Sink {
-  private readonly chain: number;
+  private readonly index: number;
   private readonly output: Address;
   madeBytes = 0;
 
-  constructor(kernel: Kernel, chain: number) {
-    this.chain = chain;
+  constructor(kernel: Kernel, index: number) {
+    this.index = index;
     this.output = kernel.call.createOutput();
   }
 
@@ -35,7 +35,7 @@ export class ColumnSink implements Sink {
     const start = call.outputStart(this.output);
     const data = kernel.copyOut(start, start + call.outputLength(this.output));
     this.madeBytes += data.length;
-    task.send({ kind: 'rows', chain: this.chain, part: 0, rows, data, zone: kernel.clock.zone.name });
+    task.send({ kind: 'rows', output: this.index, part: 0, rows, data, zone: kernel.clock.zone.name });
   }
 
   finish(): [] {
@@ -75,7 +75,7 @@ function separated(count: number, separator: string, ending: string): string[] {
   return [...Array.from({ length: count }, (_label, index) => (index === 0 ? '' : separator)), ending];
 }
 
-function writerFor(kernel: Kernel, encoding: Encoding, { columns }: Chain): RowWriter {
+function writerFor(kernel: Kernel, encoding: Encoding, { columns }: Output): RowWriter {
   if (encoding === 'tsv') return new RowWriter(kernel, codes.TSV, separated(columns.length, '\t', '\n'));
   if (encoding === 'csv') return new RowWriter(kernel, codes.CSV, separated(columns.length, ',', '\n'));
   const opening = encoding === 'json' ? ',\n{' : '{';
@@ -86,8 +86,8 @@ function writerFor(kernel: Kernel, encoding: Encoding, { columns }: Chain): RowW
 /** Hands rows over as blocks of bytes, each for one part file. */
 export class ByteSink implements Sink {
   private readonly kernel: Kernel;
-  private readonly chainIndex: number;
-  private readonly chain: Chain;
+  private readonly index: number;
+  private readonly result: Output;
   private readonly parts: number;
   private readonly writer: RowWriter;
   /** With no key of its own, a row's first column is its key, as in Hadoop Streaming. */
@@ -96,13 +96,13 @@ export class ByteSink implements Sink {
   private rows = 0;
   private sentBytes = 0;
 
-  constructor(kernel: Kernel, chainIndex: number, chain: Chain, encoding: Encoding, parts = 1) {
+  constructor(kernel: Kernel, index: number, result: Output, encoding: Encoding, parts = 1) {
     this.kernel = kernel;
-    this.chainIndex = chainIndex;
-    this.chain = chain;
+    this.index = index;
+    this.result = result;
     this.parts = parts;
-    this.writer = writerFor(kernel, encoding, chain);
-    this.keyColumns = chain.keyColumns.length > 0 ? chain.keyColumns : [0];
+    this.writer = writerFor(kernel, encoding, result);
+    this.keyColumns = result.keyColumns.length > 0 ? result.keyColumns : [0];
     this.keyWriter = new RowWriter(kernel, codes.TSV, separated(this.keyColumns.length, '\t', ''));
   }
 
@@ -111,11 +111,11 @@ export class ByteSink implements Sink {
   }
 
   inputs(columns: readonly Expression[]): readonly Expression[] {
-    return this.chain.partition ? [...columns, this.chain.partition] : columns;
+    return this.result.partition ? [...columns, this.result.partition] : columns;
   }
 
   take(batch: Batch, inputs: readonly Node[]): void {
-    const columns = inputs.slice(0, this.chain.columns.length);
+    const columns = inputs.slice(0, this.result.columns.length);
     const partition = inputs[columns.length];
     const parts = partition
       ? this.chosenParts(batch, partition)
@@ -140,7 +140,7 @@ export class ByteSink implements Sink {
         : [this.rows, length];
       if (rows === 0) continue;
       const data = kernel.copyOut(call.outputStart(output) + start, call.outputStart(output) + end);
-      task.send({ kind: 'rows', chain: this.chainIndex, part, rows, data });
+      task.send({ kind: 'rows', output: this.index, part, rows, data });
       start = end;
     }
     call.clearOutput(output);

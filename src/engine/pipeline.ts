@@ -1,15 +1,16 @@
-// A segment of a chain, compiled: its filters, and the columns that its sink takes.
+// A pipeline, compiled: its filters, and the columns that its sink takes.
 
 import type { Expression } from '../plan/expression.ts';
+import type { Pipeline } from '../plan/plan.ts';
 import type { Run, SpillFile } from '../shuffle/runs.ts';
 import type { Batch, Node } from './batch.ts';
 import type { Compiler } from './compiler.ts';
 import type { Exchange } from './leaders.ts';
-import type { Segment, TaskContext } from './work.ts';
+import type { TaskContext } from './work.ts';
 
-/** Where a segment's rows end up. One sink serves all of a thread's tasks in a phase. */
+/** Where rows end up. One sink serves all of a thread's tasks and pipelines in a phase. */
 export interface Sink {
-  /** What it needs of each row. `columns` are the segment's own result. */
+  /** What it needs of each row. `columns` are what the pipeline gives. */
   inputs(columns: readonly Expression[]): readonly Expression[];
   take(batch: Batch, inputs: readonly Node[], task: TaskContext): void;
   /** All the bytes of output that it has made. */
@@ -26,23 +27,23 @@ export interface Sink {
   finish(isWanted: boolean): Run[];
 }
 
-export class Pipeline {
+export class CompiledPipeline {
   readonly sink: Sink;
   private readonly filters: Node[];
   /** The filters from this place on are the terms of a counted one. */
   private readonly firstCounted: number | undefined;
   readonly inputs: readonly Node[];
 
-  constructor(compiler: Compiler, columns: readonly Node[], filters: readonly Node[], segment: Segment, sink: Sink) {
+  constructor(compiler: Compiler, columns: readonly Node[], filters: readonly Node[], pipeline: Pipeline, sink: Sink) {
     this.sink = sink;
     this.filters = [...filters];
     let current = columns;
     const compilerFor = (scope: readonly Node[]) => compiler.over((index) => scope[index] as Node);
-    for (const stage of segment.stages) {
+    for (const operator of pipeline.operators) {
       const compile = compilerFor(current);
-      if (stage.kind === 'filter' && stage.isCounted) this.firstCounted = this.filters.length;
-      if (stage.kind === 'filter') this.filters.push(...termsOf(stage.condition).map(compile));
-      else current = stage.expressions.map(compile);
+      if (operator.kind === 'filter' && operator.isCounted) this.firstCounted = this.filters.length;
+      if (operator.kind === 'filter') this.filters.push(...termsOf(operator.condition).map(compile));
+      else current = operator.expressions.map(compile);
     }
     const result = current.map(({ type }, index): Expression => ({ kind: 'column', index, type }));
     this.inputs = sink.inputs(result).map(compilerFor(current));

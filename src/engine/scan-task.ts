@@ -1,4 +1,4 @@
-// Reads one split: chunks of lines through the scanner, and each batch of records into every chain.
+// Reads one split: chunks of lines through the scanner, and each batch of records into every pipeline.
 
 import { reasonText } from '../formats/reasons.ts';
 import type { Scanner } from '../formats/scanner.ts';

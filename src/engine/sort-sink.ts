@@ -2,7 +2,7 @@ import * as codes from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
 import type { Address, ColumnEntry, Kernel } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
-import type { SortStage } from '../plan/plan.ts';
+import type { Sort } from '../plan/relation.ts';
 import type { Run, SpillFile } from '../shuffle/runs.ts';
 import type { Batch, Node } from './batch.ts';
 import { listNodes } from './operations.ts';
@@ -18,7 +18,7 @@ interface SortedRow {
   readonly cells: readonly Expression[];
 }
 
-export function sortedRowOf(stage: SortStage): SortedRow {
+export function sortedRowOf(stage: Sort): SortedRow {
   const keys = stage.keys.map(({ expression, descending, nullsFirst }) => ({
     expression,
     type: TYPE_CODES[expression.type],
@@ -47,7 +47,7 @@ export class SortSink implements Sink {
   private readonly needed: number;
   private rowsTaken = 0;
 
-  constructor(kernel: Kernel, stage: SortStage, memory: ThreadMemory) {
+  constructor(kernel: Kernel, stage: Sort, memory: ThreadMemory) {
     this.row = sortedRowOf(stage);
     this.memory = memory;
     this.gathered = memory.gather(sortLayout(kernel, this.row.cells), 0);

@@ -1,21 +1,12 @@
 // The plain data that passes between whoever coordinates a run and the threads that do its work.
 //
-// A run is a series of phases. The first scans the input, in splits, for every chain at once. Each later one merges
-// the runs that an aggregate or a sort left behind, in ranges of keys. Between two such stages rows only stream.
+// A run takes the stages of its plan in turn. A scan's tasks are splits of the input, and a merge's are ranges of the keys
+// in the runs that earlier stages left.
 
 import type { FileSetup } from '../formats/scanner.ts';
 import type { Reading } from '../formats/schema.ts';
 import type { InputFile } from '../input/input-file.ts';
-import type {
-  AggregateStage,
-  Chain,
-  FilterStage,
-  MapStage,
-  Plan,
-  ProjectStage,
-  ReduceStage,
-  SortStage,
-} from '../plan/plan.ts';
+import type { Plan } from '../plan/plan.ts';
 import type { ClockState, Settings } from '../plan/settings.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 
@@ -71,17 +62,16 @@ export interface Split {
   readonly directive?: string | undefined;
 }
 
-/** A phase has its own `clock` once a scan has shown all of the log's. */
-export type Phase = { readonly clock?: ClockState | undefined } & (
+/** One attempt at a stage. It has its own `clock` once a scan has shown all of the log's. */
+export type Phase = { readonly stage: number; readonly clock?: ClockState | undefined } & (
   | { readonly kind: 'scan'; readonly tasks: readonly Split[] }
-  // Feeds a chain's segment, from 1 on, with what the segment before it gathered.
-  | { readonly kind: 'merge'; readonly tasks: readonly KeyRange[]; readonly chain: number; readonly segment: number }
+  | { readonly kind: 'merge'; readonly tasks: readonly KeyRange[] }
 );
 
 /** Rows in their final form. */
 export interface RowBlock {
   readonly kind: 'rows';
-  readonly chain: number;
+  readonly output: number;
   readonly part: number;
   readonly rows: number;
   readonly data: Uint8Array<ArrayBuffer>;
@@ -133,39 +123,6 @@ export interface TaskContext {
   proceed(): boolean | Promise<boolean>;
   /** Says that no later task is needed. */
   suffice(): void;
-}
-
-/** Stages through which rows stream, and the one that gathers them. A chain's last segment ends in its output. */
-export interface Segment {
-  readonly stages: readonly (FilterStage | ProjectStage)[];
-  /** Set where a job's `map` takes the rows; the gatherer or the output then gets what that emits. */
-  readonly mapper?: MapStage | undefined;
-  readonly gatherer: AggregateStage | SortStage | ReduceStage | undefined;
-}
-
-export function segmentsOf({ stages }: Chain): Segment[] {
-  const segments: Segment[] = [];
-  let streaming: (FilterStage | ProjectStage)[] = [];
-  let mapper: MapStage | undefined;
-  for (const stage of stages) {
-    if (stage.kind === 'filter' || stage.kind === 'project') {
-      streaming.push(stage);
-    } else if (stage.kind === 'map') {
-      mapper = stage;
-    } else {
-      segments.push({ stages: streaming, mapper, gatherer: stage });
-      streaming = [];
-      mapper = undefined;
-    }
-  }
-  return [...segments, { stages: streaming, mapper, gatherer: undefined }];
-}
-
-/** Whether tasks may share the merge of a stage's runs, and by which first columns its keys must stay together. */
-export function cutsOf(stage: NonNullable<Segment['gatherer']>) {
-  // Only one task can count off the rows of a window.
-  const hasWindow = stage.kind === 'sort' && (stage.offset > 0 || stage.limit !== undefined);
-  return { isDivisible: !hasWindow, groupKey: stage.kind === 'reduce' ? stage.groupKey : undefined };
 }
 
 /** The objects that the work is made of. Expressions share their parts, so each is visited once. */

@@ -3,7 +3,7 @@
 import { derivedColumns } from '../functions/derived.ts';
 import { LINE_FIELD } from '../kernel/assembly/codes.ts';
 import { constant, type Expression, operation } from '../plan/expression.ts';
-import { isRecordTime, type Schema } from '../plan/plan.ts';
+import { isRecordTime, type Schema } from '../plan/schema.ts';
 import { type Column, isText, type ValueType } from '../plan/values.ts';
 import { type ClientSource, clientColumns } from './client.ts';
 import { field, type Layout, listed, type ScannerSetup } from './format.ts';

@@ -2,13 +2,14 @@
 // plan uses its value, as a number or in an order, it gets the sum.
 
 import { type Expression, operation } from '../plan/expression.ts';
-import type { Chain, Plan } from '../plan/plan.ts';
-import { isNumeric, isText } from '../plan/values.ts';
+import type { LogicalPlan } from '../plan/plan.ts';
+import { inputsOf, type Relation, traceColumns, withExpressions, withInputs } from '../plan/relation.ts';
+import { type Column, isNumeric, isText } from '../plan/values.ts';
 
 const NAME = /^(json\.)?(upstream.*time|u(rt|ct|ht))$/i;
 const BY_VALUE = ['compareByValue', 'orderByValue'];
 
-/** Which of a stage's input columns may hold lists. */
+/** Which of a relation's columns may hold lists. */
 type Lists = readonly boolean[];
 
 function mayBeList(value: Expression, lists: Lists): boolean {
@@ -39,38 +40,27 @@ function rewriterFor(lists: Lists) {
   return { asValue, asWritten };
 }
 
-function rewriteChain(chain: Chain, scanned: Lists): Chain {
-  let lists = scanned;
-  const stages = chain.stages.map((stage): Chain['stages'][number] => {
-    const { asValue, asWritten } = rewriterFor(lists);
-    const passOn = (values: readonly Expression[]) => {
-      lists = values.map((value) => mayBeList(value, lists));
-      return values.map(asWritten);
-    };
-    switch (stage.kind) {
-      case 'filter':
-        return { ...stage, condition: asWritten(stage.condition) };
-      case 'project':
-        return { ...stage, expressions: passOn(stage.expressions) };
-      case 'aggregate': {
-        const aggregates = stage.aggregates.map((aggregate) => ({
-          ...aggregate,
-          argument: (aggregate.kind.startsWith('count') ? asWritten : asValue)(aggregate.argument),
-        }));
-        return { ...stage, aggregates, keys: passOn(stage.keys) };
-      }
-      case 'sort': {
-        const keys = stage.keys.map((key) => ({ ...key, expression: asValue(key.expression) }));
-        return { ...stage, keys, expressions: passOn(stage.expressions) };
-      }
-      default:
-        return stage;
-    }
-  });
-  return { ...chain, stages };
+function summing(relation: Relation, lists: Lists): Relation {
+  const { asValue, asWritten } = rewriterFor(lists);
+  const rewritten = withExpressions(relation, asWritten);
+  if (relation.kind === 'sort' && rewritten.kind === 'sort')
+    return { ...rewritten, keys: relation.keys.map((key) => ({ ...key, expression: asValue(key.expression) })) };
+  if (relation.kind !== 'aggregate' || rewritten.kind !== 'aggregate') return rewritten;
+  const aggregates = relation.aggregates.map((aggregate) => ({
+    ...aggregate,
+    argument: (aggregate.kind.startsWith('count') ? asWritten : asValue)(aggregate.argument),
+  }));
+  return { ...rewritten, aggregates };
 }
 
-export function withSummedLists(plan: Plan): Plan {
-  const lists = plan.scan.map(({ name }) => NAME.test(name));
-  return lists.includes(true) ? { ...plan, chains: plan.chains.map((chain) => rewriteChain(chain, lists)) } : plan;
+export function withSummedLists(plan: LogicalPlan): LogicalPlan {
+  const isList = ({ name }: Column) => NAME.test(name);
+  const listsOf = traceColumns(plan.roots, isList, mayBeList);
+  const done = new Map<Relation, Relation>();
+  const rewrite = (relation: Relation): Relation =>
+    done.getOrInsertComputed(relation, () => {
+      const lists = listsOf.get(inputsOf(relation)[0] as Relation) ?? [];
+      return withInputs(lists.includes(true) ? summing(relation, lists) : relation, rewrite);
+    });
+  return { ...plan, roots: plan.roots.map(rewrite) };
 }

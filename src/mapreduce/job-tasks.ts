@@ -5,7 +5,8 @@ import type { Sink } from '../engine/pipeline.ts';
 import type { ThreadMemory } from '../engine/thread-memory.ts';
 import type { Work } from '../engine/work.ts';
 import type { Kernel } from '../kernel/kernel.ts';
-import type { JobCode, MapStage } from '../plan/plan.ts';
+import type { JobCode } from '../plan/plan.ts';
+import type { Mapper } from '../plan/relation.ts';
 import { LateKeys } from './late-keys.ts';
 import { LoadedJob } from './loaded-job.ts';
 import { MapSink } from './map-sink.ts';
@@ -15,7 +16,7 @@ import { ShuffleOutput } from './shuffle-output.ts';
 
 export { holdingOutput } from './held-output.ts';
 
-/** The sink of a chain's result, and the columns that it takes. */
+/** The sink of the job's result, and the columns that it takes. */
 type ResultSink = () => readonly [Sink, readonly Node[]];
 
 export class JobTasks {
@@ -31,7 +32,7 @@ export class JobTasks {
     this.resultSink = resultSink;
   }
 
-  mapper(stage: MapStage, memory: ThreadMemory): MapSink {
+  mapper(stage: Mapper, memory: ThreadMemory): MapSink {
     const { kernel, job } = this;
     const output = job.definition.reduce ? new ShuffleOutput(kernel, job, memory) : this.result();
     return new MapSink(kernel, job, stage, output, LateKeys.of(this.work));

@@ -4,7 +4,7 @@ import type { Tally, TaskContext } from '../engine/work.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { interruptibly } from '../output/clean-up.ts';
 import type { Expression } from '../plan/expression.ts';
-import type { MapStage } from '../plan/plan.ts';
+import type { Mapper } from '../plan/relation.ts';
 import type { Run } from '../shuffle/runs.ts';
 import { InputRecord } from './input-record.ts';
 import type { LateKeys } from './late-keys.ts';
@@ -21,7 +21,7 @@ export class MapSink implements Sink {
   private emitted = 0;
   private isMapping = false;
 
-  constructor(kernel: Kernel, job: LoadedJob, { fields }: MapStage, output: Output, lateKeys: LateKeys | undefined) {
+  constructor(kernel: Kernel, job: LoadedJob, { fields }: Mapper, output: Output, lateKeys: LateKeys | undefined) {
     this.lateKeys = lateKeys;
     this.job = job;
     this.output = output;

@@ -84,7 +84,7 @@ export class TextOutput implements Output {
     this.job.guarded(() => {
       for (const [part, { out, rows }] of this.parts) {
         const data = new Uint8Array(out.bytes.buffer, 0, out.length);
-        if (rows > 0) this.task?.send({ kind: 'rows', chain: 0, part, rows, data });
+        if (rows > 0) this.task?.send({ kind: 'rows', output: 0, part, rows, data });
       }
     });
     this.parts.clear();

@@ -1,7 +1,7 @@
 import type { Column } from '../plan/values.ts';
 
 type Deliver = (block: {
-  chain?: number;
+  output?: number;
   part: number;
   rows: number;
   data: Uint8Array;

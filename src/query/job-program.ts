@@ -7,7 +7,9 @@ import type { Job } from '../mapreduce/define-job.ts';
 import { LoadedJob } from '../mapreduce/loaded-job.ts';
 import { outputTypes } from '../mapreduce/outputs.ts';
 import { UsageError } from '../plan/errors.ts';
-import type { Chain, JobCode, Plan, Schema } from '../plan/plan.ts';
+import type { JobCode, LogicalPlan } from '../plan/plan.ts';
+import type { Relation } from '../plan/relation.ts';
+import type { Schema } from '../plan/schema.ts';
 import type { Column } from '../plan/values.ts';
 import { quotedName } from '../sql/lexer.ts';
 import { type PlanOptions, planQuery } from '../sql/plan-query.ts';
@@ -41,22 +43,20 @@ function columnsOf(job: Job): Column[] {
   return [...keys, ...values];
 }
 
-function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions): Plan {
+function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions): LogicalPlan {
   if (options.partitionBy !== undefined)
     throw new UsageError('--partition-by is for queries. Give the job a partition(key, reducers) function.');
   const fields = job.format && fieldsOf(job, schema);
   const list = (fields ?? ['line']).map(quotedName);
-  const { chains, ...plan } = planQuery(`SELECT ${list.join(', ')} FROM log`, schema, options);
-  const stages: Chain['stages'][number][] = [
-    ...(chains[0] as Chain).stages,
-    { kind: 'map', fields, combines: Boolean(job.combine) },
-  ];
-  if (job.reduce) {
-    const parts = job.key.parts.slice(0, groupParts(job));
-    stages.push({ kind: 'reduce', groupKey: parts.map((part) => (part === 'text' ? 'text' : 'integer')) });
-  }
-  const chain: Chain = { stages, columns: columnsOf(job), order: job.reduce ? 'key' : 'input', keyColumns: [] };
-  return { ...plan, chains: [chain], job: code };
+  const { roots } = planQuery(`SELECT ${list.join(', ')} FROM log`, schema, options);
+  const pairs: Relation = { kind: 'map', fields, combines: Boolean(job.combine), input: roots[0] as Relation };
+  const parts = job.reduce && job.key.parts.slice(0, groupParts(job));
+  const groupKey = parts?.map((part) => (part === 'text' ? 'text' : 'integer'));
+  return {
+    roots: [groupKey ? { kind: 'reduce', groupKey, input: pairs } : pairs],
+    outputs: [{ columns: columnsOf(job), order: job.reduce ? 'key' : 'input', keyColumns: [] }],
+    job: code,
+  };
 }
 
 export async function jobProgram(

@@ -1,6 +1,7 @@
 // Jobs that take only the page views of a web server's log, and tell how many requests that leaves out.
 
-import type { Plan } from '../plan/plan.ts';
+import type { LogicalPlan } from '../plan/plan.ts';
+import { type Relation, withInputs } from '../plan/relation.ts';
 
 export interface PageViewJob {
   /** What runs on any other log, where each record is a view even if a column of its own is called `page_view`. */
@@ -10,12 +11,10 @@ export interface PageViewJob {
 }
 
 /** The job's WHERE is its last filter, so it counts only among the requests that the user's options keep. */
-export function countingLeftOut(plan: Plan): Plan {
-  const chains = plan.chains.map((chain) => {
-    const last = chain.stages.findLast(({ kind }) => kind === 'filter');
-    return { ...chain, stages: chain.stages.map((stage) => (stage === last ? { ...stage, isCounted: true } : stage)) };
-  });
-  return { ...plan, chains };
+export function countingLeftOut(plan: LogicalPlan): LogicalPlan {
+  const counting = (relation: Relation): Relation =>
+    relation.kind === 'filter' ? { ...relation, isCounted: true } : withInputs(relation, counting);
+  return { ...plan, roots: plan.roots.map(counting) };
 }
 
 export function leftOutText(requests: number): string {

@@ -7,9 +7,11 @@ import type { InputFile } from '../input/input-file.ts';
 import type { RemoteJobFolder } from '../output/hdfs-folder.ts';
 import type { Result } from '../output/result.ts';
 import { UsageError } from '../plan/errors.ts';
-import { type Chain, hasColumn, isRecordTime, type Plan, type Schema } from '../plan/plan.ts';
+import type { LogicalPlan, Output, Plan } from '../plan/plan.ts';
+import { hasColumn, isRecordTime, type Schema } from '../plan/schema.ts';
 import type { Settings } from '../plan/settings.ts';
 import { isLongScan } from '../runners/threads.ts';
+import { cutStages } from '../schedule/cut-stages.ts';
 import { type PlanOptions, planQuery } from '../sql/plan-query.ts';
 import { adviceOn } from './advice.ts';
 import { withClusterDefaults } from './cluster-options.ts';
@@ -37,7 +39,7 @@ export interface PrepareOptions extends SurveyOptions {
 /** What a run computes, where that is not a SQL text. */
 export interface Program {
   survey(options: SurveyOptions): Promise<Survey>;
-  plan(schema: Schema, options: PlanOptions): Plan;
+  plan(schema: Schema, options: PlanOptions): LogicalPlan;
   readonly requestsOnly: boolean;
   /** A job's threads have heaps of their own size, and so cannot start before it is planned. */
   readonly isJob?: boolean;
@@ -50,7 +52,7 @@ export interface PreparedQuery extends Result<Counters> {
   close(): void;
 }
 
-function checkParts({ order }: Chain, { reducers = 1, partitionBy }: PrepareOptions): void {
+function checkParts({ order }: Output, { reducers = 1, partitionBy }: PrepareOptions): void {
   if (reducers > 1 && order === 'total')
     throw new UsageError('ORDER BY and LIMIT hold over all rows, so they allow only --reducers 1.');
   if (reducers === 1 && partitionBy !== undefined)
@@ -78,13 +80,15 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
   try {
     const { where, since, until, partitionBy } = options;
     const planOptions = { settings: surveyed.settings, where, since, until, partitionBy };
-    const plan = withSummedLists(
-      options.pageViews && files.some(({ layout }) => layout.isWebLog)
-        ? countingLeftOut(planQuery(sql, schema, planOptions))
-        : (program?.plan(schema, planOptions) ?? planQuery(options.pageViews?.otherSql ?? sql, schema, planOptions)),
+    const plan = cutStages(
+      withSummedLists(
+        options.pageViews && files.some(({ layout }) => layout.isWebLog)
+          ? countingLeftOut(planQuery(sql, schema, planOptions))
+          : (program?.plan(schema, planOptions) ?? planQuery(options.pageViews?.otherSql ?? sql, schema, planOptions)),
+      ),
     );
-    const chain = plan.chains[0] as Chain;
-    checkParts(chain, options);
+    const output = plan.outputs[0] as Output;
+    checkParts(output, options);
     const settings = await settingsFor(plan, surveyed);
     const used = plan.scan.map(({ name }) => name);
     for (const message of adviceOn(surveyed, options)) options.onNotice?.(message);
@@ -116,7 +120,7 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
         readings,
         encoding,
         // Rows in input order have no key, and go to one part unless the user picks.
-        parts: chain.order === 'input' && partitionBy === undefined ? 1 : options.reducers,
+        parts: output.order === 'input' && partitionBy === undefined ? 1 : options.reducers,
         inputEncoding: surveyed.encoding,
         keepsRejects,
         mayStopEarly:
@@ -130,8 +134,8 @@ export async function prepareQuery(source: string | Program, given: PrepareOptio
       return runWork({ work, surveyed, splits, threads, splitBytes, bound }, options, deliver);
     };
     return {
-      columns: chain.columns,
-      order: chain.order,
+      columns: output.columns,
+      order: output.order,
       writerBytes,
       inputs: [...files, ...surveyed.copies].map(({ file }) => file),
       close: surveyed.close,

@@ -1,6 +1,6 @@
-// Takes a plan through its phases: the scan, and then each chain's merges in turn.
+// Takes a plan through its phases: the scan, and then each merge in turn.
 
-import { type Block, cutsOf, type Split, segmentsOf, type Tally, type Work } from '../engine/work.ts';
+import type { Block, Split, Tally, Work } from '../engine/work.ts';
 import { displayName } from '../input/input-file.ts';
 import { RunError } from '../plan/errors.ts';
 import type { ClockState } from '../plan/settings.ts';
@@ -8,7 +8,7 @@ import { errorOf } from '../runners/failure.ts';
 import type { PhaseListener, Runner } from '../runners/runner.ts';
 import { isLongScan } from '../runners/threads.ts';
 import { keyRanges } from '../shuffle/key-ranges.ts';
-import type { Run } from '../shuffle/runs.ts';
+import { joinRuns, type StageRuns } from '../shuffle/runs.ts';
 import { Clock } from '../time/clock.ts';
 import { Ledger, type SkipBound } from './ledger.ts';
 
@@ -52,7 +52,7 @@ class WrongClock extends Error {}
 /** `zonesUsed` has each task's last zone, or undefined for a task that had cut times into periods before its clock moved. */
 function checkClock({ plan }: Work, clock: Clock, zonesUsed: ReadonlySet<string | undefined>, hasPipe: boolean): void {
   const { name } = clock.zone;
-  const gathers = plan.chains.some((chain) => segmentsOf(chain)[0]?.gatherer);
+  const gathers = plan.stages.length > 1;
   if (!gathers || zonesUsed.values().every((zone) => zone === name)) return;
   if (!hasPipe) throw new WrongClock();
   if (zonesUsed.has(undefined))
@@ -83,7 +83,7 @@ export async function scanPhase(
   allSplits: readonly Split[],
   bound: SkipBound,
   deliver: Deliver,
-): Promise<{ ledger: Ledger; runs: Run[][] }> {
+): Promise<{ ledger: Ledger; runs: StageRuns }> {
   const weight = allSplits.reduce(
     (sum, { input, start, end }) => sum + (input.isPlain ? end - start : input.file.size * PACKED_WEIGHT),
     0,
@@ -110,8 +110,12 @@ export async function scanPhase(
         if (!clock && task === splits.length - 1) checkClock(work, ledger.clock, zonesUsed, options.isMainOnly);
       },
     };
+    if (work.plan.stages[0]?.source.kind !== 'scan') return { ledger, runs: new Map() };
     try {
-      return { ledger, runs: await runner.runPhase({ kind: 'scan', tasks: splits, clock }, listener, options) };
+      return {
+        ledger,
+        runs: await runner.runPhase({ kind: 'scan', stage: 0, tasks: splits, clock }, listener, options),
+      };
     } catch (error) {
       // Tables already hold the misread lines, so the scan starts over; what it has delivered was right, and stands.
       if (error instanceof WrongStart) [splits, delivered] = [resplit(splits, error), error.task + 1];
@@ -124,24 +128,23 @@ export async function scanPhase(
 export async function mergePhases(
   runner: Runner,
   { plan }: Work,
-  scanned: readonly Run[][],
+  scanned: StageRuns,
   rangeBytes: number,
   deliver: Deliver,
   ledger: Ledger,
 ): Promise<void> {
-  for (const [chain, stages] of plan.chains.entries()) {
-    let runs = scanned[stages.sharesStartOf ?? chain] ?? [];
-    for (const [index, { gatherer }] of segmentsOf(stages).entries()) {
-      if (!gatherer) break;
-      const { isDivisible, groupKey } = cutsOf(gatherer);
-      const tasks = keyRanges(runs, isDivisible ? rangeBytes : Number.POSITIVE_INFINITY, groupKey);
-      const isLong = runs.reduce((sum, { start, end }) => sum + end - start, 0) > LONG_MERGE_BYTES;
-      const gathered = await runner.runPhase(
-        { kind: 'merge', tasks, chain, segment: index + 1, clock: { zone: ledger.clock.zone.name } },
-        { block: deliver, done: (_task, tally) => ledger.addJobCounters(tally) },
-        { isLong },
-      );
-      runs = gathered[0] ?? [];
-    }
+  const waiting = new Map(scanned);
+  const clock = { zone: ledger.clock.zone.name };
+  for (const [stage, { source }] of plan.stages.entries()) {
+    if (source.kind === 'scan') continue;
+    const runs = waiting.get(stage) ?? [];
+    waiting.delete(stage);
+    const isLong = runs.reduce((sum, { start, end }) => sum + end - start, 0) > LONG_MERGE_BYTES;
+    const left = await runner.runPhase(
+      { kind: 'merge', stage, tasks: keyRanges(source, runs, rangeBytes), clock },
+      { block: deliver, done: (_task, tally) => ledger.addJobCounters(tally) },
+      { isLong },
+    );
+    for (const [fed, all] of joinRuns([waiting, left])) waiting.set(fed, all);
   }
 }

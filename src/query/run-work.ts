@@ -9,7 +9,7 @@ import { heedSignals } from '../output/clean-up.ts';
 import { createSideFile, type WholeFile } from '../output/whole-file.ts';
 import { RunError, UsageError } from '../plan/errors.ts';
 import { freeBlock } from '../plan/free-block.ts';
-import { hasColumn } from '../plan/plan.ts';
+import { hasColumn } from '../plan/schema.ts';
 import { isOnCluster } from '../runners/cluster/options.ts';
 import { LocalRunner } from '../runners/local.ts';
 import type { Runner } from '../runners/runner.ts';

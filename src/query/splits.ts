@@ -1,6 +1,6 @@
 // Cuts a run's input into the tasks of its scan.
 
-import { type Split, segmentsOf } from '../engine/work.ts';
+import type { Split } from '../engine/work.ts';
 import type { Layout } from '../formats/format.ts';
 import { type InputFile, isRemote } from '../input/input-file.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -18,19 +18,24 @@ const MOST_SPLITS = 50_000;
 type SplitSize = (bytesLeft: number) => number;
 
 export function splitSizeOf(
-  { chains }: Plan,
+  { stages }: Plan,
   files: readonly { file: InputFile }[],
   threads: number,
   keepsRejects: boolean,
 ): SplitSize {
   const least = files.some(({ file }) => isRemote(file.path)) ? REMOTE_SPLIT_BYTES : SPLIT_BYTES;
+  const pipelines = stages[0]?.pipelines ?? [];
   // A combiner only sees one task's pairs at a time.
-  if (chains.some(({ stages }) => stages.some((stage) => stage.kind === 'map' && stage.combines))) {
+  if (pipelines.some(({ mapper }) => mapper?.combines)) {
     const totalBytes = files.reduce((sum, { file }) => sum + file.size, 0);
     return () => Math.max(least, Math.ceil(totalBytes / threads / COMBINING_TASKS));
   }
   // What a task writes must wait for the tasks before it.
-  if (keepsRejects || chains.some((chain) => segmentsOf(chain)[0]?.gatherer?.kind !== 'aggregate')) return () => least;
+  if (
+    keepsRejects ||
+    pipelines.some(({ sink }) => sink.kind === 'output' || stages[sink.index]?.source.kind !== 'aggregate')
+  )
+    return () => least;
   // A log's keys come and go with time, so threads that work far apart share few of them. The last splits are small,
   // so that all threads end together.
   return (bytesLeft) => Math.max(least, Math.min(Math.ceil(bytesLeft / threads / 2), LARGEST_SPLIT_BYTES));

@@ -4,7 +4,7 @@ import type { Work } from '../engine/work.ts';
 import { hasDayAndMonth } from '../formats/record-time.ts';
 import { SAW_AMBIGUOUS_ZONE, SAW_OTHER_OFFSET, SAW_YEARLESS_TIME } from '../kernel/assembly/codes.ts';
 import { RunError } from '../plan/errors.ts';
-import { isRecordTime } from '../plan/plan.ts';
+import { isRecordTime } from '../plan/schema.ts';
 import { quote } from '../sql/place.ts';
 import { counted, type Ledger } from './ledger.ts';
 import type { QueryOptions } from './options.ts';

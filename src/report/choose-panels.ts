@@ -1,5 +1,5 @@
 import { TIME_KEYS } from '../formats/record-time.ts';
-import { isRecordTime, RECORD_TIME } from '../plan/plan.ts';
+import { isRecordTime, RECORD_TIME } from '../plan/schema.ts';
 import { sampleColumns } from '../query/inspect.ts';
 import type { Survey } from '../query/survey.ts';
 import { accessPanels, generalPanels, PANELS_BY_FORMAT, type Panel } from './panels.ts';

@@ -1,4 +1,4 @@
-// The panels of each format, as SQL. Panels with the same text share one chain of the scan.
+// The panels of each format, as SQL. Panels with the same text share one result.
 
 import { quotedName } from '../sql/lexer.ts';
 import type { PanelResult } from './overview.ts';

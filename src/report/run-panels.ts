@@ -6,7 +6,7 @@ import { cellReader } from '../kernel/cells.ts';
 import { Kernel } from '../kernel/kernel.ts';
 import { printColumns } from '../kernel/packed-columns.ts';
 import type { Result } from '../output/result.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { LogicalPlan } from '../plan/plan.ts';
 import type { Counters, QueryOptions } from '../query/options.ts';
 import { leftOutText } from '../query/page-views.ts';
 import type { Program } from '../query/prepare-query.ts';
@@ -33,7 +33,7 @@ export class PanelRun<Options extends QueryOptions> implements Program {
   private readonly notices: string[] = [];
   private readonly onNotice: QueryOptions['onNotice'];
   private chosen!: PanelChoice & { surveyed: Survey; texts: string[] };
-  private planned!: Plan;
+  private planned!: LogicalPlan;
 
   constructor(options: Options, scope: 'summary' | 'report') {
     // A page is passed around, and has no use for the addresses of a cluster.
@@ -62,25 +62,25 @@ export class PanelRun<Options extends QueryOptions> implements Program {
 
   async read(result: Result<Counters>): Promise<Overview> {
     const { panels, texts } = this.chosen;
-    const chainOf = (panel: Panel) => texts.indexOf(sqlToRun(panel));
-    const takers = texts.map((_text, chain) => panelRows(panels.find((panel) => chainOf(panel) === chain) as Panel));
+    const outputOf = (panel: Panel) => texts.indexOf(sqlToRun(panel));
+    const takers = texts.map((_text, output) => panelRows(panels.find((panel) => outputOf(panel) === output) as Panel));
     const kernel = new Kernel();
     const counters = await result.run('columns', (block) => {
-      const { chain = 0, rows } = block;
-      const readers = printColumns(kernel, this.planned.chains[chain]?.columns ?? [], block).map((cells) =>
+      const { output = 0, rows } = block;
+      const readers = printColumns(kernel, this.planned.outputs[output]?.columns ?? [], block).map((cells) =>
         cellReader(kernel, 'text', cells, rows),
       );
-      for (let row = 0; row < rows; row++) takers[chain]?.add(readers.map((read) => read(row) as Text));
+      for (let row = 0; row < rows; row++) takers[output]?.add(readers.map((read) => read(row) as Text));
     });
     const keptOf = (panel: Panel, pick?: (values: string[]) => string[]) =>
-      (takers[chainOf(panel)] as PanelRows).kept(pick);
+      (takers[outputOf(panel)] as PanelRows).kept(pick);
     const rowsOf = (id: string) => panels.flatMap((panel) => (panel.id === id ? keptOf(panel).rows : []));
     const shown = panels.filter((panel) => this.wanted(panel) && !(panel.insteadOf && rowsOf(panel.insteadOf)[0]));
     const results = shown.flatMap((panel): PanelResult[] => {
       const { id, kind, column, series, showsNone } = panel;
       const found = keptOf(panel, id === 'sites' ? (sites) => ownHosts(sites, rowsOf) : undefined);
       const hasRows = kind === 'timeline' ? found.rows.some(([period]) => period) : found.rows.length > 0;
-      const columns = this.planned.chains[chainOf(panel)]?.columns.map(({ name }) => name) ?? [];
+      const columns = this.planned.outputs[outputOf(panel)]?.columns.map(({ name }) => name) ?? [];
       return hasRows || showsNone ? [{ id, kind, column, series, columns, ...found }] : [];
     });
     return this.describe(results, counters, kernel.clock.zone.name);

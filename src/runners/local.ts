@@ -3,7 +3,7 @@
 
 import type { Phase, Work } from '../engine/work.ts';
 import type { KeepAlive } from '../plan/keep-alive.ts';
-import type { Run } from '../shuffle/runs.ts';
+import { joinRuns, type StageRuns } from '../shuffle/runs.ts';
 import { Executor } from '../tasks/executor.ts';
 import type { OpenPipes } from '../tasks/storage.ts';
 import { Board } from './board.ts';
@@ -43,8 +43,7 @@ export class LocalRunner implements Runner {
     return this.board.bytes;
   }
 
-  /** Gives the runs that the phase's sinks have gathered, for each chain that it feeds. */
-  async runPhase(phase: Phase, listener: PhaseListener, { isLong, isMainOnly }: PhaseOptions): Promise<Run[][]> {
+  async runPhase(phase: Phase, listener: PhaseListener, { isLong, isMainOnly }: PhaseOptions): Promise<StageRuns> {
     await this.working;
     if (this.stop) throw this.stop.reason;
     const inbox = new Inbox();
@@ -86,7 +85,7 @@ export class LocalRunner implements Runner {
     void this.working.finally(() => this.executor.close());
   }
 
-  private async collect(inbox: Inbox, board: Board, listener: PhaseListener): Promise<Run[][]> {
+  private async collect(inbox: Inbox, board: Board, listener: PhaseListener): Promise<StageRuns> {
     const contributors = new Set<Reporter>();
     for (let task = 0; task < board.needed; ) {
       const { from, report } = await inbox.next(task);
@@ -104,13 +103,13 @@ export class LocalRunner implements Runner {
       task++;
     }
     inbox.close();
-    const runs: Run[][] = [];
+    const runs: StageRuns[] = [];
     for (const thread of contributors) {
       const finished = await inbox.finishOf(thread);
       if (finished.failure) throw errorOf(finished.failure);
-      for (const [chain, ofChain] of finished.runs.entries()) runs[chain] = [...(runs[chain] ?? []), ...ofChain];
+      runs.push(finished.runs);
     }
-    return runs;
+    return joinRuns(runs);
   }
 
   private addWorker(): WorkerThread {

@@ -1,7 +1,7 @@
 // Where tasks run. The threads of this process and a cluster both fill this interface.
 
 import type { Block, Phase, Tally } from '../engine/work.ts';
-import type { Run } from '../shuffle/runs.ts';
+import type { StageRuns } from '../shuffle/runs.ts';
 import type { Failure } from './failure.ts';
 
 export interface PhaseListener {
@@ -21,8 +21,8 @@ export interface PhaseOptions {
 export interface Runner {
   /** How many bytes of input the current phase has read. */
   readonly bytesRead: number;
-  /** Tells the listener of the tasks in their order. Gives the runs that were gathered, for each chain that it feeds. */
-  runPhase(phase: Phase, listener: PhaseListener, options: PhaseOptions): Promise<Run[][]>;
+  /** Tells the listener of the tasks in their order. Gives the runs that they have left. */
+  runPhase(phase: Phase, listener: PhaseListener, options: PhaseOptions): Promise<StageRuns>;
   /** Makes the phase at hand, and any later one, throw. */
   abort(reason: unknown): void;
   close(): void | Promise<void>;

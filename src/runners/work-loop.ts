@@ -4,7 +4,7 @@
 import { emptyTally } from '../engine/scan-task.ts';
 import { type Block, type Phase, type Tally, type TaskContext, unwrittenBytesOf, type Work } from '../engine/work.ts';
 import type { KeepAlive } from '../plan/keep-alive.ts';
-import type { Run } from '../shuffle/runs.ts';
+import type { StageRuns } from '../shuffle/runs.ts';
 import type { Executor, PhaseRun } from '../tasks/executor.ts';
 import type { Board } from './board.ts';
 import { type Failure, failureOf } from './failure.ts';
@@ -12,7 +12,7 @@ import { type Failure, failureOf } from './failure.ts';
 export type Report =
   | { readonly kind: 'block'; readonly task: number; readonly block: Block; readonly weight: number }
   | { readonly kind: 'done'; readonly task: number; readonly tally: Tally; readonly failure?: Failure }
-  | { readonly kind: 'finished'; readonly runs: Run[][]; readonly failure?: Failure };
+  | { readonly kind: 'finished'; readonly runs: StageRuns; readonly failure?: Failure };
 
 /** What a waiting block takes beside its bytes. Each of thousands of small files may give one. */
 const BLOCK_OVERHEAD = 1024;
@@ -106,8 +106,8 @@ export async function workOn(executor: Executor, phase: Phase, board: Board, lin
   }
   try {
     if (board.isWhole) await run?.narrow?.((own) => board.exchange(own, tasksRun));
-    link.report({ kind: 'finished', runs: run?.finish(board.needed > 0) ?? [] });
+    link.report({ kind: 'finished', runs: run?.finish(board.needed > 0) ?? new Map() });
   } catch (error) {
-    link.report({ kind: 'finished', runs: [], failure: failureOf(error) });
+    link.report({ kind: 'finished', runs: new Map(), failure: failureOf(error) });
   }
 }

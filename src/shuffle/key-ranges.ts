@@ -1,6 +1,7 @@
 // Cuts the merge of some runs into ranges of keys, which threads merge side by side and which join up in order.
 
-import type { ReduceStage } from '../plan/plan.ts';
+import type { Stage } from '../plan/plan.ts';
+import { hasWindow, type Reducer } from '../plan/relation.ts';
 import type { Mark, Run } from './runs.ts';
 
 export interface KeyRange {
@@ -16,27 +17,31 @@ export interface KeyRange {
 const MARKS_FOR_EACH_RUN = 8;
 
 /** The start of a key, as a string of bytes, that holds these first columns. The kernel's keys.ts draws their form. */
-function groupOfKey(key: string, columns: ReduceStage['groupKey']): string {
+function groupOfKey(key: string, columns: Reducer['groupKey']): string {
   let end = 0;
   for (const type of columns) end = type === 'text' ? key.indexOf('\0', end) + 1 || key.length : end + 8;
   return key.slice(0, end);
 }
 
-/** With `groupKey`, no range starts inside a group. */
-export function keyRanges(runs: readonly Run[], rangeBytes: number, groupKey?: ReduceStage['groupKey']): KeyRange[] {
+export function keyRanges(source: Stage['source'], runs: readonly Run[], rangeBytes: number): KeyRange[] {
   const bytes = runs.reduce((sum, { start, end }) => sum + end - start, 0);
   const marks = runs.reduce((sum, run) => sum + run.marks.length, 0);
   const count = Math.min(Math.ceil(bytes / rangeBytes), Math.floor(marks / runs.length / MARKS_FOR_EACH_RUN));
-  return rangesFrom(runs, lowerKeys(runs, count, groupKey));
+  return rangesFrom(runs, lowerKeys(source, runs, count));
 }
 
-/** The first keys of at most `count` ranges that share the runs evenly. */
-export function lowerKeys(runs: readonly Run[], count: number, groupKey?: ReduceStage['groupKey']): string[] {
-  const keys = count > 1 ? runs.flatMap(({ marks }) => marks.map(({ key }) => key)).sort() : [];
+/** Only one task can count off the rows of a window. */
+export function isDivisible(source: Stage['source']): boolean {
+  return source.kind !== 'sort' || !hasWindow(source);
+}
+
+/** The first keys of at most `count` ranges that share the runs evenly. None starts inside a job's group. */
+export function lowerKeys(source: Stage['source'], runs: readonly Run[], count: number): string[] {
+  const keys = count > 1 && isDivisible(source) ? runs.flatMap(({ marks }) => marks.map(({ key }) => key)).sort() : [];
   const lowers = new Set(['']);
   for (let range = 1; range < count && keys.length > 1; range++) {
     const key = keys[Math.floor((range * keys.length) / count)] as string;
-    const lower = groupKey ? groupOfKey(key, groupKey) : key;
+    const lower = source.kind === 'reduce' ? groupOfKey(key, source.groupKey) : key;
     lowers.add(lower.padEnd(Math.ceil(lower.length / 8) * 8, '\0'));
   }
   return [...lowers];

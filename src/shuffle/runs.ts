@@ -10,12 +10,21 @@ import { reasonOf } from '../plan/system-error.ts';
 import { BLOCK_HEAD_BYTES, blockReader, damagedRun, headOf, type ReadAt, sealBlocks } from './blocks.ts';
 
 export interface Run {
-  /** Memory, or the descriptor of a spill file. A cluster's runner has numbers of its own for its files. */
-  readonly place: SharedArrayBuffer | number;
+  /** Memory, or the descriptor of a spill file. A path names a file on a cluster, which must be fetched first. */
+  readonly place: SharedArrayBuffer | number | string;
   readonly start: number;
   readonly end: number;
   /** Places where a merge can start, with the keys there as strings of bytes. */
   readonly marks: readonly Mark[];
+}
+
+/** Runs, by the stage that is to merge them. */
+export type StageRuns = ReadonlyMap<number, readonly Run[]>;
+
+export function joinRuns(all: Iterable<StageRuns>): StageRuns {
+  const joined = new Map<number, Run[]>();
+  for (const some of all) for (const [stage, runs] of some) joined.getOrInsert(stage, []).push(...runs);
+  return joined;
 }
 
 export interface Mark {
@@ -106,7 +115,7 @@ export function runReader(
   const readAt: ReadAt =
     typeof place === 'number'
       ? (into, position) => readSpilled(place, position, into)
-      : (into, position) => into.set(new Uint8Array(place, position, into.length));
+      : (into, position) => into.set(new Uint8Array(place as SharedArrayBuffer, position, into.length));
   const read = blockReader(readAt, start, end, typeof place === 'number');
   return (into, capacity) => read(kernel.bytes.subarray(into, into + capacity));
 }
@@ -115,12 +124,12 @@ export const PIECE_BYTES = 1 << 20;
 
 /** The bytes of a part of a run, for a trip to another machine. */
 export function* piecesOf({ place, start, end }: Omit<Run, 'marks'>): Generator<Uint8Array> {
-  if (typeof place !== 'number') sealBlocks(Buffer.from(place, start, end - start));
+  if (typeof place !== 'number') sealBlocks(Buffer.from(place as SharedArrayBuffer, start, end - start));
   for (let at = start; at < end; at += PIECE_BYTES) {
     const length = Math.min(PIECE_BYTES, end - at);
     yield typeof place === 'number'
       ? readSpilled(place, at, Buffer.allocUnsafeSlow(length))
-      : new Uint8Array(place, at, length);
+      : new Uint8Array(place as SharedArrayBuffer, at, length);
   }
 }
 

@@ -3,7 +3,7 @@
 import { call } from '../functions/table.ts';
 import { UsageError } from '../plan/errors.ts';
 import { constant, type Expression } from '../plan/expression.ts';
-import type { Aggregate } from '../plan/plan.ts';
+import type { Aggregate } from '../plan/relation.ts';
 import type { Settings } from '../plan/settings.ts';
 import { isNumeric, isText, type ValueType } from '../plan/values.ts';
 import { arithmetic, asNumber } from './arithmetic.ts';
@@ -25,10 +25,6 @@ interface AggregateCall {
 
 /** Asks for an aggregate, and gives an expression that stands for its result. */
 type Collect = (aggregate: Aggregate) => Expression;
-
-export function aggregateType({ kind, argument }: Aggregate): ValueType {
-  return kind === 'count' || kind === 'countDistinct' ? 'integer' : argument.type;
-}
 
 export function callAggregate(given: AggregateCall, collect: Collect, settings: Settings): Expression {
   const { name, args, distinct, filter } = given;

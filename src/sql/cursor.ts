@@ -13,9 +13,9 @@ export const NO_JOINS = `Joins are not supported. ${EXPORT_HINT}`;
 const REFUSALS: readonly (readonly [words: readonly string[], message: string])[] = [
   [JOIN_WORDS, NO_JOINS],
   [['over', 'window', 'qualify'], `Window functions are not supported. ${EXPORT_HINT}`],
-  [['union', 'intersect', 'except'], `UNION, INTERSECT and EXCEPT are not supported. ${EXPORT_HINT}`],
-  [['with'], `WITH is not supported; use a subquery in FROM. Or: ${EXPORT_HINT}`],
-  [['select'], `A subquery is only supported in FROM. ${EXPORT_HINT}`],
+  [['union'], 'UNION is not supported. Write UNION ALL, under a SELECT DISTINCT if rows repeat.'],
+  [['intersect', 'except'], `INTERSECT and EXCEPT are not supported. ${EXPORT_HINT}`],
+  [['select', 'with'], `A subquery is only supported in FROM. ${EXPORT_HINT}`],
   [['within'], 'WITHIN GROUP is not supported. Write quantile_cont(x, 0.95) or quantile_disc(x, 0.95).'],
   [['at'], 'AT TIME ZONE is not supported. Set the zone of the whole run with --tz.'],
   [['->', '->>'], 'A nested JSON key is a column with dots in its name, such as request.host.'],

@@ -1,7 +1,7 @@
 import { UsageError } from '../plan/errors.ts';
 import { column, type Expression } from '../plan/expression.ts';
+import { rewriter } from '../plan/walk.ts';
 import type { Binder, Override } from './binder.ts';
-import { rewriter } from './graph.ts';
 import { fail, quote } from './place.ts';
 import { type Output, outputAt, type Term } from './select-list.ts';
 import type { Select } from './syntax.ts';

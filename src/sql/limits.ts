@@ -9,3 +9,6 @@ export const MAX_PLANNED_NESTING = 800;
 
 /** Columns that one SELECT gives. */
 export const MAX_COLUMNS = 10_000;
+
+/** SELECTs in one query. A WITH that names the one before it twice doubles them. */
+export const MAX_SELECTS = 1000;

@@ -1,8 +1,8 @@
 import type { Expression } from '../plan/expression.ts';
-import type { SortKey } from '../plan/plan.ts';
+import type { SortKey } from '../plan/relation.ts';
 import type { Binder } from './binder.ts';
 import { blankAsNull } from './build.ts';
-import type { Facts } from './graph.ts';
+import type { Facts } from './facts.ts';
 import { Names } from './names.ts';
 import { fail } from './place.ts';
 import { type Output, outputAt, type Term } from './select-list.ts';

@@ -3,15 +3,15 @@ import { nearest } from './nearest.ts';
 import { parseExpression } from './parse-expression.ts';
 import { parseCount, parseName } from './parse-operand.ts';
 import { fail, type Source } from './place.ts';
-import type { Node, Ordering, Select, Selected, Star } from './syntax.ts';
+import type { NamedQuery, Node, Ordering, Query, Select, Selected, Star, Statement, TableName } from './syntax.ts';
 
 const CLAUSES = ['where', 'group', 'having', 'order', 'limit', 'offset'];
 
-export function parseQuery(text: string): Select {
+export function parseStatement(text: string): Statement {
   return parseWhole({ text }, 'the end of the query', (cursor) => {
-    const select = parseSelect(cursor);
+    const statement = { explains: cursor.take('explain'), query: parseQuery(cursor) };
     if (cursor.take(';') && cursor.peek().kind !== 'end') fail(cursor.peek(), 'Only one query can be run at a time.');
-    return select;
+    return statement;
   });
 }
 
@@ -32,21 +32,67 @@ function parseWhole<Result>(source: Source, wanted: string, parse: (cursor: Curs
   return result;
 }
 
+function parseQuery(cursor: Cursor): Query {
+  if (cursor.take('with')) {
+    if (cursor.sees('recursive') && cursor.peek(1).key !== 'as')
+      fail(cursor.peek(), 'WITH RECURSIVE is not supported.');
+    const named = cursor.list(() => parseNamedQuery(cursor));
+    const twice = named.find(
+      ({ name }, at) => named.findIndex((other) => other.name.toLowerCase() === name.toLowerCase()) < at,
+    );
+    if (twice) fail(twice.place, 'A WITH may give each name only once.');
+    return { kind: 'with', named, query: cursor.nested(() => parseQuery(cursor)) };
+  }
+  const start = cursor.peek();
+  const parseSide = () => (cursor.sees('(') ? parseSubquery(cursor) : parseSelect(cursor));
+  const first = parseSide();
+  const [inputs, place] = [[first], cursor.peek()];
+  while (cursor.take('union', 'all')) inputs.push(parseSide());
+  const ending = { orderBy: takeBy(cursor, 'order') ? parseOrderBy(cursor) : [], ...parseWindow(cursor) };
+  if (cursor.sees('union', 'all'))
+    fail(cursor.peek(), 'A side of UNION ALL with its own ORDER BY or LIMIT goes in parentheses.');
+  const from: Query = inputs.length > 1 ? { kind: 'union', inputs, place } : first;
+  if (from.kind === 'select' && start.key !== '(') return { ...from, ...ending };
+  // The ORDER BY and LIMIT after a union are those of a SELECT * from it.
+  const items = [{ kind: 'star', excluded: [], place: start }] as const;
+  const isPlain = ending.orderBy.length === 0 && ending.limit === undefined && ending.offset === 0;
+  return isPlain ? from : { kind: 'select', place: start, distinct: false, items, from, ...ending };
+}
+
+function parseNamedQuery(cursor: Cursor): NamedQuery {
+  const place = cursor.peek();
+  const parseWord = () => (cursor.seesName() ? cursor.next().value : cursor.unexpected('a name'));
+  const name = parseWord();
+  const columnNames = cursor.take('(') ? cursor.list(parseWord) : [];
+  if (columnNames.length > 0) cursor.expect(')');
+  cursor.expect('as');
+  if (!cursor.take('materialized')) cursor.take('not', 'materialized');
+  return { name, columnNames, query: parseSubquery(cursor), place };
+}
+
+function parseSubquery(cursor: Cursor): Query {
+  cursor.expect('(');
+  const query = cursor.nested(() => parseQuery(cursor));
+  if (!cursor.take(')')) cursor.unexpected(')', CLAUSES);
+  return query;
+}
+
+/** Up to its ORDER BY, which may be a union's. */
 function parseSelect(cursor: Cursor): Select {
+  const place = cursor.peek();
   cursor.expect('select');
   const distinct = cursor.take('distinct');
   if (distinct && cursor.sees('on', '(')) fail(cursor.peek(), 'DISTINCT ON is not supported. Use GROUP BY.');
   if (!distinct) cursor.take('all');
   const items = cursor.list(() => parseStar(cursor) ?? parseSelected(cursor));
   if (!cursor.take('from')) cursor.unexpected('a comma or FROM log', ['from']);
-  const subquery = parseTable(cursor);
+  const from = cursor.sees('(') ? parseSubquery(cursor) : parseTableName(cursor);
   const tableAlias = parseAlias(cursor, CLAUSES);
   if (cursor.sees(',')) fail(cursor.peek(), NO_JOINS);
   const where = cursor.take('where') ? parseExpression(cursor) : undefined;
   const groupBy = takeBy(cursor, 'group') ? parseGroupBy(cursor) : undefined;
   const having = cursor.take('having') ? parseExpression(cursor) : undefined;
-  const orderBy = takeBy(cursor, 'order') ? parseOrderBy(cursor) : [];
-  return { distinct, items, subquery, tableAlias, where, groupBy, having, orderBy, ...parseWindow(cursor) };
+  return { kind: 'select', place, distinct, items, from, tableAlias, where, groupBy, having, orderBy: [], offset: 0 };
 }
 
 function parseStar(cursor: Cursor): Star | undefined {
@@ -87,15 +133,11 @@ function parseAlias(cursor: Cursor, following: readonly string[]): string | unde
   return !fits && nearest(cursor.peek().key, following) !== undefined ? undefined : cursor.next().value;
 }
 
-function parseTable(cursor: Cursor): Select | undefined {
-  if (cursor.take('(')) {
-    const subquery = cursor.nested(() => parseSelect(cursor));
-    if (!cursor.take(')')) cursor.unexpected(')', CLAUSES);
-    return subquery;
-  }
-  const table = cursor.next();
-  if (table.kind !== 'string' && table.value.toLowerCase() === 'log') return undefined;
-  return fail(table, 'The one table is called log: write FROM log, and name the files after the query.');
+function parseTableName(cursor: Cursor): TableName {
+  const isName = cursor.seesName() && !['.', '/'].includes(cursor.peek(1).key);
+  const place = cursor.next();
+  if (isName) return { kind: 'table', name: place.value, place };
+  return fail(place, 'The one table is called log: write FROM log, and name the files after the query.');
 }
 
 function takeBy(cursor: Cursor, word: string): boolean {

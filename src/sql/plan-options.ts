@@ -5,7 +5,7 @@ import { floorTime } from '../functions/floor-time.ts';
 import { call } from '../functions/table.ts';
 import { UsageError } from '../plan/errors.ts';
 import { constant, type Expression } from '../plan/expression.ts';
-import { RECORD_TIME, type Stage } from '../plan/plan.ts';
+import { RECORD_TIME } from '../plan/schema.ts';
 import type { Settings } from '../plan/settings.ts';
 import type { Column, ValueType } from '../plan/values.ts';
 import { DAY } from '../time/calendar.ts';
@@ -31,13 +31,13 @@ export interface PlanOptions {
 
 const TIME_REMEDY = "Use --where on a column that holds one, as in strptime(day, '%d/%m/%Y') >= '2024-03-05'.";
 
-/** One stage for each option, so that a record which one leaves out cannot fail the next. */
-export function recordFilters(log: Table, { settings, where, since, until }: PlanOptions): Stage[] {
+/** One for each option, so that a record which one leaves out cannot fail the next. */
+export function recordConditions(log: Table, { settings, where, since, until }: PlanOptions): Expression[] {
   const conditions: Expression[] = [];
   if (since !== undefined) conditions.push(timeBound('--since', since, log, settings));
   if (until !== undefined) conditions.push(timeBound('--until', until, log, settings));
   if (where !== undefined) conditions.push(bindOption({ text: where, option: '--where' }, 'boolean', log, settings));
-  return conditions.map((condition) => ({ kind: 'filter', condition }));
+  return conditions;
 }
 
 export function partitionOf(

@@ -1,21 +1,18 @@
-// SQL text to a plan. The lexer and the parsers give syntax; the binder resolves names and types; `planSelect` lays
-// each SELECT out as stages; and `prune` leaves only the columns and orders that the result depends on.
+// SQL text to a logical plan: the parser gives syntax, the binder a tree of relations, and the optimizer a cheaper one.
 
 import { UsageError } from '../plan/errors.ts';
-import { type Chain, hasColumn, type Plan, type Schema } from '../plan/plan.ts';
-import type { Column } from '../plan/values.ts';
-import { parseQuery } from './parse-select.ts';
-import { type PlanOptions, partitionOf, recordFilters } from './plan-options.ts';
-import { type Input, planSelect } from './plan-select.ts';
-import { prune, renumber } from './prune.ts';
-import { shareGroupings } from './share-groupings.ts';
-import { splitDistinct } from './split-distinct.ts';
-import { filteredTimeOf } from './time-conditions.ts';
+import type { LogicalPlan } from '../plan/plan.ts';
+import { hasColumn, type Schema } from '../plan/schema.ts';
+import { QueryBinder } from './bind-query.ts';
+import { explain } from './explain.ts';
+import { optimize } from './optimize/optimize.ts';
+import { parseStatement } from './parse-select.ts';
+import { type PlanOptions, partitionOf, recordConditions } from './plan-options.ts';
 
 export type { PlanOptions };
 
-/** Plans one chain for each text, all on one scan. A fault in a text or an option throws a `UsageError`. */
-export function planQuery(sql: string | readonly string[], schema: Schema, options: PlanOptions): Plan {
+/** Plans one result for each text, all on one scan. A fault in a text or an option throws a `UsageError`. */
+export function planQuery(sql: string | readonly string[], schema: Schema, options: PlanOptions): LogicalPlan {
   try {
     return planOver(schema, sql, options);
   } catch (fault) {
@@ -29,29 +26,21 @@ export function planQuery(sql: string | readonly string[], schema: Schema, optio
   }
 }
 
-function planOver(schema: Schema, sql: string | readonly string[], options: PlanOptions): Plan {
-  const input: Input = { schema, settings: options.settings, filters: (log) => recordFilters(log, options) };
-  const scan = new Map<string, Column>();
-  const drafts = [sql].flat().map((text) => planSelect(parseQuery(text), input));
-  const chains = drafts.map(({ log, selectsAll, ...draft }): Chain => {
-    const { stages, reads } = prune(draft.stages, draft.columns.length);
-    const read = new Map<string, number>();
-    for (const index of reads) {
-      const wanted = log[index] as Column;
-      read.set(wanted.name, index);
-      scan.set(wanted.name, wanted);
-    }
-    const kept = [...scan.keys()].map((name) => read.get(name));
-    return {
-      ...draft,
-      stages: renumber(stages, kept).flatMap(splitDistinct),
-      partition: partitionOf(draft.columns, options),
-    };
+function planOver(schema: Schema, sql: string | readonly string[], options: PlanOptions): LogicalPlan {
+  const statements = [sql].flat().map(parseStatement);
+  const bound = statements.map(({ query }) => {
+    const binder = new QueryBinder(schema, options.settings, (log) => recordConditions(log, options));
+    return { ...binder.bind(query), selectsAll: binder.selectsAll };
   });
-  return {
-    scan: [...scan.values()],
-    chains: chains.length > 1 ? shareGroupings(chains) : chains,
-    filteredTime: filteredTimeOf([...scan.values()], chains),
-    selectsAll: drafts.some(({ selectsAll }) => selectsAll),
+  const plan: LogicalPlan = {
+    roots: optimize(bound.map(({ relation }) => relation)),
+    outputs: bound.map(({ columns, order, keyColumns }) => ({
+      columns,
+      order,
+      keyColumns,
+      partition: partitionOf(columns, options),
+    })),
+    selectsAll: bound.some(({ selectsAll }) => selectsAll),
   };
+  return statements.some(({ explains }) => explains) ? explain(plan) : plan;
 }

@@ -88,11 +88,46 @@ export interface Ordering extends Direction {
   readonly node: Node | 'all';
 }
 
+export interface Statement {
+  readonly query: Query;
+  readonly explains: boolean;
+}
+
+export type Query = Select | UnionAll | With;
+
+export interface With {
+  readonly kind: 'with';
+  readonly named: readonly NamedQuery[];
+  readonly query: Query;
+}
+
+export interface NamedQuery {
+  readonly name: string;
+  /** Other names for its first columns. */
+  readonly columnNames: readonly string[];
+  readonly query: Query;
+  readonly place: Place;
+}
+
+export interface UnionAll {
+  readonly kind: 'union';
+  readonly inputs: readonly Query[];
+  /** Of the first UNION. */
+  readonly place: Place;
+}
+
+export interface TableName {
+  readonly kind: 'table';
+  readonly name: string;
+  readonly place: Place;
+}
+
 export interface Select {
+  readonly kind: 'select';
+  readonly place: Place;
   readonly distinct: boolean;
   readonly items: readonly (Star | Selected)[];
-  /** Absent for `FROM log`. */
-  readonly subquery?: Select;
+  readonly from: TableName | Query;
   readonly tableAlias?: string;
   readonly where?: Node;
   readonly groupBy?: readonly Node[] | 'all';

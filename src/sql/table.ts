@@ -1,5 +1,5 @@
 import { column, type Expression } from '../plan/expression.ts';
-import { RECORD_TIME, type Schema } from '../plan/plan.ts';
+import { RECORD_TIME, type Schema } from '../plan/schema.ts';
 import type { Column } from '../plan/values.ts';
 import { Names } from './names.ts';
 import { nearest } from './nearest.ts';

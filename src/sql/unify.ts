@@ -31,7 +31,7 @@ function convertAll<Values extends readonly Expression[]>(values: Values, type: 
   return values.map((value) => convert(value, type, settings)) as readonly Expression[] as Values;
 }
 
-function commonType(values: readonly Expression[]): ValueType {
+export function commonType(values: readonly Expression[]): ValueType {
   const typed = values.filter(({ type }) => !isText(type));
   const texts = values.filter((value) => isText(value.type) && !isNullConstant(value));
   if (typed.length === 0) {

@@ -8,20 +8,13 @@ import { Grouping } from '../engine/grouping.ts';
 import { type Exchange, rankingOf } from '../engine/leaders.ts';
 import { mergeRange, mergerFor } from '../engine/merge-task.ts';
 import { ByteSink, ColumnSink } from '../engine/output-sink.ts';
-import { Pipeline, type Sink } from '../engine/pipeline.ts';
+import { CompiledPipeline, type Sink } from '../engine/pipeline.ts';
 import { type Consumer, ScanTask } from '../engine/scan-task.ts';
 import { SortSink } from '../engine/sort-sink.ts';
 import { ThreadMemory } from '../engine/thread-memory.ts';
 import { SecondReader, TotalsCheck } from '../engine/totals-check.ts';
-import {
-  type Phase,
-  type Segment,
-  type Split,
-  segmentsOf,
-  type Tally,
-  type TaskContext,
-  type Work,
-} from '../engine/work.ts';
+import { pushValues } from '../engine/values.ts';
+import type { Phase, Split, Tally, TaskContext, Work } from '../engine/work.ts';
 import { Scanner } from '../formats/scanner.ts';
 import type { Reading } from '../formats/schema.ts';
 import { type ByteSource, streamSource } from '../input/byte-source.ts';
@@ -30,9 +23,10 @@ import { openStream } from '../input/open-stream.ts';
 import { IS_NULL } from '../kernel/assembly/codes.ts';
 import { Kernel, KernelFault } from '../kernel/kernel.ts';
 import { RunError } from '../plan/errors.ts';
-import type { AggregateStage, Chain, MapStage, SortStage } from '../plan/plan.ts';
+import { fedBy, type Output, type Pipeline, type Stage } from '../plan/plan.ts';
+import { type Aggregation, type Mapper, type Relation, type Sort, typesOf } from '../plan/relation.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
-import type { Run, SpillFile } from '../shuffle/runs.ts';
+import type { Run, SpillFile, StageRuns } from '../shuffle/runs.ts';
 import { Clock } from '../time/clock.ts';
 import { BY_PATH, type OpenPipes, type Storage } from './storage.ts';
 
@@ -47,10 +41,9 @@ export interface PhaseRun {
   /** A scan fills the tally as it goes, so that a failure still has its place. */
   runTask(task: TaskContext, tally: Tally): Promise<void>;
   narrow?(exchange: Exchange): Promise<void> | undefined;
-  /** Gives the runs that each chain's sink has gathered. */
-  finish(isWanted: boolean): Run[][];
+  finish(isWanted: boolean): StageRuns;
   /** The same between two chunks, with the phase going on. */
-  peek?(file: SpillFile): Run[][];
+  peek?(file: SpillFile): StageRuns;
 }
 
 export class Executor {
@@ -77,30 +70,32 @@ export class Executor {
   }
 
   async begin(phase: Phase): Promise<PhaseRun> {
-    const { chains, job } = this.work.plan;
+    const { plan } = this.work;
     if (phase.clock) this.kernel.clock.state = phase.clock;
-    if (job) return this.beginJob(phase);
-    const fed = phase.kind === 'scan' ? chains.map((_chain, index) => index) : [phase.chain];
-    const position = phase.kind === 'scan' ? 0 : phase.segment;
-    const targets = fed.map((index) => {
-      const segment = segmentsOf(chains[index] as Chain)[position] as Segment;
-      const isShared = position === 0 && chains[index]?.sharesStartOf !== undefined;
-      return { segment, sink: isShared ? undefined : this.sinkFor(index, segment, position) };
-    });
-    const consumerOf = (columns: readonly Node[], filters: readonly Node[]) =>
+    const stage = plan.stages[phase.stage] as Stage;
+    if (plan.job) return this.beginJob(phase, stage.pipelines[0] as Pipeline);
+    const fed = new Map(fedBy(stage).map((index) => [index, this.breakerSink(phase.stage, index)]));
+    const sinks = stage.pipelines.map(
+      ({ sink }) => (sink.kind === 'stage' && fed.get(sink.index)) || this.outputSink(sink.index),
+    );
+    const consumerOf: ConsumerFactory = (columns, filters) =>
       this.consumer(
-        targets.flatMap(({ segment, sink }) =>
-          sink ? new Pipeline(this.compiler, columns, filters, segment, sink) : [],
+        stage.pipelines.map(
+          (pipeline, at) => new CompiledPipeline(this.compiler, columns, filters, pipeline, sinks[at] as Sink),
         ),
       );
     const runTask =
-      phase.kind === 'scan' ? this.scanning(phase.tasks, consumerOf) : await this.merging(phase, consumerOf);
+      phase.kind === 'scan'
+        ? this.scanning(phase.tasks, consumerOf)
+        : await this.merging(stage.source, phase.tasks, consumerOf);
+    const byStage = (runsOf: (sink: Sink) => Run[] | undefined) =>
+      new Map(fed.entries().map(([index, sink]) => [index, runsOf(sink) ?? []]));
     return {
       runTask: (task, tally) => runTask(task, tally).catch(explainFault),
       // Threads exchange figures once in a phase.
-      narrow: (exchange) => (chains.length === 1 ? targets[0]?.sink?.narrow?.(exchange) : undefined),
-      finish: (isWanted) => targets.map(({ sink }) => sink?.finish(isWanted) ?? []),
-      peek: (file) => targets.map(({ sink }) => sink?.peek?.(file) ?? []),
+      narrow: (exchange) => (fed.size === 1 ? fed.values().next().value?.narrow?.(exchange) : undefined),
+      finish: (isWanted) => byStage((sink) => sink.finish(isWanted)),
+      peek: (file) => byStage((sink) => sink.peek?.(file)),
     };
   }
 
@@ -108,47 +103,51 @@ export class Executor {
     this.memory.close();
   }
 
-  /** A job has one chain. Its scan maps, and its one merge reduces. */
-  private async beginJob(phase: Phase): Promise<PhaseRun> {
+  /** A job's scan maps, and its one merge reduces. */
+  private async beginJob(phase: Phase, pipeline: Pipeline): Promise<PhaseRun> {
     const { JobTasks, holdingOutput } = await import('../mapreduce/job-tasks.ts');
-    const chain = this.work.plan.chains[0] as Chain;
+    const { columns } = this.work.plan.outputs[0] as Output;
     const tasks = new JobTasks(this.kernel, this.work, () => [
-      this.sinkFor(0, { stages: [], gatherer: undefined }),
-      chain.columns.map(({ type }, index) => this.compiler.sourceColumn(index, type)),
+      this.outputSink(0),
+      columns.map(({ type }, index) => this.compiler.sourceColumn(index, type)),
     ]);
     if (phase.kind === 'merge') {
       const reducer = tasks.reducer();
       return {
         runTask: (task, tally) =>
           holdingOutput(task, (held) => reducer.run(phase.tasks[task.index] as KeyRange, held, tally)),
-        finish: () => [[]],
+        finish: () => new Map(),
       };
     }
-    const segment = segmentsOf(chain)[0] as Segment;
-    const hasFilters = segment.stages.some(({ kind }) => kind === 'filter');
-    const sink = tasks.mapper(segment.mapper as MapStage, this.memory);
+    const hasFilters = pipeline.operators.some(({ kind }) => kind === 'filter');
+    const sink = tasks.mapper(pipeline.mapper as Mapper, this.memory);
     const scan = this.scanning(phase.tasks, (columns, filters) =>
-      this.consumer([new Pipeline(this.compiler, columns, filters, segment, sink)]),
+      this.consumer([new CompiledPipeline(this.compiler, columns, filters, pipeline, sink)]),
     );
     return {
       runTask: (task, tally) =>
         holdingOutput(task, (held) => scan(held, tally).then(() => sink.endTask(tally, hasFilters))),
-      finish: (isWanted) => [sink.finish(isWanted)],
+      finish(isWanted) {
+        const runs = sink.finish(isWanted);
+        return new Map(pipeline.sink.kind === 'stage' ? [[pipeline.sink.index, runs]] : []);
+      },
     };
   }
 
-  private sinkFor(chain: number, { gatherer }: Segment, position = 0): Sink {
+  private breakerSink(feeder: number, index: number): Sink {
     const { kernel, memory, work } = this;
-    if (gatherer?.kind === 'aggregate') {
-      const next = segmentsOf(work.plan.chains[chain] as Chain)[position + 1];
-      return new GroupSink(kernel, new Grouping(gatherer), memory, rankingOf(gatherer, next));
-    }
-    if (gatherer?.kind === 'sort') return new SortSink(kernel, gatherer, memory);
-    if (work.encoding === 'columns') return new ColumnSink(kernel, chain);
-    return new ByteSink(kernel, chain, work.plan.chains[chain] as Chain, work.encoding, work.parts);
+    const breaker = work.plan.stages[index]?.source as Aggregation | Sort;
+    if (breaker.kind === 'sort') return new SortSink(kernel, breaker, memory);
+    return new GroupSink(kernel, new Grouping(breaker), memory, rankingOf(work.plan, feeder, index));
   }
 
-  private consumer(pipelines: readonly Pipeline[]): Consumer {
+  private outputSink(index: number): Sink {
+    const { kernel, work } = this;
+    if (work.encoding === 'columns') return new ColumnSink(kernel, index);
+    return new ByteSink(kernel, index, work.plan.outputs[index] as Output, work.encoding, work.parts);
+  }
+
+  private consumer(pipelines: readonly CompiledPipeline[]): Consumer {
     const { compiler, memory, batchSize } = this;
     batchSize.expect(pipelines.reduce((sum, { inputs }) => sum + inputs.length, compiler.nodeCount));
     const keptBytes = () =>
@@ -215,18 +214,19 @@ export class Executor {
   }
 
   private async merging(
-    phase: Extract<Phase, { kind: 'merge' }>,
+    source: Stage['source'],
+    ranges: readonly KeyRange[],
     consumerOf: ConsumerFactory,
   ): Promise<PhaseRun['runTask']> {
-    const { gatherer } = segmentsOf(this.work.plan.chains[phase.chain] as Chain)[phase.segment - 1] as Segment;
-    const merger = mergerFor(this.kernel, gatherer as AggregateStage | SortStage);
+    const { kernel, compiler } = this;
     const consumer = consumerOf(
-      merger.types.map((type, index) => this.compiler.sourceColumn(index, type)),
+      typesOf(source as Relation).map((type, index) => compiler.sourceColumn(index, type)),
       [],
     );
-    await this.compiler.ready();
-    return (task) =>
-      mergeRange(this.kernel, merger, phase.tasks[task.index] as (typeof phase.tasks)[number], consumer, task);
+    await compiler.ready();
+    if (source.kind === 'values') return async (task) => pushValues(kernel, source, consumer, task);
+    const merger = mergerFor(kernel, source as Aggregation | Sort);
+    return (task) => mergeRange(kernel, merger, ranges[task.index] as KeyRange, consumer, task);
   }
 }
 

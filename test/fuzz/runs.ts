@@ -5,9 +5,9 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { emptyTally } from '../../src/engine/scan-task.ts';
-import { cutsOf, segmentsOf } from '../../src/engine/work.ts';
 import { bindLayout } from '../../src/formats/schema.ts';
 import { survey } from '../../src/query/survey.ts';
+import { cutStages } from '../../src/schedule/cut-stages.ts';
 import { keyRanges } from '../../src/shuffle/key-ranges.ts';
 import { piecesOf, SpillFile } from '../../src/shuffle/runs.ts';
 import { planQuery } from '../../src/sql/plan-query.ts';
@@ -33,7 +33,7 @@ async function workOf(sql, input) {
     schema,
     settings,
   } = await survey({ input, format: 'json' });
-  const plan = planQuery(sql, schema, { settings });
+  const plan = cutStages(planQuery(sql, schema, { settings }));
   const work = {
     plan,
     settings,
@@ -52,14 +52,14 @@ async function answer({ work, split }, { rangeBytes, ...sizes }, carry = (part) 
   const runPhase = async (phase) => {
     const run = await executor.begin(phase);
     for (const index of phase.tasks.keys()) await run.runTask({ ...context, index }, emptyTally());
-    return run.finish(true)[0];
+    return run.finish(true).get(phase.stage + 1);
   };
   try {
-    let runs = await runPhase({ kind: 'scan', tasks: [split] });
-    for (const [index, { gatherer }] of segmentsOf(work.plan.chains[0]).slice(0, -1).entries()) {
-      const ranges = keyRanges(runs, cutsOf(gatherer).isDivisible ? rangeBytes : Number.POSITIVE_INFINITY);
+    let runs = await runPhase({ kind: 'scan', stage: 0, tasks: [split] });
+    for (const [stage, { source }] of work.plan.stages.entries().drop(1)) {
+      const ranges = keyRanges(source, runs, rangeBytes);
       const tasks = ranges.map((range) => ({ ...range, parts: range.parts.map(carry) }));
-      runs = await runPhase({ kind: 'merge', tasks, chain: 0, segment: index + 1 });
+      runs = await runPhase({ kind: 'merge', tasks, stage });
     }
     return Buffer.concat(blocks).toString('latin1');
   } finally {

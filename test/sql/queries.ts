@@ -75,11 +75,24 @@ function select(random, source, prefix) {
   };
 }
 
+/** Parts of one query's rows, one after the other. */
+function unionAll(random, { ours, theirs, leaves }) {
+  const names = leaves.map(({ sql }) => sql);
+  const sides = random.several(2, 3, () => (random.chance(0.7) ? ` WHERE ${condition(random, leaves)}` : ''));
+  const numbered = sides.map((where, at) => `SELECT ${names}, ${at} * 1e6 + place AS place FROM part${where}`);
+  return {
+    ours: `WITH part AS (${ours}) ${sides.map((where) => `SELECT ${names} FROM part${where}`).join(' UNION ALL ')}`,
+    theirs: `WITH part AS (${theirs}) SELECT * FROM (${numbered.join(' UNION ALL ')}) ORDER BY place`,
+    leaves,
+  };
+}
+
 export function randomQuery(random, columns) {
   const leaves = Object.entries(columns).map(([sql, type]) => ({ sql, type }));
   let query = select(random, { ours: 'log', theirs: 'log', leaves }, 'p');
   for (const prefix of ['q', 'r']) {
-    if (!random.chance(0.3)) break;
+    if (random.chance(0.25)) query = unionAll(random, query);
+    if (!random.chance(0.4)) break;
     query = select(random, { ours: `(${query.ours})`, theirs: `(${query.theirs})`, leaves: query.leaves }, prefix);
   }
   return query;

@@ -8,9 +8,9 @@ import { toUtf8 } from '../../input/encodings.ts';
 import { displayName, unreadable } from '../../input/input-file.ts';
 import type { Result } from '../../output/result.ts';
 import { RunError, UsageError } from '../../plan/errors.ts';
-import type { Chain } from '../../plan/plan.ts';
+import type { Output } from '../../plan/plan.ts';
 import { LocalRunner } from '../../runners/local.ts';
-import { type Run, SpillFile } from '../../shuffle/runs.ts';
+import { SpillFile, type StageRuns } from '../../shuffle/runs.ts';
 import { firstWithLines } from '../inspect.ts';
 import { Ledger, type SkipBound } from '../ledger.ts';
 import type { Counters, QueryOptions } from '../options.ts';
@@ -70,7 +70,7 @@ export class FollowPhase {
     for (const input of live) this.openLog(input);
   }
 
-  async run(): Promise<{ ledger: Ledger; runs: Run[][] }> {
+  async run(): Promise<{ ledger: Ledger; runs: StageRuns }> {
     const { until } = this.following;
     this.track(this.startAll());
     try {
@@ -117,7 +117,7 @@ export class FollowPhase {
 
   /** A screen that is redrawn would wipe a notice out, so there it waits for the end. */
   private notify(message: string): void {
-    if (this.assignment.work.plan.chains[0]?.order === 'input') this.options.onNotice?.(message);
+    if (this.assignment.work.plan.outputs[0]?.order === 'input') this.options.onNotice?.(message);
     else this.notices.push(message);
   }
 
@@ -234,7 +234,7 @@ export class FollowPhase {
 
   private async update(counters: Counters): Promise<void> {
     const { work, splitBytes, bound } = this.assignment;
-    const { columns, order } = work.plan.chains[0] as Chain;
+    const { columns, order } = work.plan.outputs[0] as Output;
     const run = async (encoding: Encoding, deliver: (block: RowBlock) => void | Promise<void>) => {
       using cleanUp = new DisposableStack();
       const file = cleanUp.adopt(new SpillFile(), (file) => file.close());

@@ -6,7 +6,7 @@ import { RowError } from '../../engine/batch.ts';
 import type { Split, Tally, TaskContext, Work } from '../../engine/work.ts';
 import { displayName } from '../../input/input-file.ts';
 import { RunError } from '../../plan/errors.ts';
-import type { Run, SpillFile } from '../../shuffle/runs.ts';
+import { joinRuns, type SpillFile, type StageRuns } from '../../shuffle/runs.ts';
 import { Executor, type PhaseRun } from '../../tasks/executor.ts';
 import { BY_PATH, type OpenPipe } from '../../tasks/storage.ts';
 import { Clock } from '../../time/clock.ts';
@@ -52,28 +52,23 @@ export class Lanes {
     this.idle.push(lane);
   }
 
-  /** The runs of each chain so far. Large ones go to `file`. */
-  peek(file: SpillFile): Run[][] {
-    return this.byChain(({ run }) => run.peek?.(file) ?? []);
+  /** The runs so far. Large ones go to `file`. */
+  peek(file: SpillFile): StageRuns {
+    return joinRuns(this.all.flatMap(({ run }) => run.peek?.(file) ?? []));
   }
 
-  finish(): Run[][] {
-    return this.byChain(({ run }) => run.finish(true));
+  finish(): StageRuns {
+    return joinRuns(this.all.map(({ run }) => run.finish(true)));
   }
 
   close(): void {
     for (const { executor } of this.all) executor.close();
   }
 
-  private byChain(runsOf: (lane: Lane) => Run[][]): Run[][] {
-    const ofLanes = this.all.map(runsOf);
-    return this.work.plan.chains.map((_chain, index) => ofLanes.flatMap((runs) => runs[index] ?? []));
-  }
-
   private async addLane(): Promise<Lane> {
     const pipes: Lane['pipes'] = new Map();
     const executor = new Executor(this.work, pipes, BY_PATH, this.clock);
-    const lane = { executor, pipes, run: await executor.begin({ kind: 'scan', tasks: this.splits }) };
+    const lane = { executor, pipes, run: await executor.begin({ kind: 'scan', stage: 0, tasks: this.splits }) };
     this.all.push(lane);
     return lane;
   }

@@ -1,6 +1,6 @@
 // Runs phases as jobs on Hadoop or Spark, and hands over what their tasks produced in the tasks' order.
 //
-// The scan and each chain's first merge are one job, with the cluster's shuffle between them. A later merge is a job
+// The scan and the merges that only it feeds are one job, with the cluster's shuffle between them. Any other merge is a job
 // of map tasks, unless so little is left of it that this process is done before a job could start.
 
 import type { Block, Phase, Split, Work } from '../../engine/work.ts';
@@ -9,8 +9,9 @@ import { checkUnchanged } from '../../input/hdfs/sources.ts';
 import { isRemote } from '../../input/input-file.ts';
 import { checkListedFile } from '../../input/listed-file.ts';
 import { makeStaging, type RemoteJobFolder } from '../../output/hdfs-folder.ts';
+import { isFedOnlyBy } from '../../plan/plan.ts';
 import type { KeyRange } from '../../shuffle/key-ranges.ts';
-import type { Run } from '../../shuffle/runs.ts';
+import { joinRuns, SpillFile, type StageRuns } from '../../shuffle/runs.ts';
 import { errorOf } from '../failure.ts';
 import { LocalRunner } from '../local.ts';
 import type { PhaseListener, PhaseOptions, Runner } from '../runner.ts';
@@ -62,29 +63,29 @@ export class ClusterRunner implements Runner {
   private jobs = 0;
   private scanned: Reports | undefined;
   private defersFailures = false;
-  /** The files that hold runs. A run's place is an index into them. */
-  private readonly runFiles: string[] = [];
   private local: LocalRunner | undefined;
-  private localChain: number | undefined;
+  /** For the runs that are merged here. */
+  private readonly fetched = new SpillFile();
 
   constructor(work: Work, setup: ClusterSetup) {
     this.work = work;
     this.setup = setup;
   }
 
-  async runPhase(phase: Phase, listener: PhaseListener, options: PhaseOptions): Promise<Run[][]> {
+  async runPhase(phase: Phase, listener: PhaseListener, options: PhaseOptions): Promise<StageRuns> {
     if (phase.clock) this.work = { ...this.work, settings: { ...this.work.settings, clock: phase.clock } };
     if (phase.kind === 'scan') {
       this.scanned = await this.scan(phase.tasks);
       return this.replay(this.scanned.folder, this.scanned.map, 0, listener);
     }
-    const { folder, reduce } = this.scanned as Reports;
-    if (phase.segment === 1) return this.replay(folder, reduce, phase.chain, listener);
+    if (this.scanned && isFedOnlyBy(this.work.plan, 0, phase.stage))
+      return this.replay(this.scanned.folder, this.scanned.reduce, phase.stage, listener);
     const bytes = phase.tasks.reduce((sum, range) => sum + bytesIn(range), 0);
-    if (phase.chain === this.localChain || bytes <= Math.min(MOST_BYTES_MERGED_HERE, this.setup.splitBytes / 4))
+    const hasLocalRuns = phase.tasks.some(({ parts }) => parts.some(({ place }) => typeof place !== 'string'));
+    if (hasLocalRuns || bytes <= Math.min(MOST_BYTES_MERGED_HERE, this.setup.splitBytes / 4))
       return this.mergeHere(phase, listener, options);
     const merged = await this.merge(phase);
-    return this.replay(merged.folder, merged.map, 0, listener);
+    return this.replay(merged.folder, merged.map, phase.stage, listener);
   }
 
   abort(reason: unknown): void {
@@ -116,7 +117,7 @@ export class ClusterRunner implements Runner {
       return [uris.get(input.file.path) as string, start, own.reduce((sum, split) => sum + sizeOf(split), 0)] as const;
     });
     const reports = await this.run(
-      { phase: { kind: 'scan', tasks: splits }, starts, lowers, uris },
+      { phase: { kind: 'scan', stage: 0, tasks: splits }, starts, lowers, uris },
       places,
       (share) => {
         this.bytesRead = Math.floor(share * totalBytes);
@@ -132,26 +133,33 @@ export class ClusterRunner implements Runner {
   }
 
   private async merge(phase: Merge): Promise<Reports> {
-    const uris = new Map((await inBatches(this.runFiles, uriOf)).entries());
+    const files = [...new Set(phase.tasks.flatMap(({ parts }) => parts.map(({ place }) => place as string)))];
+    const uris = new Map(await inBatches(files, async (file) => [file, await uriOf(file)] as const));
     const places = phase.tasks.map((range) => {
-      const { place = 0, start = 0 } = range.parts[0] ?? {};
-      return [uris.get(place as number) as string, start, bytesIn(range)] as const;
+      const { place = files[0], start = 0 } = range.parts[0] ?? {};
+      return [uris.get(place as string) as string, start, bytesIn(range)] as const;
     });
-    return this.run({ phase, starts: [...places.keys(), places.length], lowers: [], uris }, places, () => {});
+    return this.run({ phase, starts: [...places.keys(), places.length], lowers: new Map(), uris }, places, () => {});
   }
 
-  private async mergeHere(phase: Merge, listener: PhaseListener, options: PhaseOptions): Promise<Run[][]> {
-    const fetched = async ({ place, start, end }: KeyRange['parts'][number]) => {
-      const memory = new Uint8Array(new SharedArrayBuffer(end - start));
-      memory.set(await bytesOf(this.runFiles[place as number] as string, start, end));
-      return { place: memory.buffer, start: 0, end: memory.length };
-    };
-    const tasks =
-      phase.chain === this.localChain
-        ? phase.tasks
-        : await inBatches(phase.tasks, async (range) => ({ ...range, parts: await inBatches(range.parts, fetched) }));
+  private async mergeHere(phase: Merge, listener: PhaseListener, options: PhaseOptions): Promise<StageRuns> {
+    const { fetched } = this;
+    const tasks: KeyRange[] = [];
+    for (const range of phase.tasks) {
+      const parts = [];
+      for (const part of range.parts) {
+        const { place, start, end } = part;
+        for (let at = start; typeof place === 'string' && at < end; at += READ_AHEAD_BYTES)
+          fetched.append(await bytesOf(place, at, Math.min(at + READ_AHEAD_BYTES, end)));
+        parts.push(
+          typeof place === 'string'
+            ? { place: fetched.open(), start: fetched.length - (end - start), end: fetched.length }
+            : part,
+        );
+      }
+      tasks.push({ ...range, parts });
+    }
     this.stop.signal.throwIfAborted();
-    this.localChain = phase.chain;
     this.local ??= new LocalRunner(this.work, 1, new Map());
     return this.local.runPhase({ ...phase, tasks }, listener, options);
   }
@@ -169,10 +177,10 @@ export class ClusterRunner implements Runner {
   }
 
   /** Tells the listener of one of the phases in some tasks' reports. */
-  private async replay(folder: string, reports: readonly TaskReport[], index: number, listener: PhaseListener) {
-    const runs: Run[][] = [];
+  private async replay(folder: string, reports: readonly TaskReport[], stage: number, listener: PhaseListener) {
+    const runs: StageRuns[] = [];
     for (const { attempt, phases } of reports) {
-      const phase = phases[index];
+      const phase = phases.find((own) => own.stage === stage);
       if (!phase) continue;
       const file = `${folder}/${dataFile(attempt)}`;
       for (const { task, blocks, tally, failure } of phase.outcomes) {
@@ -183,16 +191,12 @@ export class ClusterRunner implements Runner {
         listener.done?.(task, tally, failure);
         if (failure) throw errorOf(failure);
       }
-      for (const [chain, ofChain] of phase.runs.entries()) {
-        const place = this.runFiles.push(file) - 1;
-        runs[chain] ??= [];
-        for (const run of ofChain) runs[chain].push({ ...run, place });
-      }
+      runs.push(new Map(phase.runs.entries().map(([fed, own]) => [fed, own.map((run) => ({ ...run, place: file }))])));
       if (phase.outcomes.at(-1)?.suffices) break;
     }
     for (const { attempt, parts } of reports) {
       for (const part of parts) this.setup.folder?.adopt(part, `${folder}/${partFile(attempt, part)}`);
     }
-    return runs;
+    return joinRuns(runs);
   }
 }

@@ -1,10 +1,10 @@
 // The plain data that passes between the client and the tasks of one job on a cluster.
 //
 // A job runs one phase in its map tasks, each of which takes some of the phase's tasks in a row. After a scan, its
-// reducers run each chain's first merge: reducer N takes the Nth range of keys.
+// reducers merge the stages that only the scan feeds: reducer N takes the Nth range of keys.
 
 import type { Block, Phase, Tally, Work } from '../../engine/work.ts';
-import type { Run } from '../../shuffle/runs.ts';
+import type { StageRuns } from '../../shuffle/runs.ts';
 import type { Failure } from '../failure.ts';
 
 /** The names of the files that are shipped to each task's folder. */
@@ -21,10 +21,10 @@ export interface ClusterJob {
   readonly phase: Phase;
   /** The first of the phase's tasks for each map task, and then their number. */
   readonly starts: readonly number[];
-  /** For each chain, the first key of each reducer's range. A chain that gathers nothing has none. */
-  readonly lowers: readonly (readonly string[])[];
-  /** Of the inputs by their paths, and of the files that hold runs by the runs' places. */
-  readonly uris: ReadonlyMap<string | number, string>;
+  /** For each stage that the reducers merge, the first key of each one's range. */
+  readonly lowers: ReadonlyMap<number, readonly string[]>;
+  /** Of the inputs and of the files that hold runs, by their paths. */
+  readonly uris: ReadonlyMap<string, string>;
   /** Whether rows stay on the cluster, as pieces of part files. */
   readonly keepsParts: boolean;
   /** Whether an earlier task may make a failure moot, so that a task reports it and leaves the client to judge. */
@@ -50,20 +50,21 @@ export interface TaskOutcome {
 }
 
 export interface PhaseReport {
+  readonly stage: number;
   readonly outcomes: readonly TaskOutcome[];
-  /** For each chain that the phase feeds. They lie in the data file. */
-  readonly runs: readonly (readonly Run[])[];
+  /** They lie in the data file. */
+  readonly runs: StageRuns;
 }
 
 export interface TaskReport {
   /** How the names of the attempt's files start. */
   readonly attempt: string;
-  /** A map task has one. A reducer has one for each chain that it has a range of. */
-  readonly phases: readonly (PhaseReport | undefined)[];
+  /** A map task has one. A reducer has one for each stage that it has a range of. */
+  readonly phases: readonly PhaseReport[];
   /** The parts for which it left a file. */
   readonly parts: readonly number[];
 }
 
-export const reducersOf = ({ lowers }: ClusterJob) => Math.max(0, ...lowers.map(({ length }) => length));
+export const reducersOf = ({ lowers }: ClusterJob) => Math.max(0, ...lowers.values().map(({ length }) => length));
 export const dataFile = (attempt: string) => `${attempt}.data`;
 export const partFile = (attempt: string, part: number) => `${attempt}.part-${part}`;

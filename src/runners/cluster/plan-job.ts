@@ -1,10 +1,11 @@
 // How a scan is spread over a cluster: which splits each map task takes, and which keys each reducer.
 
 import { emptyTally } from '../../engine/scan-task.ts';
-import { cutsOf, type Split, segmentsOf, type Work } from '../../engine/work.ts';
+import type { Split, Work } from '../../engine/work.ts';
 import { WRAP_NONE } from '../../kernel/assembly/codes.ts';
-import { lowerKeys } from '../../shuffle/key-ranges.ts';
-import type { Run } from '../../shuffle/runs.ts';
+import { isFedOnlyBy } from '../../plan/plan.ts';
+import { isDivisible, lowerKeys } from '../../shuffle/key-ranges.ts';
+import type { StageRuns } from '../../shuffle/runs.ts';
 import { Executor } from '../../tasks/executor.ts';
 
 const PACKED_WEIGHT = 8;
@@ -51,11 +52,11 @@ function samplesOf(splits: readonly Split[]): Split[] {
   return samples;
 }
 
-async function sampleRuns(work: Work, splits: readonly Split[]): Promise<Run[][]> {
+async function sampleRuns(work: Work, splits: readonly Split[]): Promise<StageRuns> {
   using resources = new DisposableStack();
   const executor = resources.adopt(new Executor(work), (opened) => opened.close());
   const tasks = samplesOf(splits);
-  const run = await executor.begin({ kind: 'scan', tasks });
+  const run = await executor.begin({ kind: 'scan', stage: 0, tasks });
   for (const index of tasks.keys()) {
     let chunks = 0;
     const task = { index, send() {}, progress() {}, suffice() {}, proceed: () => ++chunks < SAMPLE_CHUNKS };
@@ -69,16 +70,15 @@ async function sampleRuns(work: Work, splits: readonly Split[]): Promise<Run[][]
  * Reducers take ranges of keys, so that their rows join up in order. The bounds come from running the scan on a
  * sample. They decide how evenly the work is shared, and never what the result is.
  */
-export async function reducerKeys(work: Work, splits: readonly Split[], reducers: number): Promise<string[][]> {
-  const cuts = work.plan.chains.map((chain) => {
-    const gatherer = segmentsOf(chain)[0]?.gatherer;
-    return gatherer && cutsOf(gatherer);
-  });
-  const runs = reducers > 1 && cuts.some((cut) => cut?.isDivisible) ? await sampleRuns(work, splits) : [];
-  return cuts.map((cut, chain) => {
-    const sampled = runs[work.plan.chains[chain]?.sharesStartOf ?? chain] ?? [];
-    return cut ? lowerKeys(cut.isDivisible ? sampled : [], reducers, cut.groupKey) : [];
-  });
+export async function reducerKeys(
+  work: Work,
+  splits: readonly Split[],
+  reducers: number,
+): Promise<Map<number, string[]>> {
+  const merged = [...work.plan.stages.entries()].filter(([index]) => isFedOnlyBy(work.plan, 0, index));
+  const runs =
+    reducers > 1 && merged.some(([, { source }]) => isDivisible(source)) ? await sampleRuns(work, splits) : undefined;
+  return new Map(merged.map(([index, { source }]) => [index, lowerKeys(source, runs?.get(index) ?? [], reducers)]));
 }
 
 /** A task may misread its lines, for what the split before it ends with, or may read on past what a LIMIT needs. */
@@ -90,7 +90,7 @@ export function mayFailInVain({ plan, readings }: Work, splits: readonly Split[]
   return (
     splits.some(
       (split) => split.directive !== undefined || split.input.continues || (split.start > 0 && maySpanLines(split)),
-    ) || plan.chains.some(({ stages }) => stages.some((stage) => stage.kind === 'sort' && stage.keys.length === 0))
+    ) || plan.stages.some(({ source }) => source.kind === 'sort' && source.keys.length === 0)
   );
 }
 

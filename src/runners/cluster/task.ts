@@ -3,7 +3,7 @@
 import { emptyTally, lineCounters } from '../../engine/scan-task.ts';
 import type { Phase, TaskContext } from '../../engine/work.ts';
 import { type KeyRange, rangesFrom } from '../../shuffle/key-ranges.ts';
-import { PIECE_BYTES, piecesOf, type Run, SpillFile } from '../../shuffle/runs.ts';
+import { PIECE_BYTES, piecesOf, SpillFile } from '../../shuffle/runs.ts';
 import { Executor } from '../../tasks/executor.ts';
 import type { Storage } from '../../tasks/storage.ts';
 import { type Failure, failureOf } from '../failure.ts';
@@ -81,19 +81,22 @@ export class ClusterTask {
       return this.commit([this.stored(await this.run({ ...phase, tasks }, first, end))]);
     }
     this.bytesToRead = phase.tasks.slice(first, end).reduce((sum, split) => sum + sizeOf(split), 0);
-    const { outcomes, runs } = await this.run(phase, first, end);
-    for (const [chain, ofChain] of runs.entries()) this.shuffle(chain, ofChain);
+    const report = await this.run(phase, first, end);
+    const { lowers } = this.job;
+    for (const [stage, keys] of lowers) this.shuffle(stage, rangesFrom(report.runs.get(stage) ?? [], keys));
     if (this.index === 0) this.markEnds();
-    this.commit([{ outcomes, runs: [] }]);
+    this.commit([
+      this.stored({ ...report, runs: new Map(report.runs.entries().filter(([stage]) => !lowers.has(stage))) }),
+    ]);
   }
 
   async reduce(): Promise<void> {
     const { index, fetched } = this;
-    const received = new Map<string, { chain: number; place: number; start: number; end: number }>();
+    const received = new Map<string, { stage: number; place: number; start: number; end: number }>();
     for (const [key, bytes] of shuffled()) {
       const name = key.slice(0, key.lastIndexOf(' '));
       const run = received.get(name) ?? {
-        chain: Number(key.split(' ')[1]),
+        stage: Number(key.split(' ')[1]),
         place: fetched.open(),
         start: fetched.length,
       };
@@ -101,12 +104,11 @@ export class ClusterTask {
       received.set(name, { ...run, end: fetched.length });
     }
     const phases: PhaseReport[] = [];
-    for (const [chain, lowers] of this.job.lowers.entries()) {
+    for (const [stage, lowers] of this.job.lowers) {
       if (index >= lowers.length) continue;
-      const owner = this.job.work.plan.chains[chain]?.sharesStartOf ?? chain;
-      const parts = [...received.values()].filter((run) => run.chain === owner);
+      const parts = [...received.values()].filter((run) => run.stage === stage);
       const tasks = rangesFrom([], lowers).map((range) => ({ ...range, parts }));
-      phases[chain] = this.stored(await this.run({ kind: 'merge', tasks, chain, segment: 1 }, index, index + 1));
+      phases.push(this.stored(await this.run({ kind: 'merge', tasks, stage }, index, index + 1)));
     }
     this.commit(phases);
   }
@@ -123,10 +125,11 @@ export class ClusterTask {
         outcome.failure = failureOf(error);
         if (!this.job.defersFailures) fail(outcome.failure, placeOf(phase, task, outcome.failure));
       }
-      if (outcome.failure || outcome.tally.overranTo !== undefined) return { outcomes, runs: [] };
+      if (outcome.failure || outcome.tally.overranTo !== undefined)
+        return { stage: phase.stage, outcomes, runs: new Map() };
       if (outcome.suffices) break;
     }
-    return { outcomes, runs: run.finish(true) };
+    return { stage: phase.stage, outcomes, runs: run.finish(true) };
   }
 
   private contextOf(outcome: TaskOutcome): TaskContext {
@@ -153,14 +156,14 @@ export class ClusterTask {
     send('progress', { number: this.bytesRead, length: this.bytesToRead });
   }
 
-  /** Keys are `REDUCER CHAIN TASK RUN PIECE`, so that the pieces of a run arrive together and in order. */
-  private shuffle(chain: number, runs: readonly Run[]): void {
-    for (const [reducer, { parts }] of rangesFrom(runs, this.job.lowers[chain] ?? []).entries()) {
+  /** Keys are `REDUCER STAGE TASK RUN PIECE`, so that the pieces of a run arrive together and in order. */
+  private shuffle(stage: number, ranges: readonly KeyRange[]): void {
+    for (const [reducer, { parts }] of ranges.entries()) {
       for (const [run, part] of parts.entries()) {
         let piece = 0;
         for (const bytes of piecesOf(part)) {
           const numbers = [this.index, run, piece++].map((number) => String(number).padStart(8, '0'));
-          send('shuffle', { name: [reducer, chain, ...numbers].join(' '), bytes });
+          send('shuffle', { name: [reducer, stage, ...numbers].join(' '), bytes });
         }
       }
     }
@@ -174,7 +177,7 @@ export class ClusterTask {
   private fetch(range: KeyRange): KeyRange {
     const { fetched } = this;
     const parts = range.parts.map(({ place, start, end }) => {
-      const uri = this.job.uris.get(place as number) as string;
+      const uri = this.job.uris.get(place as string) as string;
       for (let at = start; at < end; at += PIECE_BYTES)
         fetched.append(readAt(uri, at, Buffer.allocUnsafe(Math.min(PIECE_BYTES, end - at))));
       return { place: fetched.open(), start: fetched.length - (end - start), end: fetched.length };
@@ -182,8 +185,11 @@ export class ClusterTask {
     return { ...range, parts };
   }
 
-  private stored({ outcomes, runs }: PhaseReport): PhaseReport {
-    return { outcomes, runs: runs.map((ofChain) => ofChain.map((run) => this.output.storeRun(run))) };
+  private stored(report: PhaseReport): PhaseReport {
+    const runs = report.runs
+      .entries()
+      .map(([stage, own]) => [stage, own.map((run) => this.output.storeRun(run))] as const);
+    return { ...report, runs: new Map(runs) };
   }
 
   private commit(phases: readonly PhaseReport[]): void {

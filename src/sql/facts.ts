@@ -1,40 +1,5 @@
-// Expressions share nodes, so every walk here visits a node once, however many paths lead to it.
-
 import type { Expression } from '../plan/expression.ts';
-
-function childrenOf(expression: Expression): readonly Expression[] {
-  if (expression.kind === 'case') {
-    return [...expression.branches.flatMap(({ when, result }) => [when, result]), expression.otherwise];
-  }
-  return 'args' in expression ? expression.args : [];
-}
-
-/** A function that copies expressions, putting what `replace` gives in the place of the outermost nodes it takes. */
-export function rewriter(replace: (node: Expression) => Expression | undefined): (root: Expression) => Expression {
-  const done = new Map<Expression, Expression>();
-  const copy = (node: Expression): Expression => {
-    if (node.kind !== 'case') return 'args' in node ? { ...node, args: node.args.map(rewrite) } : node;
-    const branches = node.branches.map(({ when, result }) => ({ when: rewrite(when), result: rewrite(result) }));
-    return { ...node, branches, otherwise: rewrite(node.otherwise) };
-  };
-  const rewrite = (node: Expression): Expression => {
-    const result = done.get(node) ?? replace(node) ?? copy(node);
-    done.set(node, result);
-    return result;
-  };
-  return rewrite;
-}
-
-/** The columns that the expressions read, in ascending order. */
-export function columnsRead(roots: readonly Expression[]): number[] {
-  const nodes = new Set(roots);
-  const indexes = new Set<number>();
-  for (const node of nodes) {
-    if (node.kind === 'column') indexes.add(node.index);
-    for (const child of childrenOf(node)) nodes.add(child);
-  }
-  return [...indexes].sort((one, other) => one - other);
-}
+import { childrenOf } from '../plan/walk.ts';
 
 interface Fact {
   /** Equal for expressions of equal structure. */
