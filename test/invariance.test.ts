@@ -58,7 +58,7 @@ describe.each(Object.entries(LOGS))('%s', (_name, { head = [], write, id, querie
     return found;
   }
 
-  let plainAnswers;
+  let plainAnswers: ReturnType<typeof answers> | undefined;
   const expected = () => (plainAnswers ??= answers(fileWith(textOf(inOrder))));
 
   test('every record is read, and in the order of its time', async () => {
