@@ -1,7 +1,7 @@
 // The kernel's files are made up here, as they look from inside containers.
 
 import { expect, test, vi } from 'vitest';
-import { availableMemory } from '../src/query/available-memory.ts';
+import { availableMemory } from '../src/session/available-memory.ts';
 
 const MIB = 1 << 20;
 const machine = vi.hoisted(() => ({ files: {} }));

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { query } from '../dist/index.js';
-import { listInputs } from '../src/input/list-inputs.ts';
-import { openStream } from '../src/input/open-stream.ts';
+import { listInputs } from '../src/source/listing/list-inputs.ts';
+import { openStream } from '../src/storage/open-stream.ts';
 import { shell } from './cli-shell.ts';
 import { fileWith, scratch } from './helpers.ts';
 

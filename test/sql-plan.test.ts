@@ -1,7 +1,7 @@
 // What the planner refuses, and the shape of its plans. The values of queries are in the other sql tests.
 
 import { describe, expect, test } from 'vitest';
-import { UsageError } from '../src/plan/errors.ts';
+import { UsageError } from '../src/base/errors.ts';
 import { cutStages } from '../src/schedule/cut-stages.ts';
 import { planQuery } from '../src/sql/plan-query.ts';
 import { topQuery } from '../src/sql/top-query.ts';

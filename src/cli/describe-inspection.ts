@@ -1,7 +1,7 @@
+import type { Inspection } from '../api/inspect.ts';
+import { cutToWidth, padToWidth, textWidth } from '../base/text-width.ts';
 import { terminalWidth } from '../output/terminal.ts';
 import { visible } from '../output/visible.ts';
-import { cutToWidth, padToWidth, textWidth } from '../plan/text-width.ts';
-import type { Inspection } from '../query/inspect.ts';
 
 const INDENT = '  ';
 const MOST_FILES = 10;

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { LogfoldError, UsageError } from '../plan/errors.ts';
-import { errorCode, reasonOf } from '../plan/system-error.ts';
+import { LogfoldError, UsageError } from '../base/errors.ts';
+import { errorCode, reasonOf } from '../base/system-error.ts';
 import { printError, tellError } from './messages.ts';
 
 const EXIT = { success: 0, failedRun: 1, wrongCall: 2 };

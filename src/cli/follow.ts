@@ -1,16 +1,16 @@
 // The command's side of --follow: Ctrl-C, and the result that is redrawn.
 
-import { isRemote } from '../input/input-file.ts';
+import type { Counters, QueryOptions } from '../api/options.ts';
+import { UsageError } from '../base/errors.ts';
 import { cleanUpOnSignals, SIGNALS } from '../output/clean-up.ts';
 import type { Result } from '../output/result.ts';
 import { Table } from '../output/table/table.ts';
 import { terminalWidth } from '../output/terminal.ts';
-import { UsageError } from '../plan/errors.ts';
-import type { Following } from '../query/follow/follow-phase.ts';
-import { waitForLine } from '../query/follow/live-inputs.ts';
-import type { Counters, QueryOptions } from '../query/options.ts';
 import { figureText } from '../report/words.ts';
 import { isOnCluster } from '../runners/cluster/options.ts';
+import type { Following } from '../runners/follow/follow-runner.ts';
+import { waitForLine } from '../runners/follow/live-inputs.ts';
+import { isRemote } from '../storage/input-file.ts';
 import { tell } from './messages.ts';
 import type { QueryFlags } from './run-query.ts';
 import { createScreen, screenSize } from './screen.ts';

@@ -1,5 +1,5 @@
+import { RunError } from '../base/errors.ts';
 import { cleanUpOnSignals } from '../output/clean-up.ts';
-import { RunError } from '../plan/errors.ts';
 import { reportFailure } from './failures.ts';
 import { createProgram, withDefaultCommand } from './program.ts';
 

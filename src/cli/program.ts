@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { Argument, Command, type Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { checkInputsAreSafe } from '../api/check-outputs.ts';
+import type { InputOptions } from '../api/options.ts';
+import { UsageError } from '../base/errors.ts';
+import { reasonOf } from '../base/system-error.ts';
 import { BUILT_IN_JOBS } from '../jobs/built-in-jobs.ts';
-import { UsageError } from '../plan/errors.ts';
-import { reasonOf } from '../plan/system-error.ts';
-import { checkInputsAreSafe } from '../query/check-outputs.ts';
-import type { InputOptions } from '../query/options.ts';
-import { memoryOf } from '../query/resources.ts';
+import { memoryOf } from '../session/budget.ts';
 import { topQuery } from '../sql/top-query.ts';
 import type { Shell } from './completion.ts';
 import { fitHeapTo } from './fit-heap.ts';
@@ -120,7 +120,7 @@ function addInspect(program: Command): void {
   ])
     .argument(...INPUT)
     .action(async (inputs: string[], { quiet, ...flags }: Omit<InputOptions, 'input'> & { quiet?: boolean }) => {
-      const { inspect } = await import('../query/inspect.ts');
+      const { inspect } = await import('../api/inspect.ts');
       const { describeInspection } = await import('./describe-inspection.ts');
       print(describeInspection(await inspect({ ...flags, input: inputsOrPipe(inputs), onNotice: tell })));
     });

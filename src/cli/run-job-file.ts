@@ -23,7 +23,7 @@ export async function runJobFile(
   inputs: readonly string[],
   { param, ...flags }: QueryFlags & { param?: Params },
 ): Promise<void> {
-  const { jobProgram } = await import('../query/job-program.ts');
+  const { jobProgram } = await import('../api/job-program.ts');
   const { output, rejects, counters } = flags;
   const program = await jobProgram(file, { params: param, output, rejects, countersFile: counters });
   await runQuery({ sql: program }, inputs, flags);

@@ -1,14 +1,14 @@
 import { fstatSync } from 'node:fs';
-import type { BuiltInJob } from '../jobs/built-in-jobs.ts';
-import { UsageError } from '../plan/errors.ts';
-import type { Counters } from '../query/options.ts';
-import type { Program } from '../query/prepare-query.ts';
+import type { Counters } from '../api/options.ts';
 import {
   runIntoFile,
   runIntoFolder,
   type WriteJobFolderOptions,
   type WriteResultOptions,
-} from '../query/write-result.ts';
+} from '../api/write-result.ts';
+import { UsageError } from '../base/errors.ts';
+import type { BuiltInJob } from '../jobs/built-in-jobs.ts';
+import type { Program } from '../session/prepare-query.ts';
 import { print, tell } from './messages.ts';
 import { createProgress } from './progress.ts';
 

@@ -1,6 +1,6 @@
+import { cutToWidth } from '../base/text-width.ts';
 import { terminalWidth } from '../output/terminal.ts';
 import { writeFully } from '../output/write-fully.ts';
-import { cutToWidth } from '../plan/text-width.ts';
 
 const SECOND_SCREEN = { enter: '\x1b[?1049h', leave: '\x1b[?1049l' };
 const HOME = '\x1b[H';

@@ -4,7 +4,7 @@
 import { FIRST_FIELD } from '../kernel/assembly/codes.ts';
 import { column, constant, type Expression, type Operation, operation } from '../plan/expression.ts';
 import type { ValueType } from '../plan/values.ts';
-import type { Sample } from './sample.ts';
+import type { Sample } from './detect/sample.ts';
 
 /** How a line is cut into cells. */
 export interface Dialect {

@@ -5,9 +5,9 @@ import { LINE_FIELD } from '../kernel/assembly/codes.ts';
 import { constant, type Expression, operation } from '../plan/expression.ts';
 import { isRecordTime, type Schema } from '../plan/schema.ts';
 import { type Column, isText, type ValueType } from '../plan/values.ts';
-import { type ClientSource, clientColumns } from './client.ts';
+import { type ClientSource, clientColumns } from './columns/client.ts';
+import { isPageView } from './columns/page-view.ts';
 import { field, type Layout, listed, type ScannerSetup } from './format.ts';
-import { isPageView } from './page-view.ts';
 
 /** Not a scanner's field: the task that reads a file fills it in. */
 export const FILE_FIELD = -1;

@@ -1,16 +1,16 @@
-import { UsageError } from '../plan/errors.ts';
-import { access } from './access.ts';
-import { alb } from './alb.ts';
-import { csv, tsv } from './csv.ts';
+import { UsageError } from '../base/errors.ts';
+import { access } from './definitions/access.ts';
+import { alb } from './definitions/alb.ts';
+import { csv, tsv } from './definitions/csv.ts';
+import { json, logfmt } from './definitions/keyed.ts';
+import { lines } from './definitions/lines.ts';
+import { envoy, haproxy } from './definitions/proxies.ts';
+import { s3 } from './definitions/s3.ts';
+import { etl, trackinfo } from './definitions/shop.ts';
+import { syslog } from './definitions/syslog.ts';
+import { telecom } from './definitions/telecom.ts';
+import { w3c, zeek } from './definitions/w3c.ts';
 import type { Format } from './format.ts';
-import { json, logfmt } from './keyed.ts';
-import { lines } from './lines.ts';
-import { envoy, haproxy } from './proxies.ts';
-import { s3 } from './s3.ts';
-import { etl, trackinfo } from './shop.ts';
-import { syslog } from './syslog.ts';
-import { telecom } from './telecom.ts';
-import { w3c, zeek } from './w3c.ts';
 
 /** In the order that detection tries them: those that ask the most of a line come first. */
 export const FORMATS: readonly Format[] = [

@@ -1,6 +1,6 @@
 // IP addresses as numbers: IPv4 is a `number`, and IPv6 a `bigint`.
 
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import { type Expression, operation } from '../plan/expression.ts';
 import { constantText, type Family, integer, type PlannedOverload, patterned } from './family.ts';
 

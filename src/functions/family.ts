@@ -1,6 +1,6 @@
 // A family is one file's worth of functions. These helpers keep each definition to a line or a few.
 
-import { RunError, UsageError } from '../plan/errors.ts';
+import { RunError, UsageError } from '../base/errors.ts';
 import { constant, type Expression, type Operation, operation } from '../plan/expression.ts';
 import type { Settings } from '../plan/settings.ts';
 import type { ValueType } from '../plan/values.ts';

@@ -1,6 +1,6 @@
 // LIKE where the kernel's own does not do: a pattern that varies by row, or letters beyond ASCII in any case.
 
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import { type Expression, operation } from '../plan/expression.ts';
 import type { ExpandedOverload } from './definition.ts';
 import {

@@ -1,6 +1,6 @@
 // Number functions. Outside its domain a function gives NaN or an infinity, as in DuckDB.
 
-import { RunError } from '../plan/errors.ts';
+import { RunError } from '../base/errors.ts';
 import { type Operation, operation } from '../plan/expression.ts';
 import type { ValueType } from '../plan/values.ts';
 import { type Integer, narrow } from '../time/calendar.ts';

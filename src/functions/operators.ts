@@ -1,6 +1,6 @@
 // What the SQL planner needs for operators that the kernel does not have.
 
-import { RunError } from '../plan/errors.ts';
+import { RunError } from '../base/errors.ts';
 import type { Value, ValueType } from '../plan/values.ts';
 import { type Integer, narrow } from '../time/calendar.ts';
 import type { Overload } from './definition.ts';

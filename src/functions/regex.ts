@@ -1,7 +1,7 @@
 // The regular expression functions, with DuckDB's options. The kernel runs them, from a program that is made while the
 // query is planned, or for each distinct pattern that a column gives.
 
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import { callOf, choice, constant, type Expression, operation } from '../plan/expression.ts';
 import type { ValueType } from '../plan/values.ts';
 import type { ExpandedOverload } from './definition.ts';

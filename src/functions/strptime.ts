@@ -1,6 +1,6 @@
 // Times read by a format such as `%d/%b/%Y`, with DuckDB's specifiers.
 
-import { RunError } from '../plan/errors.ts';
+import { RunError } from '../base/errors.ts';
 import {
   type CalendarTime,
   daysInMonth,

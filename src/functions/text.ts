@@ -1,7 +1,7 @@
 // Text functions. As in DuckDB, positions count code points, from 1.
 
+import { RunError } from '../base/errors.ts';
 import { MAX_LINE_BYTES } from '../kernel/assembly/codes.ts';
-import { RunError } from '../plan/errors.ts';
 import { callOf, type Expression, type Operation, operation } from '../plan/expression.ts';
 import type { Integer } from '../time/calendar.ts';
 import type { ComputedOverload, ExpandedOverload } from './definition.ts';

@@ -1,4 +1,4 @@
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
 
 const SHORTHANDS: Readonly<Record<string, string>> = {
   c: '%Y-%m-%d %H:%M:%S',

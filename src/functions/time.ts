@@ -1,6 +1,6 @@
 // Time functions. They work on the wall clock of the run's zone.
 
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import { choice, constant, type Expression, operation } from '../plan/expression.ts';
 import type { Value, ValueType } from '../plan/values.ts';
 import {

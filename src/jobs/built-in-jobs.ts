@@ -1,4 +1,4 @@
-import type { PageViewJob } from '../query/page-views.ts';
+import type { PageViewJob } from './page-views.ts';
 
 /** A named query. It goes through the same planner and engine as one that a user writes. */
 export interface BuiltInJob {

@@ -1,6 +1,6 @@
 // Between the kernel's columns and JavaScript values. The layout of a cell is drawn in assembly/base/cells.ts.
 
-import { RunError } from '../plan/errors.ts';
+import { RunError } from '../base/errors.ts';
 import { isText, type Value, type ValueType } from '../plan/values.ts';
 import * as codes from './assembly/codes.ts';
 import type { Address, Kernel } from './kernel.ts';

@@ -1,6 +1,6 @@
 // One thread's instance of the kernel: its exports, views of its memory, and what it asks of the host.
 
-import { RunError } from '../plan/errors.ts';
+import { RunError } from '../base/errors.ts';
 import { Clock } from '../time/clock.ts';
 import type { Zone } from '../time/zone.ts';
 import { namedOffset } from '../time/zone-names.ts';

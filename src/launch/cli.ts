@@ -1,7 +1,7 @@
 #!/usr/bin/env node
+import { nodeVersionFault } from '../base/node-version.ts';
 import { startFirstWorker } from './head-start.ts';
 import { loadProgram } from './load-program.ts';
-import { nodeVersionFault } from './node-version.ts';
 
 /** These run too little of the program for their bytecode to be of use. */
 const READS_NO_LOG = /^(-h|--help|help|-V|--version|--show-sql|completion)$/;

@@ -3,7 +3,7 @@
 
 import { statSync } from 'node:fs';
 import type { Worker } from 'node:worker_threads';
-import { isLongScan, startThread } from '../runners/threads.ts';
+import { isLongScan, startThread } from '../runners/threads/start-thread.ts';
 
 const MOST_LOOKED_AT = 16;
 /** These may leave no use or no room for the thread. */

@@ -1,7 +1,7 @@
 // The library's entry point. The build adds the names that it exports.
 
 import { createRequire } from 'node:module';
-import { nodeVersionFault } from './node-version.ts';
+import { nodeVersionFault } from '../base/node-version.ts';
 
 const fault = nodeVersionFault();
 if (fault) throw new Error(`logfold: ${fault}`);

@@ -3,8 +3,8 @@
 import type { Worker } from 'node:worker_threads';
 
 export async function command(firstWorker: Worker | undefined): Promise<void> {
-  if (firstWorker) (await import('../runners/spare-thread.ts')).keepSpareThread(firstWorker);
+  if (firstWorker) (await import('../runners/threads/spare-thread.ts')).keepSpareThread(firstWorker);
   await import('../cli/main.ts');
 }
 
-export const worker = () => import('../runners/worker.ts');
+export const worker = () => import('../runners/threads/worker.ts');

@@ -4,9 +4,9 @@ import { accessSync, constants } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure } from 'esbuild';
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
+import { reasonOf } from '../base/system-error.ts';
 import type { JobCode } from '../plan/plan.ts';
-import { reasonOf } from '../plan/system-error.ts';
 
 /** `sources` are the files that went in. */
 export async function bundleJob(file: string): Promise<Omit<JobCode, 'params'> & { sources: string[] }> {

@@ -1,10 +1,10 @@
 // A job runs without a type check, so what the compiler would have refused is refused here.
 
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
+import { nearest } from '../base/nearest.ts';
 import type { JobCode, JobParameter } from '../plan/plan.ts';
-import { nearest } from '../sql/nearest.ts';
 import type { Job, Params } from './define-job.ts';
-import { isWritable, shown, type WritableComparable } from './writables.ts';
+import { isWritable, shown, type WritableComparable } from './writables/writables.ts';
 
 const STEPS = ['map', 'combine', 'reduce', 'partition'] as const;
 const SETTINGS = [...STEPS, 'key', 'value', 'output', 'format', 'fields', 'params', 'groupBy'];

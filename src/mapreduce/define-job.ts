@@ -1,6 +1,6 @@
 import type { JobParameter } from '../plan/plan.ts';
 import type { LogRecords } from './log-records.ts';
-import type { Writable, WritableComparable } from './writables.ts';
+import type { Writable, WritableComparable } from './writables/writables.ts';
 
 export type Params = Readonly<Record<string, JobParameter | undefined>>;
 type Widened<Value> = Value extends boolean ? boolean : Value extends number ? number : Value;

@@ -1,8 +1,8 @@
 // A job's function cannot be paused while the writer catches up, and one call of it may emit more than fits in memory.
 // So what a task sends past a bound waits on disk, until the task next asks whether to proceed.
 
-import type { Block, TaskContext } from '../engine/work.ts';
-import { freeBlock } from '../plan/free-block.ts';
+import { freeBlock } from '../base/free-block.ts';
+import type { Block, TaskContext } from '../schedule/work.ts';
 import { SpillFile } from '../shuffle/runs.ts';
 
 const MOST_BYTES_IN_ONE_GO = 2 << 20;

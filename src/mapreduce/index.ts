@@ -13,7 +13,7 @@ export type {
   TelecomRecord,
   TrackinfoRecord,
 } from './log-records.ts';
-export { record } from './record.ts';
+export { record } from './writables/record.ts';
 export {
   array,
   bigLong,
@@ -27,4 +27,4 @@ export {
   text,
   type Writable,
   type WritableComparable,
-} from './writables.ts';
+} from './writables/writables.ts';

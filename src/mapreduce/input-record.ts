@@ -2,13 +2,13 @@
 // not touch is never computed.
 
 import { isAscii } from 'node:buffer';
-import type { Batch, Node } from '../engine/batch.ts';
+import type { Batch, Node } from '../exec/batch.ts';
 import { cellReader } from '../kernel/cells.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { isText, type Value } from '../plan/values.ts';
 import type { LateKeys } from './late-keys.ts';
-import { decodeText } from './lossless-text.ts';
-import { Misfit } from './writables.ts';
+import { decodeText } from './writables/lossless-text.ts';
+import { Misfit } from './writables/writables.ts';
 
 /** Small enough for V8 to keep among its short-lived objects. */
 const WINDOW_BYTES = 32 << 10;

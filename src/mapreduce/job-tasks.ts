@@ -1,12 +1,12 @@
 // A job's stages on one thread, as the executor asks for them.
 
-import type { Node } from '../engine/batch.ts';
-import type { Sink } from '../engine/pipeline.ts';
-import type { ThreadMemory } from '../engine/thread-memory.ts';
-import type { Work } from '../engine/work.ts';
+import type { Node } from '../exec/batch.ts';
+import type { Sink } from '../exec/pipeline.ts';
+import type { ThreadMemory } from '../exec/thread-memory.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { JobCode } from '../plan/plan.ts';
 import type { Mapper } from '../plan/relation.ts';
+import type { Work } from '../schedule/work.ts';
 import { LateKeys } from './late-keys.ts';
 import { LoadedJob } from './loaded-job.ts';
 import { MapSink } from './map-sink.ts';

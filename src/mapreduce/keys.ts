@@ -1,7 +1,7 @@
 // Works on serialized keys, without making values of them. Each function leaves the reader after the parts it took.
 
-import type { ByteReader } from './bytes.ts';
-import type { KeyPart } from './writables.ts';
+import type { ByteReader } from './writables/bytes.ts';
+import type { KeyPart } from './writables/writables.ts';
 
 export function skipParts(parts: readonly KeyPart[], from: ByteReader): void {
   for (let index = 0; index < parts.length; index++) {

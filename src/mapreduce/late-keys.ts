@@ -1,14 +1,14 @@
 // The keys of a JSON or logfmt log that its first lines lack. The scan does not know of them, so when a job asks for
 // one, the lines of the batch at hand are scanned again. That takes a second kernel: the first is in mid-scan.
 
-import type { Batch, Node } from '../engine/batch.ts';
-import type { Tally, Work } from '../engine/work.ts';
-import { Sample } from '../formats/sample.ts';
-import { Scanner } from '../formats/scanner.ts';
+import type { Batch, Node } from '../exec/batch.ts';
+import { Sample } from '../formats/detect/sample.ts';
+import { Scanner } from '../formats/scanner/scanner.ts';
 import { keyOf } from '../formats/schema.ts';
 import { FIRST_FIELD } from '../kernel/assembly/codes.ts';
 import { type Address, Kernel } from '../kernel/kernel.ts';
-import { decodeText } from './lossless-text.ts';
+import type { Tally, Work } from '../schedule/work.ts';
+import { decodeText } from './writables/lossless-text.ts';
 
 const LINE_END = 0x0a;
 

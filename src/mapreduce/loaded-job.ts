@@ -1,13 +1,13 @@
 // A job's code, running in one thread: its definition, its counters, and the wording of its failures.
 
+import { RunError, UsageError } from '../base/errors.ts';
 import { visibleLines } from '../output/visible.ts';
 import { writeFully } from '../output/write-fully.ts';
-import { RunError, UsageError } from '../plan/errors.ts';
 import type { JobCode } from '../plan/plan.ts';
 import { checkJob, paramsOf } from './check-job.ts';
 import type { Job, JobContext, Params } from './define-job.ts';
 import * as library from './index.ts';
-import { Misfit, shown } from './writables.ts';
+import { Misfit, shown } from './writables/writables.ts';
 
 const BUNDLE_NAME = 'logfold-job.cjs';
 const FRAME = /logfold-job\.cjs:(\d+):(\d+)/g;

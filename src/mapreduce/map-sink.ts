@@ -1,10 +1,10 @@
-import type { Batch, Node } from '../engine/batch.ts';
-import type { Sink } from '../engine/pipeline.ts';
-import type { Tally, TaskContext } from '../engine/work.ts';
+import type { Batch, Node } from '../exec/batch.ts';
+import type { Sink } from '../exec/pipeline.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { interruptibly } from '../output/clean-up.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Mapper } from '../plan/relation.ts';
+import type { Tally, TaskContext } from '../schedule/work.ts';
 import type { Run } from '../shuffle/runs.ts';
 import { InputRecord } from './input-record.ts';
 import type { LateKeys } from './late-keys.ts';

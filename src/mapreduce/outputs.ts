@@ -1,18 +1,18 @@
 // The end of a job. As TSV its pairs are the lines that Hadoop's TextOutputFormat writes. For any other type they are
 // rows like a query's, and leave through the same sinks.
 
-import { Batch, type Node } from '../engine/batch.ts';
-import type { Sink } from '../engine/pipeline.ts';
-import type { TaskContext } from '../engine/work.ts';
+import { Batch, type Node } from '../exec/batch.ts';
+import type { Sink } from '../exec/pipeline.ts';
 import { BATCH_ROWS } from '../kernel/assembly/codes.ts';
 import { writeColumn } from '../kernel/cells.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
 import type { Value } from '../plan/values.ts';
+import type { TaskContext } from '../schedule/work.ts';
 import type { Run } from '../shuffle/runs.ts';
-import { ByteWriter } from './bytes.ts';
 import type { Job } from './define-job.ts';
 import type { LoadedJob } from './loaded-job.ts';
 import { emitted } from './pairs.ts';
+import { ByteWriter } from './writables/bytes.ts';
 
 const BLOCK_BYTES = 256 << 10;
 const LF = 0x0a;

@@ -1,9 +1,9 @@
 import * as codes from '../kernel/assembly/codes.ts';
 import type { Address, ColumnEntry, Kernel } from '../kernel/kernel.ts';
-import { ByteReader, ByteWriter } from './bytes.ts';
 import type { Job } from './define-job.ts';
 import { partToCell } from './keys.ts';
-import { Misfit } from './writables.ts';
+import { ByteReader, ByteWriter } from './writables/bytes.ts';
+import { Misfit } from './writables/writables.ts';
 
 const BATCH_BYTES = 256 << 10;
 

@@ -1,11 +1,10 @@
 // Calls a job's `reduce` on each group in a range of keys. The job pulls the merge along as it reads its values, so a
 // group of any size needs no memory.
 
-import { openRange } from '../engine/merge-task.ts';
-import type { Tally, TaskContext } from '../engine/work.ts';
+import { openRange } from '../exec/merge-task.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
+import type { Tally, TaskContext } from '../schedule/work.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
-import { ByteReader, ByteWriter } from './bytes.ts';
 import { groupParts } from './check-job.ts';
 import type { Reducer } from './define-job.ts';
 import { hashPartition, skipParts } from './keys.ts';
@@ -13,7 +12,8 @@ import { type Context, type LoadedJob, refuseLateEmit } from './loaded-job.ts';
 import type { Output } from './outputs.ts';
 import { pairLayout } from './shuffle-output.ts';
 import { type ValueSource, Values } from './values.ts';
-import { type KeyPart, Misfit, shown } from './writables.ts';
+import { ByteReader, ByteWriter } from './writables/bytes.ts';
+import { type KeyPart, Misfit, shown } from './writables/writables.ts';
 
 export class ReduceTask implements ValueSource {
   private readonly kernel: Kernel;

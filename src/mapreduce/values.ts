@@ -1,4 +1,4 @@
-import { Misfit } from './writables.ts';
+import { Misfit } from './writables/writables.ts';
 
 export interface ValueSource {
   /** Whether the key at hand has another value. */

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { errorCode } from '../plan/system-error.ts';
+import { errorCode } from '../base/system-error.ts';
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

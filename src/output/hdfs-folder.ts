@@ -2,11 +2,11 @@
 
 import { randomUUID } from 'node:crypto';
 import { basename, dirname } from 'node:path/posix';
-import { createFile, joinFiles, makeFolder, remove, rename, statusOf } from '../input/hdfs/files.ts';
-import { locate } from '../input/hdfs/location.ts';
-import { RunError } from '../plan/errors.ts';
-import { reasonOf } from '../plan/system-error.ts';
+import { RunError } from '../base/errors.ts';
+import { reasonOf } from '../base/system-error.ts';
 import { PartSpool } from '../shuffle/part-spool.ts';
+import { createFile, joinFiles, makeFolder, remove, rename, statusOf } from '../storage/hdfs/files.ts';
+import { locate } from '../storage/hdfs/location.ts';
 import { undoOnSignal } from './clean-up.ts';
 import { alreadyExists, type JobFolder, type PartKind, partName } from './job-folder.ts';
 

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, lstatSync, mkdirSync, openSync, renameSync, rmdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { RunError } from '../plan/errors.ts';
+import { RunError } from '../base/errors.ts';
 import { removeOnExit } from './clean-up.ts';
 import { temporaryBeside } from './whole-file.ts';
 import { writeFully, writing } from './write-fully.ts';

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import type { ResultWriter } from './result.ts';
 import { writeCsv, writeJson, writeJsonLines, writeTsv } from './write-text.ts';
 

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
-import { RunError } from '../plan/errors.ts';
-import { errorCode, reasonOf } from '../plan/system-error.ts';
+import { RunError } from '../base/errors.ts';
+import { errorCode, reasonOf } from '../base/system-error.ts';
 
 const SHORTEST_WAIT_MS = 0.05;
 const LONGEST_WAIT_MS = 20;

@@ -1,7 +1,7 @@
-import { TIME_KEYS } from '../formats/record-time.ts';
+import { sampleColumns } from '../api/inspect.ts';
+import { TIME_KEYS } from '../formats/columns/record-time.ts';
 import { isRecordTime, RECORD_TIME } from '../plan/schema.ts';
-import { sampleColumns } from '../query/inspect.ts';
-import type { Survey } from '../query/survey.ts';
+import type { Survey } from '../source/open-source.ts';
 import { accessPanels, generalPanels, PANELS_BY_FORMAT, type Panel } from './panels.ts';
 
 const MOST_LISTED_COLUMNS = 12;

@@ -1,6 +1,6 @@
 // The panels of each format, as SQL. Panels with the same text share one result.
 
-import { quotedName } from '../sql/lexer.ts';
+import { quotedName } from '../sql/parse/lexer.ts';
 import type { PanelResult } from './overview.ts';
 
 export interface Panel extends Pick<PanelResult, 'id' | 'kind' | 'column' | 'series'> {

@@ -1,19 +1,19 @@
 // Runs all panels in one pass over the input.
 
+import type { Counters, QueryOptions } from '../api/options.ts';
+import { noting } from '../api/query.ts';
+import { outputsOf, runInto, type WriteOptions } from '../api/write-result.ts';
 import { placeCredit } from '../functions/places/built-in.ts';
-import { displayName } from '../input/input-file.ts';
+import { leftOutText } from '../jobs/page-views.ts';
 import { cellReader } from '../kernel/cells.ts';
 import { Kernel } from '../kernel/kernel.ts';
 import { printColumns } from '../kernel/packed-columns.ts';
 import type { Result } from '../output/result.ts';
 import type { LogicalPlan } from '../plan/plan.ts';
-import type { Counters, QueryOptions } from '../query/options.ts';
-import { leftOutText } from '../query/page-views.ts';
-import type { Program } from '../query/prepare-query.ts';
-import { noting } from '../query/query.ts';
-import { type Survey, survey } from '../query/survey.ts';
-import { outputsOf, runInto, type WriteOptions } from '../query/write-result.ts';
+import type { Program } from '../session/prepare-query.ts';
+import { type Survey, survey } from '../source/open-source.ts';
 import { planQuery } from '../sql/plan-query.ts';
+import { displayName } from '../storage/input-file.ts';
 import { choosePanels, type PanelChoice } from './choose-panels.ts';
 import { shortened } from './embedded.ts';
 import { type Overview, type PanelResult, type Text, totalsOf } from './overview.ts';

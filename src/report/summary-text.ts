@@ -1,8 +1,8 @@
 // An overview as one screen of a terminal.
 
+import { cutToWidth, padToWidth, textWidth } from '../base/text-width.ts';
 import { bar } from '../output/table/bar.ts';
 import { visible } from '../output/visible.ts';
-import { cutToWidth, padToWidth, textWidth } from '../plan/text-width.ts';
 import { grainFor, pointsOf, resample } from './grains.ts';
 import { type Overview, type PanelResult, totalsOf } from './overview.ts';
 import { figureText, type Words, wordsIn } from './words.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { checkOptions } from '../api/check-options.ts';
+import { outputsOf, type WriteOptions } from '../api/write-result.ts';
+import { UsageError } from '../base/errors.ts';
 import { createWholeFile } from '../output/whole-file.ts';
-import { UsageError } from '../plan/errors.ts';
-import { checkOptions } from '../query/check-options.ts';
-import { outputsOf, type WriteOptions } from '../query/write-result.ts';
 import { embedded } from './embedded.ts';
 import type { Overview } from './overview.ts';
 import { PanelRun, runPanels } from './run-panels.ts';

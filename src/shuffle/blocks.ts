@@ -4,7 +4,7 @@
 //
 // A block in memory gets its checksum only when it leaves.
 
-import { RunError } from '../plan/errors.ts';
+import { RunError } from '../base/errors.ts';
 
 export const BLOCK_HEAD_BYTES = 8;
 const CHECK_BYTES = 256 << 10;

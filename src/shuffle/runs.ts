@@ -4,9 +4,9 @@
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { RunError } from '../base/errors.ts';
+import { reasonOf } from '../base/system-error.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
-import { RunError } from '../plan/errors.ts';
-import { reasonOf } from '../plan/system-error.ts';
 import { BLOCK_HEAD_BYTES, blockReader, damagedRun, headOf, type ReadAt, sealBlocks } from './blocks.ts';
 
 export interface Run {

@@ -1,13 +1,13 @@
 // SQL text to a logical plan: the parser gives syntax, the binder a tree of relations, and the optimizer a cheaper one.
 
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import type { LogicalPlan } from '../plan/plan.ts';
 import { hasColumn, type Schema } from '../plan/schema.ts';
-import { QueryBinder } from './bind-query.ts';
+import { QueryBinder } from './bind/bind-query.ts';
+import { type PlanOptions, partitionOf, recordConditions } from './bind/options.ts';
 import { explain } from './explain.ts';
 import { optimize } from './optimize/optimize.ts';
-import { parseStatement } from './parse-select.ts';
-import { type PlanOptions, partitionOf, recordConditions } from './plan-options.ts';
+import { parseStatement } from './parse/parse-query.ts';
 
 export type { PlanOptions };
 

@@ -1,6 +1,6 @@
-import { quotedName } from './lexer.ts';
-import { parseExpressionList } from './parse-select.ts';
-import { textAt } from './place.ts';
+import { quotedName } from './parse/lexer.ts';
+import { parseExpressionList } from './parse/parse-query.ts';
+import { textAt } from './parse/place.ts';
 
 /** The SQL text of `top EXPR[,EXPR]`: the commonest values, with ties in key order. */
 export function topQuery(expressions: string, rows: number): string {

@@ -3,7 +3,7 @@
 // Unless --tz sets it, it is the log's own. It starts at the first record's offset. A later record with another offset
 // moves it if some place with summer time explains both, and is otherwise from another zone.
 
-import { RunError } from '../plan/errors.ts';
+import { RunError } from '../base/errors.ts';
 import type { ClockState, Settings } from '../plan/settings.ts';
 import { type Integer, joinTime, splitTime } from './calendar.ts';
 import { offsetText, Zone } from './zone.ts';

@@ -1,6 +1,6 @@
 // Time zones. A zone is named by IANA or as `+HH:MM`, and an offset is in seconds east of UTC.
 
-import { UsageError } from '../plan/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import { SECONDS_PER_DAY } from './calendar.ts';
 
 const OFFSET = /^(?:UTC|GMT)?([+-])(\d\d?)(?::?([0-5]\d))?$/i;

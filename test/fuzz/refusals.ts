@@ -1,4 +1,4 @@
-import { LogfoldError } from '../../src/plan/errors.ts';
+import { LogfoldError } from '../../src/base/errors.ts';
 
 /** Whether an error was meant for the user, and shows nothing of the program's insides. */
 export function isRefusal(error) {

@@ -4,14 +4,14 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { emptyTally } from '../../src/engine/scan-task.ts';
 import { bindLayout } from '../../src/formats/schema.ts';
-import { survey } from '../../src/query/survey.ts';
 import { cutStages } from '../../src/schedule/cut-stages.ts';
+import { Executor } from '../../src/schedule/executor.ts';
 import { keyRanges } from '../../src/shuffle/key-ranges.ts';
 import { piecesOf, SpillFile } from '../../src/shuffle/runs.ts';
+import { survey } from '../../src/source/open-source.ts';
+import { emptyTally } from '../../src/source/text/scan-task.ts';
 import { planQuery } from '../../src/sql/plan-query.ts';
-import { Executor } from '../../src/tasks/executor.ts';
 import { mutate } from './mutate.ts';
 import { isRefusal } from './refusals.ts';
 import { LOGS, writeLog } from './sql.ts';

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { functions } from '../../src/functions/table.ts';
 import { query, writeResult } from '../../src/index.ts';
-import { AGGREGATE_NAMES } from '../../src/sql/aggregates.ts';
+import { AGGREGATE_NAMES } from '../../src/sql/bind/aggregates.ts';
 import { randomQuery } from '../sql/queries.ts';
 import { accessLog, csvLog, jsonLog } from '../sql/records.ts';
 import { mutate, NUMBERS } from './mutate.ts';

@@ -1,5 +1,5 @@
-import { LogfoldError, RunError } from '../../plan/errors.ts';
-import { reasonOf } from '../../plan/system-error.ts';
+import { LogfoldError, RunError } from '../../base/errors.ts';
+import { reasonOf } from '../../base/system-error.ts';
 import type { Language, PlaceDatabase } from './database.ts';
 import { isXdb, openXdb } from './xdb.ts';
 

@@ -1,5 +1,5 @@
 import { Reader, type Response } from 'mmdb-lib';
-import { RunError } from '../../plan/errors.ts';
+import { RunError } from '../../base/errors.ts';
 import { addressBytes } from '../address.ts';
 import { type Language, MOST_RECENT_RECORDS, numberPlaces, type PlaceDatabase } from './database.ts';
 import { standardPlace, type WrittenPlace } from './names.ts';

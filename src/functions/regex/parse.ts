@@ -2,7 +2,7 @@
 // open, so its version is pinned, and the tests compare the outcome with DuckDB's RE2.
 
 import { createRequire } from 'node:module';
-import { UsageError } from '../../plan/errors.ts';
+import { UsageError } from '../../base/errors.ts';
 
 export const OP = { alt: 1, altMatch: 2, capture: 3, emptyWidth: 4, fail: 5, match: 6, nop: 7 } as const;
 

@@ -21,9 +21,6 @@ export {
   scratch,
   scratchBytes,
 } from './base/memory';
-export { forgetTimes, hadOffset } from './base/read-time';
-export { timeOfValue } from './base/time-of-text';
-export { forgetClock, timeSightings } from './base/zones';
 export { findPlaces, readAddresses } from './columns/address-ranges';
 export { calculate, floatsAmong, integersAmong, interpolate, joinNumberParts } from './columns/arithmetic';
 export { selectProxied, withoutUpstreams } from './columns/clients';
@@ -41,7 +38,6 @@ export { earliestBucket, fillRecordTimes, floorTimes, leadingTimes } from './col
 export { ownersOf } from './records/aggregates';
 export { findRecords, firstCells, rowsWithNewRecords, setFirstCells } from './records/hash-table';
 export { decodeKeys } from './records/keys';
-export { keepLots, largestOfLots } from './records/leaders';
 export { addMeasure, addRun, beginMerge, mergeBatch, mergedColumn, stopMergeAt } from './records/merge';
 export { neverRecall } from './records/recent';
 export { resumeStores, suspendStores } from './records/resume';
@@ -57,6 +53,7 @@ export {
   recordCount,
 } from './records/store';
 export { floatsOfSums, numbersOfSums } from './records/sums';
+export { keepLots, largestOfLots } from './records/top-k';
 export { beginRun, firstKey, firstKeyBytes, runBlock, writeRunBlock } from './records/write-run';
 export { configureDelimited, pickCell, setHeaderLine } from './scan/delimited';
 export {
@@ -74,6 +71,9 @@ export { afterLastLineEnd, firstLineEnd } from './scan/state';
 export { setLatestTime } from './scan/syslog-stamps';
 export { configureTelecom } from './scan/telecom';
 export { configureKeys, keyWasSeen, otherKeyEnd, otherKeyStart, wantKey } from './scan/wanted-keys';
+export { forgetTimes, hadOffset } from './time/read-time';
+export { timeOfValue } from './time/time-of-text';
+export { forgetClock, timeSightings } from './time/zones';
 export { packColumn, rangeOfColumn, unpackColumn, writePlainValues } from './write/columns';
 export { printColumn } from './write/print';
 export {

@@ -2,10 +2,10 @@
 
 import { isUtf8 } from 'node:buffer';
 import type { SchemaElement } from 'hyparquet-writer';
+import { RunError } from '../../base/errors.ts';
 import { readColumn, writeColumn } from '../../kernel/cells.ts';
 import type { Address, Kernel } from '../../kernel/kernel.ts';
 import type { UnpackedColumn } from '../../kernel/packed-columns.ts';
-import { RunError } from '../../plan/errors.ts';
 import { isText, type Value, type ValueType } from '../../plan/values.ts';
 
 export type StoredType = Exclude<ValueType, 'number' | 'loose'>;

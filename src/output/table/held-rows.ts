@@ -1,4 +1,4 @@
-import { textWidth } from '../../plan/text-width.ts';
+import { textWidth } from '../../base/text-width.ts';
 import { visible } from '../visible.ts';
 
 const FIRST_BYTES = 4096;

@@ -1,4 +1,4 @@
-import { cutToWidth, padToWidth, textWidth } from '../../plan/text-width.ts';
+import { cutToWidth, padToWidth, textWidth } from '../../base/text-width.ts';
 import { type Column, isNumeric, isText } from '../../plan/values.ts';
 import type { Sink } from '../result.ts';
 import { visible } from '../visible.ts';

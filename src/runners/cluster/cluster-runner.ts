@@ -3,18 +3,18 @@
 // The scan and the merges that only it feeds are one job, with the cluster's shuffle between them. Any other merge is a job
 // of map tasks, unless so little is left of it that this process is done before a job could start.
 
-import type { Block, Phase, Split, Work } from '../../engine/work.ts';
-import { homeBeside } from '../../input/hdfs/files.ts';
-import { checkUnchanged } from '../../input/hdfs/sources.ts';
-import { isRemote } from '../../input/input-file.ts';
-import { checkListedFile } from '../../input/listed-file.ts';
 import { makeStaging, type RemoteJobFolder } from '../../output/hdfs-folder.ts';
 import { isFedOnlyBy } from '../../plan/plan.ts';
+import { errorOf } from '../../schedule/failure.ts';
+import type { PhaseListener, PhaseOptions, Runner } from '../../schedule/runner.ts';
+import type { Block, Phase, Split, Work } from '../../schedule/work.ts';
 import type { KeyRange } from '../../shuffle/key-ranges.ts';
 import { joinRuns, SpillFile, type StageRuns } from '../../shuffle/runs.ts';
-import { errorOf } from '../failure.ts';
-import { LocalRunner } from '../local.ts';
-import type { PhaseListener, PhaseOptions, Runner } from '../runner.ts';
+import { homeBeside } from '../../storage/hdfs/files.ts';
+import { checkUnchanged } from '../../storage/hdfs/sources.ts';
+import { isRemote } from '../../storage/input-file.ts';
+import { checkListedFile } from '../../storage/listed-file.ts';
+import { LocalRunner } from '../threads/thread-runner.ts';
 import { inBatches } from './in-batches.ts';
 import { type ClusterJob, dataFile, partFile, type StoredBlock, type TaskReport } from './job.ts';
 import type { ClusterOptions } from './options.ts';

@@ -5,7 +5,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { RunError } from '../../plan/errors.ts';
+import { RunError } from '../../base/errors.ts';
 import type { ClusterOptions } from './options.ts';
 
 interface Submission extends Pick<ClusterOptions, 'define' | 'queue'> {

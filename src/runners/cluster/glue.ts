@@ -7,11 +7,11 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { RunError } from '../../base/errors.ts';
+import { errorCode } from '../../base/system-error.ts';
 import { removeOnExit } from '../../output/clean-up.ts';
 import { temporaryBeside } from '../../output/whole-file.ts';
 import { writing } from '../../output/write-fully.ts';
-import { RunError } from '../../plan/errors.ts';
-import { errorCode } from '../../plan/system-error.ts';
 import type { Engine } from './engines.ts';
 import { javaMismatch } from './java-mismatch.ts';
 

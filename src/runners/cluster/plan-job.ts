@@ -1,12 +1,12 @@
 // How a scan is spread over a cluster: which splits each map task takes, and which keys each reducer.
 
-import { emptyTally } from '../../engine/scan-task.ts';
-import type { Split, Work } from '../../engine/work.ts';
 import { WRAP_NONE } from '../../kernel/assembly/codes.ts';
 import { isFedOnlyBy } from '../../plan/plan.ts';
+import { Executor } from '../../schedule/executor.ts';
+import type { Split, Work } from '../../schedule/work.ts';
 import { isDivisible, lowerKeys } from '../../shuffle/key-ranges.ts';
 import type { StageRuns } from '../../shuffle/runs.ts';
-import { Executor } from '../../tasks/executor.ts';
+import { emptyTally } from '../../source/text/scan-task.ts';
 
 const PACKED_WEIGHT = 8;
 const SAMPLES = 32;

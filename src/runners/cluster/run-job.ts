@@ -2,9 +2,9 @@
 
 import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { functionsIn } from '../../engine/work.ts';
-import { RunError, UsageError } from '../../plan/errors.ts';
-import { reasonOf } from '../../plan/system-error.ts';
+import { RunError, UsageError } from '../../base/errors.ts';
+import { reasonOf } from '../../base/system-error.ts';
+import { functionsIn } from '../../schedule/work.ts';
 import { commandOf, ENGINES, type Engine } from './engines.ts';
 import { glueJar, packageFile } from './glue.ts';
 import { inBatches } from './in-batches.ts';

@@ -4,10 +4,10 @@ import { createReadStream, mkdirSync, mkdtempSync, readdirSync, statSync } from 
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import * as hdfs from '../../input/hdfs/files.ts';
-import { escapePath } from '../../input/hdfs/location.ts';
-import { isRemote } from '../../input/input-file.ts';
 import { removeOnExit } from '../../output/clean-up.ts';
+import * as hdfs from '../../storage/hdfs/files.ts';
+import { escapePath } from '../../storage/hdfs/location.ts';
+import { isRemote } from '../../storage/input-file.ts';
 
 export function scratchFolder(): Disposable & { readonly path: string } {
   const path = mkdtempSync(join(resolve(tmpdir()), 'logfold-'));

@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { readDataFrom } from '../../functions/places/names.ts';
-import { failureOf } from '../failure.ts';
+import { failureOf } from '../../schedule/failure.ts';
 import { send } from './channel.ts';
 import { SHIPPED } from './job.ts';
 import { ClusterTask, fail } from './task.ts';

@@ -1,7 +1,7 @@
 // The entry of a task on a cluster: `node logfold-start.cjs map|reduce INDEX`, in the folder of the shipped files.
 // It is built for any Node, since an old one could not parse the task's own bundle to reach a check in it.
 
-import { nodeVersionFault } from '../../launch/node-version.ts';
+import { nodeVersionFault } from '../../base/node-version.ts';
 import { SHIPPED } from './job.ts';
 
 const fault = nodeVersionFault();

@@ -1,12 +1,12 @@
 // A map task or a reducer on a cluster: the same executor as a local thread's, fed through the channel.
 
-import { emptyTally, lineCounters } from '../../engine/scan-task.ts';
-import type { Phase, TaskContext } from '../../engine/work.ts';
+import { Executor } from '../../schedule/executor.ts';
+import { type Failure, failureOf } from '../../schedule/failure.ts';
+import type { Phase, TaskContext } from '../../schedule/work.ts';
 import { type KeyRange, rangesFrom } from '../../shuffle/key-ranges.ts';
 import { PIECE_BYTES, piecesOf, SpillFile } from '../../shuffle/runs.ts';
-import { Executor } from '../../tasks/executor.ts';
-import type { Storage } from '../../tasks/storage.ts';
-import { type Failure, failureOf } from '../failure.ts';
+import { emptyTally, lineCounters } from '../../source/text/scan-task.ts';
+import type { Storage } from '../../storage/task-storage.ts';
 import { readAt, send, shuffled } from './channel.ts';
 import { type ClusterJob, type PhaseReport, reducersOf, type TaskOutcome } from './job.ts';
 import { sizeOf } from './plan-job.ts';

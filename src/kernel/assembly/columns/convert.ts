@@ -14,9 +14,9 @@ import {
 } from '../base/numbers';
 import { readDecimal, readInteger, skipSign } from '../base/read-number';
 import { repeated, skipBlanks, trimEnd } from '../base/search';
-import { timeOfValue } from '../base/time-of-text';
 import { FAULT_CONVERSION, FLOAT, INTEGER, NUMBER, TEXT, TIME } from '../codes';
 import { fail } from '../host';
+import { timeOfValue } from '../time/time-of-text';
 
 /** Whether `readShortIntegers` last met a text that it could not read. */
 let hasOthers = false;

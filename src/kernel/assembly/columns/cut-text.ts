@@ -14,7 +14,6 @@ import {
   writeByte,
 } from '../base/ascii';
 import { cellAt, endOf, NULL, setCell, span, spanOrNull, spanUnlessDash, startOf } from '../base/cells';
-import { spelledSeconds, sumOfTimes } from '../base/durations';
 import { CONTROL_ESCAPES, QUOTE_ESCAPES, unescaped } from '../base/escapes';
 import { copyBytes, newColumn, scratch } from '../base/memory';
 import { afterLastEither, countOf, find, findFar, matches32, repeated, skipBlanks, trimEnd } from '../base/search';
@@ -39,6 +38,7 @@ import {
   WITHOUT_CLEAR_PORT,
   WITHOUT_PORT,
 } from '../codes';
+import { spelledSeconds, sumOfTimes } from '../time/durations';
 import { forwardedClient, forwardedInLine } from './clients';
 
 /** `byte` is what BEFORE and AFTER look for. */

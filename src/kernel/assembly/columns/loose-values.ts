@@ -13,9 +13,9 @@ import {
 } from '../base/loose';
 import { newColumn } from '../base/memory';
 import { compareSpans } from '../base/search';
-import { timeOfValue } from '../base/time-of-text';
 import { FAULT_CONVERSION } from '../codes';
 import { fail } from '../host';
+import { timeOfValue } from '../time/time-of-text';
 
 export function blankAsNull(column: usize, rows: usize): usize {
   const result = newColumn(rows);

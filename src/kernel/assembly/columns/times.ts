@@ -1,14 +1,14 @@
 // The times of records, from text, and the buckets that times fall into.
 
 import { byteAt, OPEN_BRACKET } from '../base/ascii';
-import { floorDivide, SECOND } from '../base/calendar';
 import { cellAt, endOf, NULL, setCell, span, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
-import { readLeadingTime, timeEnd } from '../base/read-time';
 import { skipBlanks, trimEnd } from '../base/search';
-import { timeOfText } from '../base/time-of-text';
-import { offsetOfTime, utcOfWallClock } from '../base/zones';
 import { NO_OFFSET } from '../codes';
+import { floorDivide, SECOND } from '../time/calendar';
+import { readLeadingTime, timeEnd } from '../time/read-time';
+import { timeOfText } from '../time/time-of-text';
+import { offsetOfTime, utcOfWallClock } from '../time/zones';
 
 /** Fills the NULLs of `times` from the texts that are times, and gives how many are left. */
 export function fillRecordTimes(times: usize, texts: usize, dateOrder: i32, rows: usize): usize {

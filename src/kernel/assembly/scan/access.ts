@@ -25,7 +25,6 @@ import {
 import { endOf, NULL, span, spanUnlessDash, startOf } from '../base/cells';
 import { skipDigits, valueOfDigits } from '../base/digits';
 import { isPrivate } from '../base/private-addresses';
-import { readTime, timeEnd } from '../base/read-time';
 import { find, findEither, findQuote, repeated, skipBlanks, skipSpace, trimEnd } from '../base/search';
 import {
   ACCESS_AGENT,
@@ -48,6 +47,7 @@ import {
   WRAP_DOUBTFUL,
   WRAP_GREP,
 } from '../codes';
+import { readTime, timeEnd } from '../time/read-time';
 import { clearFields, fieldOf, lastWantedField, refuse, setField } from './state';
 import { textInside } from './wrappings';
 

@@ -5,7 +5,6 @@ import { BACKSLASH, byteAt, COLON, COMMA, DOT, isBlank, isDigit, QUOTE, SPACE } 
 import { NULL, span, spanUnlessDash } from '../base/cells';
 import { skipDigits } from '../base/digits';
 import { ByteList } from '../base/memory';
-import { readTime, timeEnd } from '../base/read-time';
 import { distanceInWord, find, findFar, isEscaped, sameBytes, trimEnd, within } from '../base/search';
 import {
   A_LIST,
@@ -18,6 +17,7 @@ import {
   WRAP_CERTAIN,
   WRAP_DOUBTFUL,
 } from '../codes';
+import { readTime, timeEnd } from '../time/read-time';
 import { lastWantedField, readField, refuse, setField } from './state';
 import { mayBeWrapped, textInside } from './wrappings';
 

@@ -7,8 +7,8 @@ import { byteAt, CR, LF } from '../base/ascii';
 import { NULL, span } from '../base/cells';
 import { readUnsigned } from '../base/digits';
 import { afterLastEither, findEither } from '../base/search';
-import { timeOfText } from '../base/time-of-text';
 import { A_TIME, AN_INTEGER, FIELD_STRIDE, MAX_LINE_BYTES, NO_DATE_ORDER } from '../codes';
+import { timeOfText } from '../time/time-of-text';
 
 /** The last field that the query needs. A scanner with a fixed layout may leave the later ones unread. */
 export let lastWantedField = 0;

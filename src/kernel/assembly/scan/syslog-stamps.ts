@@ -13,9 +13,11 @@ import {
   startsWith,
   ZERO,
 } from '../base/ascii';
-import { DAY_SECONDS, dateOfDays, daysOfDate, floorDivide, isDate, SECOND } from '../base/calendar';
 import { NULL } from '../base/cells';
 import { readUnsigned, skipDigits } from '../base/digits';
+import { skipBlanks } from '../base/search';
+import { NO_OFFSET, SAW_YEARLESS_TIME, SYSLOG_TIME } from '../codes';
+import { DAY_SECONDS, dateOfDays, daysOfDate, floorDivide, isDate, SECOND } from '../time/calendar';
 import {
   finishTime,
   instantOf,
@@ -28,10 +30,8 @@ import {
   readMonth,
   readYear,
   timeEnd,
-} from '../base/read-time';
-import { skipBlanks } from '../base/search';
-import { noteSighting } from '../base/zones';
-import { NO_OFFSET, SAW_YEARLESS_TIME, SYSLOG_TIME } from '../codes';
+} from '../time/read-time';
+import { noteSighting } from '../time/zones';
 import { lastWantedField, setField } from './state';
 
 const LEAP_YEAR = 2000;

@@ -27,7 +27,6 @@ import {
 } from '../base/ascii';
 import { NULL, span, spanOrNull } from '../base/cells';
 import { readUnsigned, skipDigits, skipDigitsBack } from '../base/digits';
-import { readIsoTime, timeEnd } from '../base/read-time';
 import { find, findEither, skipBlanks, skipSpace } from '../base/search';
 import {
   HEADER,
@@ -43,6 +42,7 @@ import {
   SYSLOG_TIME_TEXT,
   TOO_FEW_FIELDS,
 } from '../codes';
+import { readIsoTime, timeEnd } from '../time/read-time';
 import { clearFields, lastWantedField, refuse, setField } from './state';
 import { readRareStamp, readStamp } from './syslog-stamps';
 

@@ -39,7 +39,6 @@ import {
 import { endOf, lengthOf, NULL, span, startOf } from '../base/cells';
 import { skipDigits } from '../base/digits';
 import { closingQuote, unescapedString } from '../base/escapes';
-import { readClock, readMonth } from '../base/read-time';
 import { find, skipBlanks } from '../base/search';
 import {
   WRAP_COMPOSE,
@@ -51,6 +50,7 @@ import {
   WRAP_SYSLOG,
   WRAP_TIMESTAMP,
 } from '../codes';
+import { readClock, readMonth } from '../time/read-time';
 
 /** The kind of wrapping that `textInside` last took off. */
 export let wrapping = 0;

@@ -1,14 +1,14 @@
 // Values other than text, as every output type shows them. Each writer gives the end of what it wrote.
 
 import { byteAt, COLON, DASH, DOT, PLUS, SPACE, writeByte, writeWord, ZERO } from '../base/ascii';
-import { DAY_SECONDS, dateOfDays, floorDivide, SECOND } from '../base/calendar';
 import { cellAt, floatOf, NULL, setCell, span } from '../base/cells';
 import { writePadded, writeUnsigned } from '../base/digits';
 import { copyBytes, newColumn, scratch } from '../base/memory';
 import { floatOfNumber, integerOfNumber } from '../base/numbers';
-import { offsetOfTime } from '../base/zones';
 import { BOOLEAN, DATE, FLOAT, INTEGER, NO_OFFSET, NUMBER, TIME } from '../codes';
 import { writeFloat } from '../host';
+import { DAY_SECONDS, dateOfDays, floorDivide, SECOND } from '../time/calendar';
+import { offsetOfTime } from '../time/zones';
 
 export const MOST_PRINTED_BYTES: usize = 64;
 const LARGEST_EXACT_FLOAT: f64 = 9007199254740992;

@@ -1,0 +1,90 @@
+import { wrapperName } from '../formats/detect/detect.ts';
+import { bindLayout } from '../formats/schema.ts';
+import type { Column } from '../plan/values.ts';
+import { type Survey, type SurveyedFile, survey } from '../source/open-source.ts';
+import { evaluateSample } from '../source/sampling/evaluate-sample.ts';
+import { displayName } from '../storage/input-file.ts';
+import { checkOptions } from './check-options.ts';
+import type { InputOptions } from './options.ts';
+
+export interface Inspection {
+  readonly format: string;
+  readonly reason: string;
+  readonly zone: string;
+  readonly zoneReason: string;
+  readonly files: { path: string; format: string; read: boolean }[];
+  /** `derived` ones are those that `SELECT *` leaves out. */
+  readonly columns: (Column & { derived: boolean; examples: string[] })[];
+  readonly sampledLines: number;
+  /** The first sampled lines that would be skipped. `position` is an index into `text`. */
+  readonly failures: { file: string; line: number; text: string; position: number; reason: string }[];
+}
+
+const MOST_EXAMPLES = 3;
+const MOST_FAILURES = 5;
+
+function reasonFor({ fit: { format, sample, trial } }: SurveyedFile, isGiven: boolean): string {
+  const fitting = `${trial.records} of ${trial.records + trial.skipped} sampled lines have ${format.description}`;
+  const wrapper = wrapperName(sample);
+  const finding = format.name === 'lines' && !isGiven ? 'no other format fits' : fitting;
+  return `${isGiven ? 'as given; ' : ''}${finding}${wrapper ? `, inside ${wrapper}` : ''}`;
+}
+
+/** @internal */
+export function firstWithLines(files: Survey['files']): SurveyedFile {
+  return files.find(({ isEmpty }) => !isEmpty) ?? (files[0] as SurveyedFile);
+}
+
+/** The texts of some columns in the first lines of the input. @internal */
+export async function sampleColumns(
+  { files, settings }: Survey,
+  columns: readonly Column[],
+): Promise<(string | null)[][]> {
+  const { layout, fit, setup } = firstWithLines(files);
+  const reading = bindLayout(layout, columns, false);
+  return (await evaluateSample(fit.sample, reading.scanner, setup, reading.columns, settings)).texts;
+}
+
+/**
+ * Tells how the input would be read, from its first lines.
+ *
+ * @example
+ * const { format, columns } = await inspect({ input: 'access.log' });
+ */
+export async function inspect(options: InputOptions): Promise<Inspection> {
+  checkOptions('inspect', options);
+  // The lines that fail are what this is asked for, so none of them is a reason to refuse.
+  const surveyed = await survey({ ...options, maxSkipped: '100%' });
+  const { choice, files, schema, settings, zoneReason, close } = surveyed;
+  using atEnd = new DisposableStack();
+  atEnd.defer(close);
+  const shown = firstWithLines(files);
+  const columns = [...schema.columns, ...schema.extras];
+  const texts = await sampleColumns(surveyed, columns);
+  const examplesOf = (index: number) =>
+    [...new Set(texts[index])].filter((text) => text !== null).slice(0, MOST_EXAMPLES);
+  return {
+    format: shown.fit.format.name,
+    reason: reasonFor(shown, (options.format ?? options.pattern ?? options.regex) !== undefined),
+    zone: settings.clock.zone,
+    zoneReason,
+    files: [
+      ...files.map(({ file, fit, isEmpty }) => ({
+        path: file.path,
+        format: isEmpty ? 'empty' : fit.format.name,
+        read: true,
+      })),
+      ...surveyed.copies.map(({ file }) => ({ path: file.path, format: 'a copy', read: false })),
+      ...choice.leftOut.map(({ path, kind }) => ({ path, format: kind, read: false })),
+    ],
+    columns: columns.map((column, index) => ({
+      ...column,
+      derived: index >= schema.columns.length,
+      examples: examplesOf(index),
+    })),
+    sampledLines: files.reduce((sum, { fit: { trial } }) => sum + trial.records + trial.headers + trial.skipped, 0),
+    failures: files
+      .flatMap(({ file, fit }) => fit.trial.failures.map((failure) => ({ file: displayName(file), ...failure })))
+      .slice(0, MOST_FAILURES),
+  };
+}

@@ -1,0 +1,82 @@
+// A user's job as a plan: the scan and the filters of a query, and then the job's map and its reduce.
+
+import { UsageError } from '../base/errors.ts';
+import { WRAP_NONE } from '../kernel/assembly/codes.ts';
+import { bundleJob } from '../mapreduce/bundle-job.ts';
+import { groupParts } from '../mapreduce/check-job.ts';
+import type { Job } from '../mapreduce/define-job.ts';
+import { LoadedJob } from '../mapreduce/loaded-job.ts';
+import { outputTypes } from '../mapreduce/outputs.ts';
+import type { JobCode, LogicalPlan } from '../plan/plan.ts';
+import type { Relation } from '../plan/relation.ts';
+import type { Schema } from '../plan/schema.ts';
+import type { Column } from '../plan/values.ts';
+import type { Program } from '../session/prepare-query.ts';
+import { type Survey, type SurveyOptions, survey } from '../source/open-source.ts';
+import { quotedName } from '../sql/parse/lexer.ts';
+import { type PlanOptions, planQuery } from '../sql/plan-query.ts';
+import { checkInputsAreSafe } from './check-outputs.ts';
+import type { JobOptions } from './run-job.ts';
+
+/** Nothing is detected and nothing taken off: every line is a record, blank ones too. */
+async function surveyOfLines(options: SurveyOptions): Promise<Survey> {
+  const surveyed = await survey({ ...options, format: 'lines' });
+  const [first] = surveyed.files;
+  if (!first) return surveyed;
+  const layout = { ...first.layout, scanner: { kind: 'everyLine' } } as const;
+  const setup = { wrapper: WRAP_NONE, headerLines: 0 };
+  return { ...surveyed, files: surveyed.files.map((file) => ({ ...file, layout, setup })) };
+}
+
+/** Only running a job tells which fields it reads, so it is offered all. None is computed until it is read. */
+function fieldsOf({ fields = [] }: Job, { columns, extras }: Schema): string[] {
+  return [...new Set([...[...columns, ...extras].map(({ name }) => name), ...fields])];
+}
+
+function columnsOf(job: Job): Column[] {
+  const { key, value } = outputTypes(job);
+  const keys = key.columns('key');
+  const isTaken = (wanted: string) => keys.some(({ name }) => name === wanted);
+  const values = value
+    .columns('value')
+    .map(({ name, type }) => ({ name: isTaken(name) ? `value.${name}` : name, type }));
+  return [...keys, ...values];
+}
+
+function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions): LogicalPlan {
+  if (options.partitionBy !== undefined)
+    throw new UsageError('--partition-by is for queries. Give the job a partition(key, reducers) function.');
+  const fields = job.format && fieldsOf(job, schema);
+  const list = (fields ?? ['line']).map(quotedName);
+  const { roots } = planQuery(`SELECT ${list.join(', ')} FROM log`, schema, options);
+  const pairs: Relation = { kind: 'map', fields, combines: Boolean(job.combine), input: roots[0] as Relation };
+  const parts = job.reduce && job.key.parts.slice(0, groupParts(job));
+  const groupKey = parts?.map((part) => (part === 'text' ? 'text' : 'integer'));
+  return {
+    roots: [groupKey ? { kind: 'reduce', groupKey, input: pairs } : pairs],
+    outputs: [{ columns: columnsOf(job), order: job.reduce ? 'key' : 'input', keyColumns: [] }],
+    job: code,
+  };
+}
+
+export async function jobProgram(
+  file: string,
+  { params = {}, output, rejects, countersFile }: Partial<JobOptions> & { countersFile?: string },
+): Promise<Program> {
+  const { sources, ...bundle } = await bundleJob(file);
+  checkInputsAreSafe(
+    { 'the output': output, '--counters': countersFile, '--rejects': rejects },
+    sources.map((path) => ({ path, named: true })),
+  );
+  const code = { ...bundle, params };
+  const job = LoadedJob.from(code).definition;
+  return {
+    survey(options) {
+      if (job.format) return survey({ ...options, formats: [job.format] });
+      return (options.format ?? options.pattern ?? options.regex) ? survey(options) : surveyOfLines(options);
+    },
+    plan: (schema, options) => planJob(job, code, schema, options),
+    requestsOnly: job.format === 'access',
+    isJob: true,
+  };
+}

@@ -1,0 +1,135 @@
+import * as codes from '../kernel/assembly/codes.ts';
+import { TYPE_CODES } from '../kernel/cells.ts';
+import type { Address, ColumnEntry, Kernel } from '../kernel/kernel.ts';
+import type { Expression } from '../plan/expression.ts';
+import { isText } from '../plan/values.ts';
+import type { Run, SpillFile } from '../shuffle/runs.ts';
+import type { Batch, Node } from './batch.ts';
+import { listNodes } from './expressions/operations.ts';
+import type { Grouping } from './grouping.ts';
+import type { Sink } from './pipeline.ts';
+import type { Gathered, ThreadMemory } from './thread-memory.ts';
+import { contendingLots, type Exchange, type Ranking } from './top-k.ts';
+
+const CACHED_GROUPS = 80_000;
+const NEARLY_ALL = 0.97;
+const MOST_RUNS_WITH_A_KEY = 3;
+
+/** The text that a number is read from. Where all of a batch's are plain digits, no number need be made. */
+function textBehind(argument: Expression): Expression | undefined {
+  const isRead = argument.kind === 'operation' && argument.operation === 'convert' && argument.type === 'number';
+  return isRead ? argument.args.find(({ type }) => isText(type)) : undefined;
+}
+
+/** Aggregates rows in a hash table. */
+export class GroupSink implements Sink {
+  private readonly kernel: Kernel;
+  private readonly grouping: Grouping;
+  private readonly memory: ThreadMemory;
+  private readonly gathered: Gathered;
+  private readonly ranking: Ranking | undefined;
+  /** Many small runs merge quickly only by their hashes, and leave a ranking nothing to drop. */
+  private isOnTrial: boolean;
+  private rowsHeld = 0;
+
+  constructor(kernel: Kernel, grouping: Grouping, memory: ThreadMemory, ranking?: Ranking) {
+    this.kernel = kernel;
+    this.ranking = grouping.leadsWithHash && grouping.sets.length === 0 ? ranking : undefined;
+    this.isOnTrial = grouping.leadsWithHash && !this.ranking;
+    this.grouping = grouping;
+    this.memory = memory;
+    const occurrences = kernel.listColumns([{ type: codes.INTEGER, flags: codes.COUNT }]);
+    this.gathered = memory.gather(
+      grouping.layout(kernel),
+      grouping.sets.length && kernel.call.createLayout(occurrences, 1),
+    );
+    // With no key there is one group, even if no row ever comes.
+    if (grouping.keys.length === 0) kernel.call.findRecords(this.gathered.store, 0, 0, 1, false, 0);
+  }
+
+  inputs(): readonly Expression[] {
+    const { keys, cells, sets } = this.grouping;
+    return [...keys, ...sets, ...cells.flatMap(({ argument }) => [argument, textBehind(argument) ?? argument])];
+  }
+
+  take(batch: Batch, inputs: readonly Node[]): void {
+    const { keys, sets, leadsWithHash } = this.grouping;
+    const { kernel, rows } = batch;
+    const key = listNodes(batch, inputs.slice(0, keys.length));
+    const values = kernel.listColumns(this.valuesOf(batch, inputs.slice(keys.length + sets.length)));
+    const records = kernel.call.findRecords(this.gathered.store, key, keys.length, rows, leadsWithHash, values);
+    for (let set = 0; set < sets.length; set++) this.addMembers(batch, records, set, inputs[keys.length + set] as Node);
+    if (this.isOnTrial) this.judgeTable(rows);
+  }
+
+  async narrow(exchange: Exchange): Promise<void> {
+    const { kernel, ranking } = this;
+    if (!ranking) return;
+    const { store, runs } = this.gathered;
+    const first = kernel.call.largestOfLots(store, this.grouping.results[ranking.aggregate]?.cell as number) >>> 3;
+    const own = kernel.floats.slice(first, first + codes.LOTS);
+    // What has been spilled could add any amount to a group.
+    const all = await exchange(runs.length > 0 ? own.fill(Number.POSITIVE_INFINITY) : own);
+    if (!all) return;
+    const [isKept] = kernel.keep(contendingLots(all, ranking.leaders));
+    kernel.call.keepLots(store, isKept);
+    kernel.call.release(isKept);
+  }
+
+  peek(file: SpillFile): Run[] {
+    return this.memory.peek(this.gathered, file);
+  }
+
+  finish(isWanted: boolean): Run[] {
+    return this.memory.finish(this.gathered, isWanted);
+  }
+
+  /** Where nearly every row has a key of its own, a larger table saves nothing, so it is sorted while in the cache. */
+  private judgeTable(rows: number): void {
+    const groups = this.kernel.call.recordCount(this.gathered.store);
+    this.rowsHeld += rows;
+    if (groups < CACHED_GROUPS) return;
+    this.isOnTrial = groups > this.rowsHeld * NEARLY_ALL && this.memory.setDown(this.gathered) && !this.keysComeBack();
+    this.rowsHeld = 0;
+  }
+
+  /** Keys may also repeat from run to run. A run starts with its least hash, so its first key is a sample of them. */
+  private keysComeBack(): boolean {
+    const firstKeys = this.gathered.runs.map(({ marks }) => marks[0]?.key);
+    return firstKeys.filter((key) => key === firstKeys.at(-1)).length >= MOST_RUNS_WITH_A_KEY;
+  }
+
+  /** An exact sum takes its integers by one cell, and its floats by the next. */
+  private valuesOf(batch: Batch, inputs: readonly Node[]): ColumnEntry[] {
+    const { call } = batch.kernel;
+    let floats = 0;
+    return this.grouping.cells.map(({ role, argument, type }, index) => {
+      const [value, text] = [inputs[index * 2] as Node, inputs[index * 2 + 1] as Node];
+      if (role === codes.SUM_BODY) return { cells: floats, type: codes.FLOAT };
+      if (role !== codes.SUM_HEAD) return { cells: batch.column(value), type: TYPE_CODES[type] };
+      if (argument.type === 'float') {
+        floats = batch.column(value);
+        return { cells: 0, type: codes.INTEGER };
+      }
+      const plain = text === value ? 0 : call.asShortIntegers(batch.column(text), batch.rows);
+      const integers = plain || call.integersAmong(batch.column(value), batch.rows);
+      floats = plain ? 0 : call.floatsAmong(batch.column(value), integers, batch.rows);
+      return { cells: integers, type: codes.INTEGER };
+    });
+  }
+
+  private addMembers(batch: Batch, records: Address, set: number, value: Node): void {
+    const { kernel } = batch;
+    const { call } = kernel;
+    const { members } = this.gathered;
+    const { batch: present, selection } = batch.select(batch.column(value), codes.IS_NOT_NULL);
+    const owners = call.ownersOf(records, selection, set, present.rows);
+    const key = [
+      { cells: owners, type: codes.INTEGER },
+      { cells: present.column(value), type: TYPE_CODES[value.type] },
+    ];
+    const columns = kernel.listColumns(key);
+    // The one cell counts the first column, which is never NULL.
+    call.findRecords(members, columns, key.length, present.rows, false, columns);
+  }
+}

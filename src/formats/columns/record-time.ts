@@ -1,0 +1,95 @@
+// A record's time in the formats whose values are loose: the first of the known keys that it has.
+
+import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER } from '../../kernel/assembly/codes.ts';
+import { readTimeText } from '../../kernel/time-text.ts';
+import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
+import type { Sample } from '../detect/sample.ts';
+import { firstPresent, isLike, type Layout, listed, textConstant } from '../format.ts';
+
+const BEFORE_DATE = ['time', 'timestamp', '@timestamp', 'ts', 'datetime', 'timestamp(ms)'];
+const AFTER_DATE = `time_iso8601 time_local created_at eventTime __REALTIME_TIMESTAMP t.$date @t asctime`.split(' ');
+/** The best first. */
+export const TIME_KEYS = [...BEFORE_DATE, 'date', ...AFTER_DATE];
+
+const JUDGED_VALUES = 20;
+const SHORT_NUMBER = /^-?\d{0,8}(\.\d*)?$/;
+const TIME_OF_DAY = /^\d\d?:\d\d/;
+const DAY_AND_MONTH = /^(\d\d?)[/-](\d\d?)[/-]\d{4}(?!\d)/;
+
+/** Texts as a record's time: the first that is one. */
+export function recordTime(texts: readonly Expression[], dateOrder = NO_DATE_ORDER): Expression {
+  return operation('recordTime', 'time', constant(dateOrder, 'integer'), ...texts);
+}
+
+/** Whether a text has a date such as 03/05/2026, which one country reads as March and another as May. */
+export function hasDayAndMonth(text: string): boolean {
+  return DAY_AND_MONTH.test(text);
+}
+
+/** Only a day can be past 12. */
+function dateOrderOf(values: readonly string[]): number {
+  const dates = values.map((text) => DAY_AND_MONTH.exec(text)).filter((match) => match !== null);
+  const [isDayFirst, isMonthFirst] = [1, 2].map((place) => dates.some((date) => Number(date[place]) > 12));
+  return isDayFirst === isMonthFirst ? NO_DATE_ORDER : isDayFirst ? DAY_FIRST : MONTH_FIRST;
+}
+
+/** Whether a column that is called `time` holds times, and not durations or other text. */
+function holdsTimes(values: readonly string[], hasDates: boolean, dateOrder: number): boolean {
+  const isTime = (text: string) =>
+    !SHORT_NUMBER.test(text) &&
+    ((hasDates && TIME_OF_DAY.test(text)) ||
+      (dateOrder !== NO_DATE_ORDER && hasDayAndMonth(text)) ||
+      readTimeText(text) !== undefined);
+  const judged = values.slice(0, JUDGED_VALUES);
+  return judged.filter(isTime).length * 2 >= judged.length;
+}
+
+/** A date that has no clock of its own takes the one in `time`. */
+function dateWithClock(date: Expression, clock: Expression | undefined): Expression {
+  if (!clock) return date;
+  const isApart = operation('and', 'boolean', isLike(clock, '%:%'), operation('not', 'boolean', isLike(date, '%:%')));
+  return choice([{ when: isApart, result: operation('concatenate', 'text', date, textConstant(' '), clock) }], date);
+}
+
+/**
+ * The layout with its records' time. That is also the column `time`, unless the log's own column of that name holds
+ * something else. The text of one that it replaces is at hand as `prefix.time`.
+ */
+export function withRecordTime(layout: Layout, sample: Sample, prefix: string): Layout {
+  const { scanner, headerLines = 0 } = layout;
+  const names = [...layout.columns.keys()];
+  const namesLike = (key: string) => names.filter((name) => name.toLowerCase() === key.toLowerCase());
+  const fieldsLike = (key: string) => namesLike(key).map((name) => layout.columns.get(name) as Expression);
+  const valuesOf = (fields: readonly Expression[]) =>
+    (fields.length === 0 ? [] : sample.fields(scanner, fields, { headerLines }).flat())
+      .map((value) => String(value ?? '').trim())
+      .filter((text) => text !== '' && text !== '-');
+
+  // A record may have any key, whatever the sample showed.
+  const keys = scanner.kind === 'json' || scanner.kind === 'logfmt' ? [...scanner.keys] : undefined;
+  const textsOf = (key: string) =>
+    keys && !keys.includes(key) ? [listed(keys.push(key) - 1), ...fieldsLike(key)] : fieldsLike(key);
+
+  const dateOrder = dateOrderOf(valuesOf(TIME_KEYS.flatMap(fieldsLike)));
+  const [ownName] = namesLike('time');
+  const [ownTime] = fieldsLike('time');
+  const hasDates = namesLike('date').length > 0;
+  const isValue = ownTime !== undefined && !holdsTimes(valuesOf([ownTime]), hasDates, dateOrder);
+  const texts = new Map(TIME_KEYS.map((key) => [key, key === 'time' && isValue ? [] : textsOf(key)]));
+  const textsAmong = (group: readonly string[]) => group.flatMap((key) => texts.get(key) ?? []);
+  const dates = textsAmong(['date']).map((date) => dateWithClock(date, texts.get('time')?.[0]));
+  const groups = [textsAmong(BEFORE_DATE), [...dates, ...textsAmong(AFTER_DATE)]].filter(({ length }) => length > 0);
+  const [first, ...others] = groups.map((group) => recordTime(group, dateOrder));
+  if (!first) return layout;
+  const written = firstPresent(...([...dates, ...textsAmong(TIME_KEYS)] as [Expression]));
+  const time = operation('checkedTime', 'time', firstPresent(first, ...others), written);
+
+  const [columns, extras] = [new Map(layout.columns), new Map(layout.extras)];
+  if (ownName && ownTime && !isValue) {
+    columns.set(ownName, time);
+    extras.set(`${prefix}.${ownName}`, ownTime);
+  } else if (!ownName && TIME_KEYS.some((key) => namesLike(key).length > 0)) {
+    extras.set('time', time);
+  }
+  return { ...layout, scanner: keys && 'keys' in scanner ? { ...scanner, keys } : scanner, columns, extras, time };
+}

@@ -1,0 +1,251 @@
+// One thread's part in a run: it builds the pipelines of each phase, and runs whichever tasks it is given.
+
+import { RunError } from '../base/errors.ts';
+import type { Node } from '../exec/batch.ts';
+import { BatchSize } from '../exec/batch-size.ts';
+import { Compiler } from '../exec/expressions/compiler.ts';
+import { GroupSink } from '../exec/group-sink.ts';
+import { Grouping } from '../exec/grouping.ts';
+import { mergeRange, mergerFor } from '../exec/merge-task.ts';
+import { ByteSink, ColumnSink } from '../exec/output-sink.ts';
+import { CompiledPipeline, type Sink } from '../exec/pipeline.ts';
+import { SortSink } from '../exec/sort-sink.ts';
+import { ThreadMemory } from '../exec/thread-memory.ts';
+import { type Exchange, rankingOf } from '../exec/top-k.ts';
+import { pushValues } from '../exec/values.ts';
+import { Scanner } from '../formats/scanner/scanner.ts';
+import type { Reading } from '../formats/schema.ts';
+import { IS_NULL } from '../kernel/assembly/codes.ts';
+import { Kernel, KernelFault } from '../kernel/kernel.ts';
+import { fedBy, type Output, type Pipeline, type Stage } from '../plan/plan.ts';
+import { type Aggregation, type Mapper, type Relation, type Sort, typesOf } from '../plan/relation.ts';
+import type { KeyRange } from '../shuffle/key-ranges.ts';
+import type { Run, SpillFile, StageRuns } from '../shuffle/runs.ts';
+import { type ByteSource, streamSource } from '../source/text/byte-source.ts';
+import { LineChunks } from '../source/text/line-chunks.ts';
+import { type Consumer, ScanTask } from '../source/text/scan-task.ts';
+import { SecondReader, TotalsCheck } from '../source/text/totals-check.ts';
+import { openStream } from '../storage/open-stream.ts';
+import { BY_PATH, type OpenPipes, type Storage } from '../storage/task-storage.ts';
+import { Clock } from '../time/clock.ts';
+import type { Phase, Split, Tally, TaskContext, Work } from './work.ts';
+
+/** The part of a thread's memory that goes to the results of functions. */
+const DICTIONARY_SHARE = 0.2;
+/** What a batch may take. It comes out of a thread's overhead. */
+const BATCH_SHARE = 0.1;
+const LEAST_BATCH_BYTES = 2 << 20;
+
+/** A phase on one thread. */
+export interface PhaseRun {
+  /** A scan fills the tally as it goes, so that a failure still has its place. */
+  runTask(task: TaskContext, tally: Tally): Promise<void>;
+  narrow?(exchange: Exchange): Promise<void> | undefined;
+  finish(isWanted: boolean): StageRuns;
+  /** The same between two chunks, with the phase going on. */
+  peek?(file: SpillFile): StageRuns;
+}
+
+export class Executor {
+  private readonly work: Work;
+  private readonly pipes: OpenPipes | undefined;
+  private readonly storage: Storage;
+  private readonly kernel: Kernel;
+  private readonly compiler: Compiler;
+  private readonly memory: ThreadMemory;
+  private readonly chunks: LineChunks;
+  private readonly batchSize: BatchSize;
+  private readonly secondReader: SecondReader;
+
+  constructor(work: Work, pipes?: OpenPipes, storage = BY_PATH, clock = new Clock(work.settings)) {
+    this.work = work;
+    this.pipes = pipes;
+    this.storage = storage;
+    this.kernel = new Kernel(clock);
+    this.compiler = new Compiler(this.kernel, work.settings, work.threadBytes * DICTIONARY_SHARE);
+    this.memory = new ThreadMemory(this.kernel, work.threadBytes * (1 - DICTIONARY_SHARE), work.runsAreCheap);
+    this.chunks = new LineChunks(this.kernel, work.chunkBytes);
+    this.batchSize = new BatchSize(this.kernel, Math.max(work.threadBytes * BATCH_SHARE, LEAST_BATCH_BYTES));
+    this.secondReader = new SecondReader(work, (kernel, split) => this.fileSource(kernel, split));
+  }
+
+  async begin(phase: Phase): Promise<PhaseRun> {
+    const { plan } = this.work;
+    if (phase.clock) this.kernel.clock.state = phase.clock;
+    const stage = plan.stages[phase.stage] as Stage;
+    if (plan.job) return this.beginJob(phase, stage.pipelines[0] as Pipeline);
+    const fed = new Map(fedBy(stage).map((index) => [index, this.breakerSink(phase.stage, index)]));
+    const sinks = stage.pipelines.map(
+      ({ sink }) => (sink.kind === 'stage' && fed.get(sink.index)) || this.outputSink(sink.index),
+    );
+    const consumerOf: ConsumerFactory = (columns, filters) =>
+      this.consumer(
+        stage.pipelines.map(
+          (pipeline, at) => new CompiledPipeline(this.compiler, columns, filters, pipeline, sinks[at] as Sink),
+        ),
+      );
+    const runTask =
+      phase.kind === 'scan'
+        ? this.scanning(phase.tasks, consumerOf)
+        : await this.merging(stage.source, phase.tasks, consumerOf);
+    const byStage = (runsOf: (sink: Sink) => Run[] | undefined) =>
+      new Map(fed.entries().map(([index, sink]) => [index, runsOf(sink) ?? []]));
+    return {
+      runTask: (task, tally) => runTask(task, tally).catch(explainFault),
+      // Threads exchange figures once in a phase.
+      narrow: (exchange) => (fed.size === 1 ? fed.values().next().value?.narrow?.(exchange) : undefined),
+      finish: (isWanted) => byStage((sink) => sink.finish(isWanted)),
+      peek: (file) => byStage((sink) => sink.peek?.(file)),
+    };
+  }
+
+  close(): void {
+    this.memory.close();
+  }
+
+  /** A job's scan maps, and its one merge reduces. */
+  private async beginJob(phase: Phase, pipeline: Pipeline): Promise<PhaseRun> {
+    const { JobTasks, holdingOutput } = await import('../mapreduce/job-tasks.ts');
+    const { columns } = this.work.plan.outputs[0] as Output;
+    const tasks = new JobTasks(this.kernel, this.work, () => [
+      this.outputSink(0),
+      columns.map(({ type }, index) => this.compiler.sourceColumn(index, type)),
+    ]);
+    if (phase.kind === 'merge') {
+      const reducer = tasks.reducer();
+      return {
+        runTask: (task, tally) =>
+          holdingOutput(task, (held) => reducer.run(phase.tasks[task.index] as KeyRange, held, tally)),
+        finish: () => new Map(),
+      };
+    }
+    const hasFilters = pipeline.operators.some(({ kind }) => kind === 'filter');
+    const sink = tasks.mapper(pipeline.mapper as Mapper, this.memory);
+    const scan = this.scanning(phase.tasks, (columns, filters) =>
+      this.consumer([new CompiledPipeline(this.compiler, columns, filters, pipeline, sink)]),
+    );
+    return {
+      runTask: (task, tally) =>
+        holdingOutput(task, (held) => scan(held, tally).then(() => sink.endTask(tally, hasFilters))),
+      finish(isWanted) {
+        const runs = sink.finish(isWanted);
+        return new Map(pipeline.sink.kind === 'stage' ? [[pipeline.sink.index, runs]] : []);
+      },
+    };
+  }
+
+  private breakerSink(feeder: number, index: number): Sink {
+    const { kernel, memory, work } = this;
+    const breaker = work.plan.stages[index]?.source as Aggregation | Sort;
+    if (breaker.kind === 'sort') return new SortSink(kernel, breaker, memory);
+    return new GroupSink(kernel, new Grouping(breaker), memory, rankingOf(work.plan, feeder, index));
+  }
+
+  private outputSink(index: number): Sink {
+    const { kernel, work } = this;
+    if (work.encoding === 'columns') return new ColumnSink(kernel, index);
+    return new ByteSink(kernel, index, work.plan.outputs[index] as Output, work.encoding, work.parts);
+  }
+
+  private consumer(pipelines: readonly CompiledPipeline[]): Consumer {
+    const { compiler, memory, batchSize } = this;
+    batchSize.expect(pipelines.reduce((sum, { inputs }) => sum + inputs.length, compiler.nodeCount));
+    const keptBytes = () =>
+      pipelines.reduce((sum, { sink }) => sum + (sink.madeBytes ?? 0), compiler.budget.addedBytes + memory.tableBytes);
+    return {
+      push(batch, task) {
+        const before = keptBytes();
+        let leftOut = 0;
+        for (const pipeline of pipelines) leftOut += pipeline.push(batch, task);
+        batchSize.learn(batch.rows, Math.max(keptBytes() - before, 0));
+        memory.keepWithinLimit();
+        return leftOut;
+      },
+      flush(task, isUrgent) {
+        for (const { sink } of pipelines) sink.flush?.(task, isUrgent);
+      },
+      isFull: () => pipelines.every(({ sink }) => sink.isFull?.()),
+    };
+  }
+
+  private scanning(splits: readonly Split[], consumerOf: ConsumerFactory): PhaseRun['runTask'] {
+    const compiled = new Map<number, { scanner: Scanner; consumer: Consumer }>();
+    const compile = async ({ scanner: setup, columns, condition }: Reading) => {
+      const { nodes, fields } = this.compiler.overSource(condition ? [...columns, condition] : columns);
+      const consumer = consumerOf(nodes.slice(0, columns.length), nodes.slice(columns.length));
+      await this.compiler.ready();
+      const time = nodes[this.work.plan.filteredTime ?? -1];
+      return {
+        consumer: time ? countingUntimed(consumer, time) : consumer,
+        scanner: new Scanner(this.kernel, setup, fields),
+      };
+    };
+    return async (task, tally) => {
+      const split = splits[task.index] as Split;
+      const { reading, file } = split.input;
+      const { scanner, consumer } = compiled.get(reading) ?? (await compile(this.work.readings[reading] as Reading));
+      compiled.set(reading, { scanner, consumer });
+      const totals = TotalsCheck.of(this.work, this.secondReader, splits, task);
+      const source = await this.sourceOf(split, task, tally);
+      try {
+        await new ScanTask(this.work, split, scanner, this.chunks, task, tally, totals).run(source, consumer);
+      } finally {
+        source.close();
+        tally.bytes = this.pipes?.get(file.path)?.bytesRead() ?? tally.bytes;
+      }
+    };
+  }
+
+  private sourceOf(split: Split, task: TaskContext, tally: Tally): ByteSource | Promise<ByteSource> {
+    const pipe = this.pipes?.get(split.input.file.path);
+    if (pipe) return streamSource(this.kernel, pipe.stream);
+    return this.fileSource(this.kernel, split, (bytes) => {
+      tally.bytes += bytes;
+      task.progress(bytes);
+    });
+  }
+
+  private fileSource(kernel: Kernel, split: Split, onRead?: (bytes: number) => void): ByteSource | Promise<ByteSource> {
+    const { file, isPlain } = split.input;
+    if (isPlain) return this.storage.ranges(kernel, split);
+    const { inputEncoding: encoding, mostWindowBytes } = this.work;
+    const source = this.storage.whole?.(file);
+    return streamSource(kernel, openStream(file, { encoding, mostWindowBytes, onRead, source }));
+  }
+
+  private async merging(
+    source: Stage['source'],
+    ranges: readonly KeyRange[],
+    consumerOf: ConsumerFactory,
+  ): Promise<PhaseRun['runTask']> {
+    const { kernel, compiler } = this;
+    const consumer = consumerOf(
+      typesOf(source as Relation).map((type, index) => compiler.sourceColumn(index, type)),
+      [],
+    );
+    await compiler.ready();
+    if (source.kind === 'values') return async (task) => pushValues(kernel, source, consumer, task);
+    const merger = mergerFor(kernel, source as Aggregation | Sort);
+    return (task) => mergeRange(kernel, merger, ranges[task.index] as KeyRange, consumer, task);
+  }
+}
+
+type ConsumerFactory = (columns: readonly Node[], filters: readonly Node[]) => Consumer;
+
+/** The times are read first, which also lets them move the clock before a literal is read on it. */
+function countingUntimed(consumer: Consumer, time: Node): Consumer {
+  return {
+    ...consumer,
+    push(batch, task) {
+      batch.source.noteUntimed?.(batch.select(batch.column(time), IS_NULL).batch.rows);
+      return consumer.push(batch, task);
+    },
+  };
+}
+
+/** The faults of expressions have been explained where they arose, so what is left is a sum's. */
+function explainFault(error: unknown): never {
+  if (error instanceof KernelFault)
+    throw new RunError('a sum does not fit a 64-bit integer. Sum CAST(… AS DOUBLE) for its rounded value.');
+  throw error;
+}

@@ -1,0 +1,29 @@
+// Where tasks run. The threads of this process and a cluster both fill this interface.
+
+import type { StageRuns } from '../shuffle/runs.ts';
+import type { Failure } from './failure.ts';
+import type { Block, Phase, Tally } from './work.ts';
+
+export interface PhaseListener {
+  /** The runner waits for this, and holds the threads back meanwhile. */
+  block(block: Block, task: number): void | Promise<void>;
+  /** Told of each task that ends, also of one that fails. It may throw to end the phase. */
+  done?(task: number, tally: Tally, failure: Failure | undefined): void;
+}
+
+export interface PhaseOptions {
+  /** Whether the phase is known to be long enough to pay for the start of workers. */
+  readonly isLong: boolean;
+  /** Whether only the main thread can run its tasks. */
+  readonly isMainOnly?: boolean;
+}
+
+export interface Runner {
+  /** How many bytes of input the current phase has read. */
+  readonly bytesRead: number;
+  /** Tells the listener of the tasks in their order. Gives the runs that they have left. */
+  runPhase(phase: Phase, listener: PhaseListener, options: PhaseOptions): Promise<StageRuns>;
+  /** Makes the phase at hand, and any later one, throw. */
+  abort(reason: unknown): void;
+  close(): void | Promise<void>;
+}

@@ -1,0 +1,158 @@
+// Accounts for every line. The tallies of a scan's tasks come here in input order, so a task's lines can be numbered.
+
+import type { Counters, QueryOptions } from '../api/options.ts';
+import { RunError, UsageError } from '../base/errors.ts';
+import type { Split, Tally } from '../schedule/work.ts';
+import { displayName, type InputFile } from '../storage/input-file.ts';
+import type { Clock } from '../time/clock.ts';
+import { emptyTally, lineCounters } from './text/scan-task.ts';
+
+/** How many lines may be skipped: in the whole run, or as a part of each file. */
+export type SkipBound = { readonly lines: number } | { readonly share: number };
+
+export function skipBoundOf(maxSkipped: QueryOptions['maxSkipped'] = '50%'): SkipBound {
+  const percent =
+    typeof maxSkipped === 'string' && /^[\d.]+%$/.test(maxSkipped) ? Number(maxSkipped.slice(0, -1)) : Number.NaN;
+  if (percent <= 100) return percent === 0 ? { lines: 0 } : { share: percent / 100 };
+  if (typeof maxSkipped === 'number' && Number.isInteger(maxSkipped) && maxSkipped >= 0) return { lines: maxSkipped };
+  throw new UsageError('--max-skipped must be a number of lines, or a percentage such as 5%.');
+}
+
+/** A file has too many lines that do not fit. What would fit is yet to be added. */
+export class WrongFormat extends RunError {
+  readonly file: InputFile;
+
+  constructor(message: string, file: InputFile) {
+    super(message);
+    this.file = file;
+  }
+}
+
+const MOST_NAMED_TOTALS = 20;
+const SUMS = ['bytes', 'lines', 'records', 'blank', 'headers', 'skipped', 'indented', 'leftOut', 'untimed'] as const;
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export class Ledger {
+  private readonly bound: SkipBound;
+  private readonly total = emptyTally();
+  private ofFile = emptyTally();
+  private ofTable = emptyTally();
+  private readonly totalsRows: { row: string; addsUp: boolean }[] = [];
+  private firstSkip: string | undefined;
+  private firstSkipOfFile: string | undefined;
+  private readonly jobCounters = new Map<string, number>();
+  readonly keysSeen = new Set<string>();
+  readonly lateKeys = new Map<string, boolean>();
+  otherKey: string | undefined;
+  sightings = 0;
+  unreadableTime: { readonly place: string; readonly text: string } | undefined;
+  /** It learns what each task has seen of the log's clock. */
+  readonly clock: Clock;
+
+  constructor(bound: SkipBound, clock: Clock) {
+    this.bound = bound;
+    this.clock = clock;
+  }
+
+  get records(): number {
+    return this.total.records;
+  }
+
+  get leftOut(): number {
+    return this.total.leftOut;
+  }
+
+  get untimed(): number {
+    return this.total.untimed;
+  }
+
+  /** Words a line of the task that is to be added next. */
+  placeOf({ input }: Split, line: number): string {
+    return `${displayName(input.file)}, line ${this.ofFile.lines + line + 1}`;
+  }
+
+  add(split: Split, tally: Tally, endsFile: boolean): void {
+    if (tally.firstSkip)
+      this.firstSkipOfFile ??= `${this.placeOf(split, tally.firstSkip.line)}: ${tally.firstSkip.reason}`;
+    this.firstSkip ??= this.firstSkipOfFile;
+    const { unreadableTime: unreadable, clock } = tally;
+    if (unreadable) this.unreadableTime ??= { place: this.placeOf(split, unreadable.line), text: unreadable.text };
+    if (clock) this.clock.adopt(clock);
+    if (tally.totalsRow) this.noteTotalsRow(split, tally.totalsRow);
+    for (const sum of SUMS) {
+      this.total[sum] += tally[sum];
+      this.ofFile[sum] += tally[sum];
+    }
+    this.addJobCounters(tally);
+    for (const key of tally.keysSeen) this.keysSeen.add(key);
+    for (const [key, wasFound] of tally.lateKeys ?? []) if (!this.lateKeys.get(key)) this.lateKeys.set(key, wasFound);
+    this.otherKey ??= tally.otherKey;
+    this.sightings |= tally.sightings;
+    if ('lines' in this.bound && this.total.skipped > this.bound.lines) {
+      throw new RunError(
+        `more than ${counted(this.bound.lines, 'line')} would be skipped, which --max-skipped forbids. The first is ${this.firstSkip}`,
+      );
+    }
+    if (endsFile) this.closeFile(split.input);
+  }
+
+  addJobCounters({ counters = [] }: Tally): void {
+    for (const [name, count] of counters) this.jobCounters.set(name, (this.jobCounters.get(name) ?? 0) + count);
+  }
+
+  counters(outputRows: number): Counters {
+    return {
+      ...lineCounters(this.total),
+      output_rows: outputRows,
+      ...Object.fromEntries([...this.jobCounters].sort(([one], [other]) => (one < other ? -1 : 1))),
+    };
+  }
+
+  skipNotice(): string | undefined {
+    const { skipped_lines, input_lines } = this.counters(0);
+    return (
+      this.firstSkip && `skipped ${skipped_lines} of ${counted(input_lines, 'line')}. The first is ${this.firstSkip}`
+    );
+  }
+
+  totalsNotices(): string[] {
+    const more = this.totalsRows.length - MOST_NAMED_TOTALS;
+    const others = this.totalsRows.slice(MOST_NAMED_TOTALS).filter(({ addsUp }) => !addsUp).length;
+    return [
+      ...this.totalsRows
+        .slice(0, MOST_NAMED_TOTALS)
+        .map(({ row, addsUp }) =>
+          addsUp
+            ? `${row} holds the columns' totals, so it is counted as a header line.`
+            : `${row} is labelled as a total, but does not hold the columns' sums, so it is read as a record.`,
+        ),
+      ...(more > 0 ? [`${more} more files end in a row labelled as a total, ${others} of them read as records.`] : []),
+    ];
+  }
+
+  private noteTotalsRow(split: Split, { line, label, addsUp }: NonNullable<Tally['totalsRow']>): void {
+    this.totalsRows.push({ row: `${this.placeOf(split, line)}: the last row, '${label}',`, addsUp });
+  }
+
+  private closeFile({ file, isContinued }: Split['input']): void {
+    // The parts of a table are judged as one.
+    for (const sum of SUMS) this.ofTable[sum] += this.ofFile[sum];
+    this.ofFile = emptyTally();
+    if (isContinued) return;
+    const { records, headers, skipped, indented } = this.ofTable;
+    // A stack trace's lines say nothing about the format, unless there is nothing else.
+    const judged = records === 0 ? skipped : skipped - indented;
+    const lines = records + headers + judged;
+    if ('share' in this.bound && judged > lines * this.bound.share) {
+      throw new WrongFormat(
+        `${judged} of ${counted(lines, 'line')} in ${displayName(file)} do not fit its format. The first is ${this.firstSkipOfFile}.`,
+        file,
+      );
+    }
+    this.ofTable = emptyTally();
+    this.firstSkipOfFile = undefined;
+  }
+}

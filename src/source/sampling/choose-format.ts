@@ -1,0 +1,149 @@
+// A run reads one format. This picks it, and decides which files are of another kind.
+
+import type { InputOptions } from '../../api/options.ts';
+import { RunError, UsageError } from '../../base/errors.ts';
+import { csv, withHeader } from '../../formats/definitions/csv.ts';
+import { lines } from '../../formats/definitions/lines.ts';
+import { patternFormat } from '../../formats/definitions/pattern.ts';
+import { regexFormat } from '../../formats/definitions/regex.ts';
+import {
+  detectFormat,
+  type Fit,
+  fitFormat,
+  GOOD_SHARE,
+  jsonDocumentRemedy,
+  LEAST_SHARE,
+} from '../../formats/detect/detect.ts';
+import type { Failure } from '../../formats/detect/sample.ts';
+import type { Format } from '../../formats/format.ts';
+import { formatNamed } from '../../formats/table.ts';
+import { displayName } from '../../storage/input-file.ts';
+import { type SampledFile, withFit } from './sample-inputs.ts';
+import type { SampleStore } from './sample-store.ts';
+
+export interface Choice {
+  /** The format's name; `access` stands for all web logs. */
+  readonly name: string;
+  /** The files to read, each with the fit of that format. */
+  readonly read: readonly SampledFile[];
+  readonly leftOut: readonly { readonly path: string; readonly kind: string }[];
+}
+
+interface Demands {
+  /** The format that the user named. */
+  readonly given: Format | undefined;
+  /** The format that a built-in job needs. */
+  readonly needed: string | undefined;
+  /** Whether the user has set a bound on skipped lines, which then decides on a named file rather than its sample. */
+  readonly hasBound: boolean;
+}
+
+const ODDITY_NAMES = { binary: 'a binary file', 'utf-16le': 'UTF-16 text', 'utf-16be': 'UTF-16 text' };
+
+function namedFormat({ format, pattern, regex }: InputOptions): Format | undefined {
+  if ([format, pattern, regex].filter((option) => option !== undefined).length > 1) {
+    throw new UsageError('give only one of --format, --pattern and --regex.');
+  }
+  if (pattern !== undefined) return patternFormat(pattern);
+  if (regex !== undefined) return regexFormat(regex);
+  return format === undefined ? undefined : formatNamed(format);
+}
+
+export function givenFormat(options: InputOptions): Format | undefined {
+  const format = namedFormat(options);
+  return options.header === undefined ? format : withHeader(format ?? csv, options.header);
+}
+
+function familyOf({ format, layout }: Fit): string {
+  return layout.isWebLog ? 'access' : format.name;
+}
+
+const TABLES = ['csv', 'tsv'];
+
+/** Each table may have its own separator. */
+function isOfFamily(fit: Fit, name: string): boolean {
+  return familyOf(fit) === name || (TABLES.includes(name) && TABLES.includes(fit.format.name));
+}
+
+function commonestFamily(files: readonly SampledFile[]): string {
+  const bytes = new Map<string, number>();
+  for (const { file, fit, sample, isEmpty } of files) {
+    if (isEmpty || fit.format === lines) continue;
+    const family = bytes.keys().find((name) => isOfFamily(fit, name)) ?? familyOf(fit);
+    bytes.set(family, (bytes.get(family) ?? 0) + (file.size || sample.length));
+  }
+  // With no line to go by, the commonest log's columns are the likeliest to be asked for.
+  const fallback = files.every(({ isEmpty }) => isEmpty) ? 'access' : 'lines';
+  return [...bytes].sort((one, other) => other[1] - one[1])[0]?.[0] ?? fallback;
+}
+
+/** What to do about a file that is not in the run's format. */
+export function remedyFor({ sample, oddity }: SampledFile, formatName: string): string {
+  if (oddity === 'binary') return 'It is a binary file.';
+  if (oddity) return `It is UTF-16 text: add --encoding ${oddity}.`;
+  if (formatName === 'pattern' || formatName === 'regex')
+    return `logfold inspect with the same --${formatName} shows where the lines part from it.`;
+  const { format, trial } = detectFormat(sample);
+  if (format.name === formatName || trial.share < GOOD_SHARE)
+    return 'Raise --max-skipped to read the rest, or read all with --format lines. --rejects FILE keeps the lines.';
+  if (format !== lines) return `It looks like ${format.name}: try --format ${format.name}.`;
+  return jsonDocumentRemedy(sample) ?? 'No built-in format fits it: give --pattern or --regex, or --format lines.';
+}
+
+function misfitText({ file }: SampledFile, name: string, failure: Failure | undefined): string {
+  const what =
+    name === 'pattern' || name === 'regex'
+      ? `does not match --${name}`
+      : `is not ${name === 'lines' ? 'UTF-8 text' : `in the ${name} format`}`;
+  return `${displayName(file)} ${what}${failure ? ` (line ${failure.line}: ${failure.reason})` : ''}.`;
+}
+
+/** The file with the fit of the run's format, and whether that is good enough to read it. */
+function tryFile(
+  sampled: SampledFile,
+  name: string,
+  { given, needed, hasBound }: Demands,
+): { fit: Fit; isRead: boolean } {
+  const { file, sample, isEmpty, oddity } = sampled;
+  const isOwn =
+    given !== undefined || (isOfFamily(sampled.fit, name) && (!isEmpty || sampled.fit.layout.part !== undefined));
+  const fit = isOwn ? sampled.fit : fitFormat(formatNamed(name), sample);
+  // A part may be under a header that no sample has shown.
+  if (isEmpty || (fit.layout.part && !oddity)) return { fit, isRead: true };
+  const isConvincing = isOwn || !fit.layout.isDoubtful || (file.named && needed !== undefined);
+  const fits = isConvincing && fit.trial.share >= LEAST_SHARE;
+  if (oddity) return { fit, isRead: fits && oddity === 'binary' && given !== undefined && file.named };
+  // The sample of a stream is only its start, so there the whole of it decides.
+  const mayFitLater = hasBound || fit.trial.records > 0 || (!sampled.isPlain && !sample.isWhole);
+  return { fit, isRead: fits || (file.named && isConvincing && mayFitLater) };
+}
+
+function kindOf({ sample, oddity, fit }: SampledFile, isDetected: boolean): string {
+  if (oddity) return ODDITY_NAMES[oddity];
+  const { format } = isDetected ? fit : detectFormat(sample);
+  return format === lines ? 'other text' : format.name;
+}
+
+export function chooseFormat(files: readonly SampledFile[], demands: Demands, store: SampleStore): Choice {
+  const name = demands.given?.name ?? demands.needed ?? commonestFamily(files);
+  const read: SampledFile[] = [];
+  const leftOut: { path: string; kind: string }[] = [];
+  for (const sampled of files) {
+    const { fit, isRead } = tryFile(sampled, name, demands);
+    if (isRead) {
+      read.push(fit === sampled.fit ? sampled : withFit(sampled, store.compact(fit)));
+    } else if (sampled.file.named) {
+      const failure = sampled.oddity ? undefined : fit.trial.failures[0];
+      throw new RunError(`${misfitText(sampled, name, failure)} ${remedyFor(sampled, name)}`);
+    } else {
+      leftOut.push({ path: sampled.file.path, kind: kindOf(sampled, demands.given === undefined) });
+    }
+    sampled.sample.forgetLines();
+  }
+  const [first] = leftOut;
+  if (first && read.every(({ isEmpty }) => isEmpty)) {
+    const example = files.find(({ file }) => file.path === first.path) as SampledFile;
+    throw new RunError(`no input is in the ${name} format, ${first.path} for one. ${remedyFor(example, name)}`);
+  }
+  return { name, read, leftOut };
+}

@@ -1,0 +1,84 @@
+// Collects an input's first bytes, and cuts them to whole lines.
+
+import { MAX_LINE_BYTES } from '../../kernel/assembly/codes.ts';
+
+export interface Head {
+  /** Whole lines, unpacked and in UTF-8. */
+  readonly bytes: Buffer;
+  readonly isWhole: boolean;
+  /** Whether the file's bytes are its text, so that it can be read in ranges. */
+  readonly isPlain: boolean;
+  /** About how much memory its decoder will need. */
+  readonly windowBytes?: number;
+  /** All of a pipe, from its start. */
+  readonly stream?: AsyncGenerator<Uint8Array>;
+}
+
+/** Short lines would otherwise make a sample of a wide table's width times tens of thousands of rows. */
+const MOST_LINES = 1000;
+/** So few cannot hold many more lines than that. */
+const FEW_BYTES = 4096;
+const LF = 0x0a;
+const CR = 0x0d;
+
+/** The end of the first MOST_LINES lines that are not empty, if there are more. */
+function endOfMostLines(bytes: Buffer): number | undefined {
+  if (bytes.length <= FEW_BYTES) return undefined;
+  const lineStart = /[\r\n][^\r\n]/g;
+  const text = bytes.toString('latin1');
+  for (let line = 0; line < MOST_LINES; line++) if (!lineStart.test(text)) return undefined;
+  return lineStart.lastIndex - 1;
+}
+
+function afterLastLineEnd(bytes: Buffer, limit: number): number {
+  let end = Math.min(limit, bytes.length);
+  while (end > 0 && bytes[end - 1] !== LF && bytes[end - 1] !== CR) end--;
+  return end;
+}
+
+/** Collects bytes until there are enough, in at least two lines. */
+export class HeadBytes {
+  private readonly wanted: number;
+  private readonly isPlain: boolean;
+  private readonly pieces: Uint8Array[] = [];
+  length = 0;
+  lineEnds = 0;
+
+  constructor(wanted: number, isPlain: boolean) {
+    this.wanted = wanted;
+    this.isPlain = isPlain;
+  }
+
+  get isEnough(): boolean {
+    return this.length >= (this.lineEnds >= 2 ? this.wanted : 2 * MAX_LINE_BYTES);
+  }
+
+  add(piece: Uint8Array): void {
+    let start = 0;
+    if (this.length === 0) while (piece[start] === 0) start++;
+    if (start < piece.length) this.pieces.push(start > 0 ? piece.subarray(start) : piece);
+    this.length += piece.length - start;
+    for (let at = start; at < piece.length && this.lineEnds < 2; at++)
+      if (piece[at] === LF || piece[at] === CR) this.lineEnds++;
+  }
+
+  head(isAtEnd: boolean): Head {
+    const pieces = isAtEnd && this.length > 0 ? [...this.pieces, Buffer.of(LF)] : this.pieces;
+    // A stream's pieces may be large, and a pipe's are freed by its scan.
+    const all = this.isPlain && pieces.length === 1 && pieces[0] instanceof Buffer ? pieces[0] : Buffer.concat(pieces);
+    const isWhole = isAtEnd && this.length <= this.wanted;
+    const lines = isWhole ? all : this.wantedLines(all);
+    const end = endOfMostLines(lines);
+    const { isPlain } = this;
+    return end === undefined
+      ? { bytes: lines, isWhole, isPlain }
+      : { bytes: lines.subarray(0, end), isWhole: false, isPlain };
+  }
+
+  private wantedLines(all: Buffer): Buffer {
+    // How the bytes arrived must not change what is detected.
+    const usualEnd = afterLastLineEnd(all, this.wanted);
+    const end = usualEnd > this.wanted / 2 ? usualEnd : afterLastLineEnd(all, all.length);
+    return end > 0 ? all.subarray(0, end) : Buffer.concat([all.subarray(0, this.wanted), Buffer.of(LF)]);
+  }
+}

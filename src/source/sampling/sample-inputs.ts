@@ -1,0 +1,117 @@
+// Takes a sample of each input, and finds the format that it is in.
+
+import { lines } from '../../formats/definitions/lines.ts';
+import { detectFormat, type Fit, fitFormat, GOOD_SHARE, LEAST_SHARE, oddityOf } from '../../formats/detect/detect.ts';
+import { Sample } from '../../formats/detect/sample.ts';
+import type { Format } from '../../formats/format.ts';
+import { Kernel } from '../../kernel/kernel.ts';
+import type { InputFile, Listing } from '../../storage/input-file.ts';
+import { FIRST_BYTES } from '../../storage/listed-file.ts';
+import type { HeldPipes } from '../held-pipes.ts';
+import type { Head } from './head-bytes.ts';
+import type { SampleStore } from './sample-store.ts';
+import { listedHead, readPlainHead, takeHead } from './take-head.ts';
+
+export interface SampledFile {
+  readonly file: InputFile;
+  /** Whether its bytes are its text, so that it can be read in ranges. */
+  readonly isPlain: boolean;
+  readonly windowBytes: number;
+  /** With its wrapping, if it has any. */
+  readonly sample: Sample;
+  /** Whether it has no line with any text. */
+  readonly isEmpty: boolean;
+  readonly oddity: ReturnType<typeof oddityOf>;
+  readonly fit: Fit;
+}
+
+interface Sampling {
+  /** With none, each file's own is detected. */
+  readonly format: Format | undefined;
+  readonly encoding: string;
+  readonly pipes: HeldPipes;
+  readonly store: SampleStore;
+  /** Throws if what the store holds leaves no room for a run. */
+  checkRoom(): void;
+  readonly signal: AbortSignal | undefined;
+}
+
+const LARGEST_SAMPLE = 32 << 10;
+const ALL_SAMPLE_BYTES = 2 << 20;
+
+export function withFit({ file, isPlain, windowBytes, sample, isEmpty, oddity }: SampledFile, fit: Fit): SampledFile {
+  return { file, isPlain, windowBytes, sample, isEmpty, oddity, fit };
+}
+
+/** Whole lines from the middle of a plain file, or from its end where one long line fills the middle. */
+async function laterLines(file: InputFile, bytes: number): Promise<Buffer> {
+  const from = async (offset: number) => {
+    const text = (await readPlainHead(file, bytes, offset))?.bytes ?? Buffer.alloc(0);
+    return text.subarray(text.indexOf('\n') + 1);
+  };
+  const middle = await from(Math.floor(file.size / 2));
+  return middle.length > 0 ? middle : from(Math.max(file.size - bytes, 0));
+}
+
+class Sampler {
+  private readonly kernel = new Kernel();
+  private readonly format: Format | undefined;
+
+  constructor(format: Format | undefined) {
+    this.format = format;
+  }
+
+  fitHead(file: InputFile, { bytes, isWhole, isPlain, windowBytes = 0 }: Head): SampledFile {
+    // The head of a stream is cut from a larger block, which it would keep.
+    const own = isPlain ? bytes : Buffer.from(new Uint8Array(bytes).buffer);
+    const sample = new Sample(this.kernel, file.path, own, isWhole);
+    const isEmpty = isWhole && /^(\xef\xbb\xbf)?[\s\0]*$/.test(bytes.toString('latin1'));
+    return { file, isPlain, windowBytes, sample, isEmpty, oddity: oddityOf(sample), fit: this.fitOf(sample) };
+  }
+
+  /** A log may begin with a long stretch of something else. */
+  mayFitLater({ isPlain, sample, fit }: SampledFile): boolean {
+    return isPlain && !sample.isWhole && (this.format ? fit.trial.share < LEAST_SHARE : fit.format === lines);
+  }
+
+  fitLater(sampled: SampledFile, bytes: Buffer): SampledFile {
+    const fit = this.fitOf(new Sample(this.kernel, sampled.file.path, bytes, false));
+    const needsHead = fit.layout.scanner.kind === 'w3c' || ['csv', 'tsv', 'lines'].includes(fit.format.name);
+    const isGood = fit.trial.records > 0 && fit.trial.share >= (this.format ? LEAST_SHARE : GOOD_SHARE);
+    return isGood && !needsHead ? withFit(sampled, fit) : sampled;
+  }
+
+  private fitOf(sample: Sample): Fit {
+    return this.format ? fitFormat(this.format, sample) : detectFormat(sample);
+  }
+}
+
+export async function sampleInputs(
+  inputs: readonly Listing[],
+  { format, encoding, pipes, store, checkRoom, signal }: Sampling,
+): Promise<SampledFile[]> {
+  const sampler = new Sampler(format);
+  const bytes = Math.max(Math.min(Math.floor(ALL_SAMPLE_BYTES / inputs.length), LARGEST_SAMPLE), FIRST_BYTES);
+  const readHead = (file: InputFile) =>
+    file.kind === 'pipe'
+      ? pipes.takeHead(file, bytes, encoding)
+      : takeHead(file, bytes, { encoding, wantedBytes: bytes });
+  const close = () => pipes.close();
+  signal?.addEventListener('abort', close);
+  try {
+    const all: SampledFile[] = [];
+    for (const input of inputs) {
+      signal?.throwIfAborted();
+      const { file } = input;
+      const first = sampler.fitHead(file, listedHead(input, bytes, encoding) ?? (await readHead(file)));
+      const sampled = sampler.mayFitLater(first) ? sampler.fitLater(first, await laterLines(file, bytes)) : first;
+      all.push(withFit(sampled, store.keep(sampled.sample, sampled.fit)));
+      checkRoom();
+    }
+    return all;
+  } finally {
+    pipes.stopDraining();
+    signal?.removeEventListener('abort', close);
+    signal?.throwIfAborted();
+  }
+}

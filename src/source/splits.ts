@@ -1,0 +1,82 @@
+// Cuts a run's input into the tasks of its scan.
+
+import type { Layout } from '../formats/format.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { Split } from '../schedule/work.ts';
+import { SPLIT_BYTES } from '../session/budget.ts';
+import { type InputFile, isRemote } from '../storage/input-file.ts';
+import type { SurveyedFile } from './open-source.ts';
+
+/** For each thread: enough that none is left idle for long at the end. */
+const COMBINING_TASKS = 12;
+/** Each split of a file on HDFS costs three requests. */
+const REMOTE_SPLIT_BYTES = 64 << 20;
+const LARGEST_SPLIT_BYTES = 256 << 20;
+const MOST_SPLITS = 50_000;
+
+/** How much input makes the next task, when so much is left. */
+type SplitSize = (bytesLeft: number) => number;
+
+export function splitSizeOf(
+  { stages }: Plan,
+  files: readonly { file: InputFile }[],
+  threads: number,
+  keepsRejects: boolean,
+): SplitSize {
+  const least = files.some(({ file }) => isRemote(file.path)) ? REMOTE_SPLIT_BYTES : SPLIT_BYTES;
+  const pipelines = stages[0]?.pipelines ?? [];
+  // A combiner only sees one task's pairs at a time.
+  if (pipelines.some(({ mapper }) => mapper?.combines)) {
+    const totalBytes = files.reduce((sum, { file }) => sum + file.size, 0);
+    return () => Math.max(least, Math.ceil(totalBytes / threads / COMBINING_TASKS));
+  }
+  // What a task writes must wait for the tasks before it.
+  if (
+    keepsRejects ||
+    pipelines.some(({ sink }) => sink.kind === 'output' || stages[sink.index]?.source.kind !== 'aggregate')
+  )
+    return () => least;
+  // A log's keys come and go with time, so threads that work far apart share few of them. The last splits are small,
+  // so that all threads end together.
+  return (bytesLeft) => Math.max(least, Math.min(Math.ceil(bytesLeft / threads / 2), LARGEST_SPLIT_BYTES));
+}
+
+/** How much a file's first split must hold: the lines that name its columns, or all that one task must read. */
+function firstSplitBytes({ file, layout, setup, sample, fit }: SurveyedFile): number {
+  if (layout.isSequential) return file.size;
+  return setup.headerLines > 0 || fit.trial.directive !== setup.directive ? sample.length : 0;
+}
+
+/** `layouts` are in the order of the work's readings. */
+export function splitsOf(files: readonly SurveyedFile[], layouts: readonly Layout[], splitSize: SplitSize): Split[] {
+  const readings = new Map(layouts.map((layout, index) => [layout, index]));
+  // A pipe cannot be read again, which a split that begins on a wrong guess would call for.
+  const hasPipe = files.some(({ file }) => file.kind === 'pipe');
+  let bytesLeft = files.reduce((sum, { file }) => sum + file.size, 0);
+  const least = Math.ceil(bytesLeft / MOST_SPLITS);
+  const splits: Split[] = [];
+  for (const surveyed of files) {
+    const { file, isPlain, layout, setup, fit } = surveyed;
+    const { wrapper, headerLines, years, continues, isContinued } = setup;
+    const input = {
+      file,
+      isPlain,
+      reading: readings.get(layout) as number,
+      wrapper,
+      headerLines,
+      years,
+      continues,
+      isContinued,
+    };
+    const endOf = (start: number, atLeast = 0) =>
+      Math.min(start + Math.max(splitSize(bytesLeft - start), least, atLeast), file.size);
+    let end = isPlain ? endOf(0, hasPipe ? file.size : firstSplitBytes(surveyed)) : Number.POSITIVE_INFINITY;
+    splits.push({ input, start: 0, end, directive: setup.directive });
+    for (let start = end; start < file.size; start = end) {
+      end = endOf(start);
+      splits.push({ input, start, end, directive: fit.trial.directive });
+    }
+    bytesLeft -= file.size;
+  }
+  return splits;
+}

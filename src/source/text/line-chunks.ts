@@ -1,0 +1,167 @@
+// Cuts a split into chunks of whole lines, in one buffer in the kernel's memory.
+//
+//   buffer   | lines that are done | whole lines | the start of the next line | free |
+//                                  ^ cursor      ^ whole                      ^ filled
+//
+// A line belongs to the split in which it starts. So a split drops what it has of the line before, and reads on past
+// its end to finish its last one.
+
+import { MAX_LINE_BYTES } from '../../kernel/assembly/codes.ts';
+import type { Address, Kernel } from '../../kernel/kernel.ts';
+import type { ByteSource } from './byte-source.ts';
+
+const LF = 0x0a;
+const CR = 0x0d;
+/** Enough past a split's end to finish its last line with the same read, nearly always. */
+const OVERLAP_BYTES = 2048;
+const BYTE_ORDER_MARK_BYTES = 3;
+
+export type Chunk =
+  | {
+      readonly kind: 'lines';
+      readonly start: Address;
+      /** Lines that start here or later are the next split's. */
+      readonly stop: Address;
+      readonly end: Address;
+      /** Whether no later line can complete a record that is open at the end. */
+      readonly isLast: boolean;
+    }
+  // A piece of a line that is too long to hold. The last piece has no line end.
+  | { readonly kind: 'long'; readonly start: Address; readonly end: Address; readonly isLast: boolean };
+
+export class LineChunks {
+  private readonly kernel: Kernel;
+  private readonly chunkBytes: number;
+  private buffer: Address = 0;
+  private capacity = 0;
+  private cursor = 0;
+  private whole = 0;
+  private filled = 0;
+  /** The place in the input of the buffer's first byte. */
+  private offset = 0;
+  private isAtEnd = false;
+  /** The place in the input of the first line that is not done. */
+  nextLine = 0;
+
+  constructor(kernel: Kernel, chunkBytes: number) {
+    this.kernel = kernel;
+    this.chunkBytes = chunkBytes;
+  }
+
+  /** Gives the lines that start in [start, end). After each chunk of lines, `finish` says how far it was used. */
+  async *read(source: ByteSource, start: number, end: number): AsyncGenerator<Chunk> {
+    this.moveTo(start);
+    if (start > 0) await this.dropLineBefore(source, end);
+    while (this.nextLine < end) {
+      if (this.whole > this.cursor) yield this.wholeLines(end);
+      if (this.isAtEnd || this.nextLine >= end) return;
+      if (this.hasLongLine()) yield* this.restOfLine(source, end, Number.POSITIVE_INFINITY);
+      else await this.fill(source, end);
+    }
+  }
+
+  finish(cursor: Address): void {
+    if (cursor === this.buffer + this.cursor) return;
+    this.cursor = cursor - this.buffer;
+    this.nextLine = this.offset + this.cursor;
+  }
+
+  /** The place in the input of a byte of the last chunk. */
+  offsetOf(at: Address): number {
+    return this.offset + (at - this.buffer);
+  }
+
+  /** Whether the last record spanned lines past the split's end, which the next split takes for lines of its own. */
+  overran(end: number): boolean {
+    const from = Math.max(end - 1 - this.offset, 0);
+    const lineEnd = this.findLineEnd(from, this.cursor);
+    return lineEnd >= 0 && this.afterLineEnd(lineEnd) < this.cursor;
+  }
+
+  private moveTo(start: number): void {
+    this.offset = Math.max(start - 1, 0);
+    this.cursor = this.whole = this.filled = 0;
+    this.isAtEnd = false;
+    this.nextLine = start;
+  }
+
+  private async dropLineBefore(source: ByteSource, end: number): Promise<void> {
+    for await (const _piece of this.restOfLine(source, end, end));
+  }
+
+  private hasLongLine(): boolean {
+    return this.filled - this.whole > MAX_LINE_BYTES + BYTE_ORDER_MARK_BYTES;
+  }
+
+  private wholeLines(end: number): Chunk {
+    const { buffer, cursor, whole } = this;
+    const stop = Math.min(Math.max(end - this.offset, cursor + 1), whole);
+    const isLast = this.isAtEnd || this.hasLongLine();
+    return { kind: 'lines', start: buffer + cursor, stop: buffer + stop, end: buffer + whole, isLast };
+  }
+
+  /** Passes over the rest of a line, and gives up at `limit`. */
+  private async *restOfLine(source: ByteSource, end: number, limit: number): AsyncGenerator<Chunk> {
+    for (;;) {
+      const lineEnd = this.findLineEnd(this.cursor, this.whole);
+      // A last CR waits for the LF that may follow it.
+      const pieceEnd = lineEnd >= 0 ? lineEnd : Math.max(this.filled - 1, this.cursor);
+      yield { kind: 'long', start: this.buffer + this.cursor, end: this.buffer + pieceEnd, isLast: lineEnd >= 0 };
+      this.cursor = lineEnd >= 0 ? this.afterLineEnd(lineEnd) : pieceEnd;
+      this.whole = Math.max(this.whole, this.cursor);
+      this.nextLine = this.offset + this.cursor;
+      if (lineEnd >= 0 || this.isAtEnd || this.nextLine >= limit) return;
+      await this.fill(source, end);
+    }
+  }
+
+  private async fill(source: ByteSource, end: number): Promise<void> {
+    this.dropDoneLines();
+    const position = this.offset + this.filled;
+    // Doubling keeps a long line from being moved once for each chunk, and from being read in crumbs past the end.
+    const wanted = Math.max(Math.min(this.chunkBytes, Math.abs(end - position) + OVERLAP_BYTES), this.filled);
+    if (this.filled + wanted >= this.capacity) {
+      this.capacity = this.filled + wanted + OVERLAP_BYTES;
+      this.buffer = this.kernel.call.reallocate(this.buffer, this.capacity);
+    }
+    const count = await source.read(this.buffer + this.filled, wanted, position);
+    const { bytes } = this.kernel;
+    const searched = Math.max(this.filled - 1, this.whole);
+    this.filled += count;
+    this.isAtEnd = count === 0;
+    if (this.isAtEnd && this.filled > this.whole) bytes[this.buffer + this.filled++] = LF;
+    // A last CR waits for the LF that may follow it.
+    const searchEnd = this.buffer + this.filled - Number(bytes[this.buffer + this.filled - 1] === CR);
+    const whole = this.kernel.call.afterLastLineEnd(this.buffer + searched, searchEnd) - this.buffer;
+    if (whole > searched) this.whole = whole;
+  }
+
+  private dropDoneLines(): void {
+    const { bytes } = this.kernel;
+    // Rotation by truncation can leave gigabytes of NULs before a line. One stays, so that the line still exists.
+    if (this.cursor === this.whole) {
+      while (
+        this.cursor + 1 < this.filled &&
+        bytes[this.buffer + this.cursor] === 0 &&
+        bytes[this.buffer + this.cursor + 1] === 0
+      )
+        this.cursor++;
+      this.whole = this.cursor;
+    }
+    bytes.copyWithin(this.buffer, this.buffer + this.cursor, this.buffer + this.filled);
+    this.offset += this.cursor;
+    this.whole -= this.cursor;
+    this.filled -= this.cursor;
+    this.cursor = 0;
+  }
+
+  private findLineEnd(from: number, to: number): number {
+    const at = this.kernel.call.firstLineEnd(this.buffer + from, this.buffer + to) - this.buffer;
+    return at < to ? at : -1;
+  }
+
+  private afterLineEnd(at: number): number {
+    const { bytes } = this.kernel;
+    return at + (bytes[this.buffer + at] === CR && bytes[this.buffer + at + 1] === LF ? 2 : 1);
+  }
+}

@@ -1,0 +1,46 @@
+import { RunError } from '../base/errors.ts';
+import { reasonOf } from '../base/system-error.ts';
+
+export interface InputFile {
+  /** As the user would name it; `-` is standard input. */
+  readonly path: string;
+  /** A pipe can be read only once, from its start: standard input, a named pipe, a device. */
+  readonly kind: 'file' | 'pipe';
+  /** In bytes; 0 for a pipe. */
+  readonly size: number;
+  /** In milliseconds since 1970; the present for a pipe. */
+  readonly modified: number;
+  /** Whether it was named outright, and not found in a folder or by a glob. */
+  readonly named: boolean;
+  /** Which file of its HDFS it is, where it is on one; 0 where the server does not say. */
+  readonly remoteId?: number;
+  /** For a file on this machine: which file it is, and a hash of its first bytes. */
+  readonly local?: { readonly inode: number; readonly opening: number };
+}
+
+export interface Listing {
+  readonly file: InputFile;
+  /** Of a file on this machine. They stay apart from the file, which is copied to every thread. */
+  readonly firstBytes?: Buffer;
+}
+
+export function isRemote(path: string): boolean {
+  return /^(?:hdfs|s?webhdfs):\/\//.test(path);
+}
+
+/** It names its file already. */
+class InputError extends RunError {}
+
+export function changed(file: InputFile, how: string): RunError {
+  return new InputError(`${file.path} was ${how} while it was being read. Run again.`);
+}
+
+export function unreadable(path: string, cause: unknown): RunError {
+  if (cause instanceof InputError) return cause;
+  if (path === '-') return new InputError(`cannot read standard input: ${reasonOf(cause)}`, { cause });
+  return new InputError(`cannot read ${path}: ${reasonOf(cause)}. Leave it out with --exclude.`, { cause });
+}
+
+export function displayName({ path }: InputFile): string {
+  return path === '-' ? 'standard input' : path;
+}

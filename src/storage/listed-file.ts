@@ -1,0 +1,118 @@
+// A local file as it was when the run listed it. What has been added since is left for the next run, and any other
+// change fails this one.
+
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { errorCode } from '../base/system-error.ts';
+import { identityOf } from './folders.ts';
+import { changed, type InputFile, type Listing, unreadable } from './input-file.ts';
+
+/** As much as the sample of one among many files takes, which then need not open it again. */
+export const FIRST_BYTES = 4 << 10;
+const OPENING_BYTES = 512;
+/** A buffer of its own for each of thousands of files would cost as much as reading them. */
+const SLAB_BYTES = 64 * FIRST_BYTES;
+
+const opening = Buffer.alloc(OPENING_BYTES);
+const openingWords = new Int32Array(opening.buffer);
+let slab = Buffer.alloc(0);
+let slabUsed = 0;
+
+/** Of as many bytes as have just been put in `opening`. */
+function hashOfOpening(length: number): number {
+  if (length < OPENING_BYTES) opening.fill(0, length);
+  let hash = 1;
+  for (const word of openingWords) hash = Math.imul(hash ^ word, 0x9e3779b1) ^ (hash >>> 15);
+  return hash;
+}
+
+/** Should the name have passed to a pipe, this does not wait for a writer. */
+const openToRead = (path: string) => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+
+function readFirstBytes(descriptor: number, size: number): Buffer {
+  if (slabUsed + FIRST_BYTES > slab.length) [slab, slabUsed] = [Buffer.allocUnsafeSlow(SLAB_BYTES), 0];
+  const start = slabUsed;
+  // Reading one of the kernel's files, whose size is 0, may take its text away.
+  if (size > 0) slabUsed += readSync(descriptor, slab, start, Math.min(size, FIRST_BYTES), 0);
+  return slab.subarray(start, slabUsed);
+}
+
+/** Notes how an ordinary file is now. Its first bytes are only kept if they are wanted. */
+export function listFile(path: string, named: boolean, keepsBytes = false): Listing & { readonly identity: string } {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openToRead(path);
+    const stats = fstatSync(descriptor);
+    const { size, ino, mtimeMs } = stats;
+    // BigInts are slow to make, and few file systems need them.
+    const identity = identityOf(Number.isSafeInteger(ino) ? stats : fstatSync(descriptor, { bigint: true }), path);
+    const firstBytes = keepsBytes ? readFirstBytes(descriptor, size) : undefined;
+    const length = firstBytes?.copy(opening) ?? readSync(descriptor, opening, 0, Math.min(size, OPENING_BYTES), 0);
+    const local = { inode: ino, opening: hashOfOpening(length) };
+    return { file: { path, kind: 'file', size, modified: Math.floor(mtimeMs), named, local }, firstBytes, identity };
+  } catch (error) {
+    throw unreadable(path, error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+export class ListedFile {
+  private readonly file: InputFile;
+  private readonly descriptor: number;
+
+  constructor(file: InputFile) {
+    this.file = file;
+    try {
+      this.descriptor = openToRead(file.path);
+    } catch (error) {
+      throw errorCode(error) === 'ENOENT' ? changed(file, 'moved or removed') : unreadable(file.path, error);
+    }
+    if (fstatSync(this.descriptor).ino !== file.local?.inode) {
+      this.close();
+      throw changed(file, 'replaced');
+    }
+  }
+
+  /** Gives the number of bytes: 0 at the end. */
+  readSync(into: Uint8Array, position: number): number {
+    try {
+      return this.checked(readSync(this.descriptor, into, 0, this.lengthAt(position, into), position), position);
+    } catch (error) {
+      throw unreadable(this.file.path, error);
+    }
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  private lengthAt(position: number, { length }: Uint8Array): number {
+    return this.file.size === 0 ? length : Math.max(Math.min(length, this.file.size - position), 0);
+  }
+
+  private checked(count: number, position: number): number {
+    const { file, descriptor } = this;
+    // Files of the kernel's, such as those in /proc, have text though their size stays 0.
+    if (file.size === 0) return fstatSync(descriptor).size === 0 ? count : 0;
+    if (count === 0 && position < file.size) throw changed(file, 'cut short');
+    // A log that was emptied may be as long as before: its writer goes on where it was, behind a gap of NULs.
+    const length = readSync(descriptor, opening, 0, Math.min(file.size, OPENING_BYTES), 0);
+    if (hashOfOpening(length) !== file.local?.opening) throw changed(file, 'emptied or overwritten');
+    return count;
+  }
+}
+
+export function readListedFile(file: InputFile, start: number, end: number): Buffer {
+  using listed = new ListedFile(file);
+  const bytes = Buffer.allocUnsafe(end - start);
+  return bytes.subarray(0, listed.readSync(bytes, start));
+}
+
+/** For a file that others have read by its name. */
+export function checkListedFile(file: InputFile): void {
+  readListedFile(file, Math.max(file.size - 1, 0), file.size);
+}
