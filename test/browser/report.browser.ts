@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { fileWith, logfold, scratch } from '../helpers.ts';
-import { accessLine, example, HOSTILE } from '../report-logs.ts';
+import { accessLine, example, HOSTILE } from '../report/logs.ts';
+import { fileWith, logfold, scratch } from '../support/helpers.ts';
 import { launchChromium } from './chromium.ts';
 
 const ACCESS = example('access.log');

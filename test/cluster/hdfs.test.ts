@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { scratch } from '../helpers.ts';
+import { scratch } from '../support/helpers.ts';
 import { expectSame, jobFolder, LOGS, logfold, NAME_NODE, namesOnHdfs, newFolder, succeeding } from './helpers.ts';
 
 async function serve(handler) {

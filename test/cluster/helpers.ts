@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, inject } from 'vitest';
-import { COMMAND, fileWith, scratch } from '../helpers.ts';
+import { COMMAND, fileWith, scratch } from '../support/helpers.ts';
 
 export const LOGS = inject('logs');
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { scratch } from '../helpers.ts';
+import { scratch } from '../support/helpers.ts';
 import {
   expectSame,
   jobFolder,

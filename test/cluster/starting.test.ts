@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fileWith, scratch } from '../helpers.ts';
+import { fileWith, scratch } from '../support/helpers.ts';
 import { LOGS, logfold, RUNNERS, script, succeeding } from './helpers.ts';
 
 const count = (flags, env) => logfold(['count', join(LOGS, 'shop.txt'), ...flags], env);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { hadoopJar, javaTraffic } from '../../bench/cluster-peer.ts';
 import { array, bigLong, double, int, long, record, serialize, text } from '../../dist/index.js';
-import { fileWith, scratch } from '../helpers.ts';
+import { fileWith, scratch } from '../support/helpers.ts';
 import {
   expectSame,
   jobFolder,

@@ -1,7 +1,7 @@
 // The thread that runs a target's cases, each of which follows from the seed and its own number.
 
 import { parentPort, workerData } from 'node:worker_threads';
-import { Random } from '../sql/random.ts';
+import { Random } from '../sql/differential/random.ts';
 import { fuzzFormat, fuzzPattern, fuzzRegex } from './logs.ts';
 import { fuzzRuns } from './runs.ts';
 import { beginCase, useCheckedKernel } from './shadow-memory.ts';

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { functions } from '../../src/functions/table.ts';
 import { query, writeResult } from '../../src/index.ts';
 import { AGGREGATE_NAMES } from '../../src/sql/bind/aggregates.ts';
-import { randomQuery } from '../sql/queries.ts';
-import { accessLog, csvLog, jsonLog } from '../sql/records.ts';
+import { randomQuery } from '../sql/differential/queries.ts';
+import { accessLog, csvLog, jsonLog } from '../sql/differential/records.ts';
 import { mutate, NUMBERS } from './mutate.ts';
 import { unlessRefused } from './refusals.ts';
 

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { logfold } from '../helpers.ts';
+import { logfold } from '../support/helpers.ts';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 const HOME = mkdtempSync(join(tmpdir(), 'logfold test-'));

@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { request } from '../cli-shell.ts';
-import { logfold } from '../helpers.ts';
+import { request } from '../cli/shell.ts';
+import { logfold } from '../support/helpers.ts';
 
 const NODE = process.env.LOGFOLD_TEST_WINDOWS_NODE;
 const ROOT = resolve(import.meta.dirname, '../..');
