@@ -8,8 +8,8 @@ import type { Batch, Node } from './batch.ts';
 import { listNodes } from './expressions/operations.ts';
 import type { Grouping } from './grouping.ts';
 import type { Sink } from './pipeline.ts';
-import type { Gathered, ThreadMemory } from './thread-memory.ts';
-import { contendingLots, type Exchange, type Ranking } from './top-k.ts';
+import type { SpillableTable, ThreadMemory } from './thread-memory.ts';
+import { candidatePartitions, type Exchange, type TopK } from './top-k.ts';
 
 const CACHED_GROUPS = 80_000;
 const NEARLY_ALL = 0.97;
@@ -26,25 +26,25 @@ export class GroupSink implements Sink {
   private readonly kernel: Kernel;
   private readonly grouping: Grouping;
   private readonly memory: ThreadMemory;
-  private readonly gathered: Gathered;
-  private readonly ranking: Ranking | undefined;
-  /** Many small runs merge quickly only by their hashes, and leave a ranking nothing to drop. */
-  private isOnTrial: boolean;
+  private readonly table: SpillableTable;
+  private readonly topK: TopK | undefined;
+  /** Many small runs merge quickly only by their hashes, and leave a top-k nothing to prune. */
+  private flushesEarly: boolean;
   private rowsHeld = 0;
 
-  constructor(kernel: Kernel, grouping: Grouping, memory: ThreadMemory, ranking?: Ranking) {
+  constructor(kernel: Kernel, grouping: Grouping, memory: ThreadMemory, topK?: TopK) {
     this.kernel = kernel;
-    this.ranking = grouping.leadsWithHash && grouping.sets.length === 0 ? ranking : undefined;
-    this.isOnTrial = grouping.leadsWithHash && !this.ranking;
+    this.topK = grouping.leadsWithHash && grouping.sets.length === 0 ? topK : undefined;
+    this.flushesEarly = grouping.leadsWithHash && !this.topK;
     this.grouping = grouping;
     this.memory = memory;
     const occurrences = kernel.listColumns([{ type: codes.INTEGER, flags: codes.COUNT }]);
-    this.gathered = memory.gather(
+    this.table = memory.createTable(
       grouping.layout(kernel),
       grouping.sets.length && kernel.call.createLayout(occurrences, 1),
     );
     // With no key there is one group, even if no row ever comes.
-    if (grouping.keys.length === 0) kernel.call.findRecords(this.gathered.store, 0, 0, 1, false, 0);
+    if (grouping.keys.length === 0) kernel.call.findRecords(this.table.store, 0, 0, 1, false, 0);
   }
 
   inputs(): readonly Expression[] {
@@ -57,45 +57,47 @@ export class GroupSink implements Sink {
     const { kernel, rows } = batch;
     const key = listNodes(batch, inputs.slice(0, keys.length));
     const values = kernel.listColumns(this.valuesOf(batch, inputs.slice(keys.length + sets.length)));
-    const records = kernel.call.findRecords(this.gathered.store, key, keys.length, rows, leadsWithHash, values);
-    for (let set = 0; set < sets.length; set++) this.addMembers(batch, records, set, inputs[keys.length + set] as Node);
-    if (this.isOnTrial) this.judgeTable(rows);
+    const records = kernel.call.findRecords(this.table.store, key, keys.length, rows, leadsWithHash, values);
+    for (let set = 0; set < sets.length; set++)
+      this.addDistinct(batch, records, set, inputs[keys.length + set] as Node);
+    if (this.flushesEarly) this.flushIfUnique(rows);
   }
 
-  async narrow(exchange: Exchange): Promise<void> {
-    const { kernel, ranking } = this;
-    if (!ranking) return;
-    const { store, runs } = this.gathered;
-    const first = kernel.call.largestOfLots(store, this.grouping.results[ranking.aggregate]?.cell as number) >>> 3;
-    const own = kernel.floats.slice(first, first + codes.LOTS);
+  async prune(exchange: Exchange): Promise<void> {
+    const { kernel, topK } = this;
+    if (!topK) return;
+    const { store, runs } = this.table;
+    const first = kernel.call.partitionMaxima(store, this.grouping.results[topK.aggregate]?.cell as number) >>> 3;
+    const own = kernel.floats.slice(first, first + codes.TOP_K_PARTITIONS);
     // What has been spilled could add any amount to a group.
     const all = await exchange(runs.length > 0 ? own.fill(Number.POSITIVE_INFINITY) : own);
     if (!all) return;
-    const [isKept] = kernel.keep(contendingLots(all, ranking.leaders));
-    kernel.call.keepLots(store, isKept);
+    const [isKept] = kernel.keep(candidatePartitions(all, topK.k));
+    kernel.call.keepPartitions(store, isKept);
     kernel.call.release(isKept);
   }
 
-  peek(file: SpillFile): Run[] {
-    return this.memory.peek(this.gathered, file);
+  snapshot(file: SpillFile): Run[] {
+    return this.memory.snapshot(this.table, file);
   }
 
   finish(isWanted: boolean): Run[] {
-    return this.memory.finish(this.gathered, isWanted);
+    return this.memory.finish(this.table, isWanted);
   }
 
   /** Where nearly every row has a key of its own, a larger table saves nothing, so it is sorted while in the cache. */
-  private judgeTable(rows: number): void {
-    const groups = this.kernel.call.recordCount(this.gathered.store);
+  private flushIfUnique(rows: number): void {
+    const groups = this.kernel.call.recordCount(this.table.store);
     this.rowsHeld += rows;
     if (groups < CACHED_GROUPS) return;
-    this.isOnTrial = groups > this.rowsHeld * NEARLY_ALL && this.memory.setDown(this.gathered) && !this.keysComeBack();
+    this.flushesEarly =
+      groups > this.rowsHeld * NEARLY_ALL && this.memory.flushEarly(this.table) && !this.keysComeBack();
     this.rowsHeld = 0;
   }
 
   /** Keys may also repeat from run to run. A run starts with its least hash, so its first key is a sample of them. */
   private keysComeBack(): boolean {
-    const firstKeys = this.gathered.runs.map(({ marks }) => marks[0]?.key);
+    const firstKeys = this.table.runs.map(({ sparseIndex }) => sparseIndex[0]?.key);
     return firstKeys.filter((key) => key === firstKeys.at(-1)).length >= MOST_RUNS_WITH_A_KEY;
   }
 
@@ -118,18 +120,18 @@ export class GroupSink implements Sink {
     });
   }
 
-  private addMembers(batch: Batch, records: Address, set: number, value: Node): void {
+  private addDistinct(batch: Batch, records: Address, set: number, value: Node): void {
     const { kernel } = batch;
     const { call } = kernel;
-    const { members } = this.gathered;
+    const { distinct } = this.table;
     const { batch: present, selection } = batch.select(batch.column(value), codes.IS_NOT_NULL);
-    const owners = call.ownersOf(records, selection, set, present.rows);
+    const prefixes = call.distinctPrefixes(records, selection, set, present.rows);
     const key = [
-      { cells: owners, type: codes.INTEGER },
+      { cells: prefixes, type: codes.INTEGER },
       { cells: present.column(value), type: TYPE_CODES[value.type] },
     ];
     const columns = kernel.listColumns(key);
     // The one cell counts the first column, which is never NULL.
-    call.findRecords(members, columns, key.length, present.rows, false, columns);
+    call.findRecords(distinct, columns, key.length, present.rows, false, columns);
   }
 }

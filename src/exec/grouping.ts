@@ -1,5 +1,5 @@
-// An aggregate stage in the kernel's terms: the cells that each group keeps, its sets of members, and how each
-// aggregate's value comes out of the merge.
+// An aggregate stage in the kernel's terms: the cells that each group keeps, its sets of distinct values, and how
+// each aggregate's value comes out of the merge.
 
 import * as codes from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
@@ -7,6 +7,7 @@ import type { Address, Kernel } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Aggregate, Aggregation } from '../plan/relation.ts';
 import type { ValueType } from '../plan/values.ts';
+import type { HolisticAggregate } from '../shuffle/merge.ts';
 
 interface GroupCell {
   readonly role: number;
@@ -14,19 +15,12 @@ interface GroupCell {
   readonly type: ValueType;
 }
 
-export interface Measure {
-  readonly kind: number;
-  readonly set: number;
-  readonly countCell: number;
-  readonly fraction: number;
-}
-
 /** The columns of a merged batch. */
 interface Merged {
   readonly kernel: Kernel;
   readonly rows: number;
   cell(index: number): Address;
-  measure(index: number): Address;
+  holistic(index: number): Address;
 }
 
 export interface Result {
@@ -45,7 +39,7 @@ export class Grouping {
   readonly cells: GroupCell[] = [];
   /** The values whose every occurrence a group must know of. */
   readonly sets: Expression[] = [];
-  readonly measures: Measure[] = [];
+  readonly holistics: HolisticAggregate[] = [];
   readonly results: readonly Result[];
 
   constructor({ keys, aggregates, ordered }: Aggregation) {
@@ -62,8 +56,8 @@ export class Grouping {
   private resultOf(aggregate: Aggregate): Result {
     const { kind, argument } = aggregate;
     if (kind === 'countDistinct') {
-      const count = this.measure(codes.DISTINCT_COUNT, argument, 0, 0);
-      return { type: 'integer', column: (merged) => merged.measure(count) };
+      const count = this.holistic(codes.DISTINCT_COUNT, argument, 0, 0);
+      return { type: 'integer', column: (merged) => merged.holistic(count) };
     }
     if ('fraction' in aggregate)
       return this.quantile(aggregate.kind === 'quantileDiscrete', argument, aggregate.fraction);
@@ -83,8 +77,8 @@ export class Grouping {
     const { type } = argument;
     const count = this.cell(codes.COUNT, argument, 'integer');
     const rank = (kind: number) => {
-      const index = this.measure(kind, argument, count, fraction);
-      return ({ kernel, measure, rows }: Merged) => kernel.call.decodeKeys(TYPE_CODES[type], 0, measure(index), rows);
+      const index = this.holistic(kind, argument, count, fraction);
+      return ({ kernel, holistic, rows }: Merged) => kernel.call.decodeKeys(TYPE_CODES[type], 0, holistic(index), rows);
     };
     if (isDiscrete) return { type, column: rank(codes.DISCRETE_RANK) };
     const [below, above] = [rank(codes.RANK_BELOW), rank(codes.RANK_ABOVE)];
@@ -102,8 +96,8 @@ export class Grouping {
     return index >= 0 ? index : this.cells.push({ role, argument, type }) - 1;
   }
 
-  private measure(kind: number, argument: Expression, countCell: number, fraction: number): number {
+  private holistic(kind: number, argument: Expression, countCell: number, fraction: number): number {
     if (!this.sets.includes(argument)) this.sets.push(argument);
-    return this.measures.push({ kind, set: this.sets.indexOf(argument), countCell, fraction }) - 1;
+    return this.holistics.push({ kind, set: this.sets.indexOf(argument), countCell, fraction }) - 1;
   }
 }

@@ -19,11 +19,11 @@ export interface Sink {
   flush?(task: TaskContext, isUrgent: boolean): void;
   /** Whether it has all the rows that it will ever give. */
   isFull?(): boolean;
-  /** Gives what it has gathered so far, and goes on. */
-  peek?(file: SpillFile): Run[];
+  /** Gives its runs so far, and goes on. */
+  snapshot?(file: SpillFile): Run[];
   /** Before the end of the phase, drops what the other threads show that the result cannot need. */
-  narrow?(exchange: Exchange): Promise<void>;
-  /** Ends the phase. With `isWanted`, gives what it has gathered. */
+  prune?(exchange: Exchange): Promise<void>;
+  /** Ends the phase. With `isWanted`, gives its runs. */
   finish(isWanted: boolean): Run[];
 }
 

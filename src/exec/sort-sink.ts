@@ -8,7 +8,7 @@ import type { Run, SpillFile } from '../shuffle/runs.ts';
 import type { Batch, Node } from './batch.ts';
 import { listNodes } from './expressions/operations.ts';
 import type { Sink } from './pipeline.ts';
-import type { Gathered, ThreadMemory } from './thread-memory.ts';
+import type { SpillableTable, ThreadMemory } from './thread-memory.ts';
 
 /** How a row waits for its sort. */
 interface SortedRow {
@@ -42,7 +42,7 @@ export function sortLayout(kernel: Kernel, cells: readonly Expression[]): Addres
 export class SortSink implements Sink {
   private readonly row: SortedRow;
   private readonly memory: ThreadMemory;
-  private readonly gathered: Gathered;
+  private readonly table: SpillableTable;
   /** How many of the first rows can matter. */
   private readonly needed: number;
   private rowsTaken = 0;
@@ -50,7 +50,7 @@ export class SortSink implements Sink {
   constructor(kernel: Kernel, stage: Sort, memory: ThreadMemory) {
     this.row = sortedRowOf(stage);
     this.memory = memory;
-    this.gathered = memory.gather(sortLayout(kernel, this.row.cells), 0);
+    this.table = memory.createTable(sortLayout(kernel, this.row.cells), 0);
     this.needed = stage.offset + (stage.limit ?? Number.POSITIVE_INFINITY);
   }
 
@@ -62,17 +62,17 @@ export class SortSink implements Sink {
     if (this.isFull()) return;
     const { kernel, rows } = batch;
     const { call } = kernel;
-    const { gathered } = this;
+    const { table } = this;
     const key = this.row.keys.map(
       ({ type, flags }, index): ColumnEntry => ({ cells: batch.column(inputs[index] as Node), type, flags }),
     );
     const cells = listNodes(batch, inputs.slice(key.length));
     key.push({ cells: call.numberRows(task.index, this.rowsTaken, rows), type: codes.INTEGER });
-    call.addRows(gathered.store, kernel.listColumns(key), key.length, cells, rows);
+    call.addRows(table.store, kernel.listColumns(key), key.length, cells, rows);
     this.rowsTaken += rows;
-    if (call.recordCount(gathered.store) > this.needed * 2 + codes.BATCH_ROWS) {
-      call.sortStore(gathered.store);
-      gathered.store = call.keepFirst(gathered.store, this.needed);
+    if (call.recordCount(table.store) > this.needed * 2 + codes.BATCH_ROWS) {
+      call.sortStore(table.store);
+      table.store = call.keepFirst(table.store, this.needed);
     }
   }
 
@@ -80,11 +80,11 @@ export class SortSink implements Sink {
     return this.needed === 0 || (this.row.keys.length === 0 && this.rowsTaken >= this.needed);
   }
 
-  peek(file: SpillFile): Run[] {
-    return this.memory.peek(this.gathered, file);
+  snapshot(file: SpillFile): Run[] {
+    return this.memory.snapshot(this.table, file);
   }
 
   finish(isWanted: boolean): Run[] {
-    return this.memory.finish(this.gathered, isWanted);
+    return this.memory.finish(this.table, isWanted);
   }
 }

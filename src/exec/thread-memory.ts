@@ -7,15 +7,15 @@ import { type Run, SpillFile, writeRun } from '../shuffle/runs.ts';
 const RECORD_OVERHEAD = 36;
 
 /** A sink's records, and the runs that they have become. */
-export class Gathered {
+export class SpillableTable {
   store: Address;
-  /** The store of the groups' members, or 0. */
-  readonly members: Address;
+  /** The store of the groups' distinct values, or 0. */
+  readonly distinct: Address;
   readonly runs: Run[] = [];
 
-  constructor(store: Address, members: Address) {
+  constructor(store: Address, distinct: Address) {
     this.store = store;
-    this.members = members;
+    this.distinct = distinct;
   }
 }
 
@@ -25,11 +25,11 @@ export class ThreadMemory {
   /** The most that runs may take before their tables are full. */
   private readonly earlyRunBytes: number;
   private readonly file = new SpillFile();
-  private readonly open = new Set<Gathered>();
+  private readonly open = new Set<SpillableTable>();
   /** The kernel's memory never shrinks, so what counts is the most that it ever held. */
   private peakBytes = 0;
   private runBytes = 0;
-  private asideBytes = 0;
+  private reservedBytes = 0;
 
   constructor(kernel: Kernel, limit: number, runsAreCheap: boolean) {
     this.kernel = kernel;
@@ -37,60 +37,57 @@ export class ThreadMemory {
     this.earlyRunBytes = runsAreCheap ? limit / 2 : 0;
   }
 
-  gather(layout: Address, memberLayout: Address): Gathered {
+  createTable(layout: Address, distinctLayout: Address): SpillableTable {
     const { call } = this.kernel;
-    const gathered = new Gathered(call.createStore(layout), memberLayout && call.createStore(memberLayout));
-    this.open.add(gathered);
-    return gathered;
+    const table = new SpillableTable(call.createStore(layout), distinctLayout && call.createStore(distinctLayout));
+    this.open.add(table);
+    return table;
   }
 
-  /** Gives a share of the memory to a use of the caller's own, until the phase ends. */
-  setAside(share: number, mostBytes: number): number {
-    this.asideBytes = Math.min(this.limit * share, mostBytes);
-    return this.asideBytes;
+  /** Reserves a share of the memory for a use of the caller's own, until the phase ends. */
+  reserve(share: number, mostBytes: number): number {
+    this.reservedBytes = Math.min(this.limit * share, mostBytes);
+    return this.reservedBytes;
   }
 
   /** To be called between batches. */
   keepWithinLimit(): void {
-    let total = this.asideBytes;
-    let largest: Gathered | undefined;
-    for (const gathered of this.open) {
-      total += this.footprint(gathered);
-      if (!largest || this.footprint(gathered) > this.footprint(largest)) largest = gathered;
+    let total = this.reservedBytes;
+    let largest: SpillableTable | undefined;
+    for (const table of this.open) {
+      total += this.footprint(table);
+      if (!largest || this.footprint(table) > this.footprint(largest)) largest = table;
     }
     this.peakBytes = Math.max(this.peakBytes, total);
     if (largest && total > this.limit - this.runBytes) this.flush(largest, this.file);
   }
 
   get tableBytes(): number {
-    return this.open.values().reduce((sum, gathered) => sum + this.footprint(gathered), 0);
+    return this.open.values().reduce((sum, table) => sum + this.footprint(table), 0);
   }
 
   /** Makes a run in memory of the records so far, unless that would leave the tables too little. */
-  setDown(gathered: Gathered): boolean {
-    return this.flushToMemory(gathered, this.earlyRunBytes);
+  flushEarly(table: SpillableTable): boolean {
+    return this.flushToMemory(table, this.earlyRunBytes);
   }
 
   /** Frees the records, after making a last run of them if they are wanted. */
-  finish(gathered: Gathered, isWanted: boolean): Run[] {
+  finish(table: SpillableTable, isWanted: boolean): Run[] {
     const { call } = this.kernel;
-    const needsRun = isWanted && call.recordCount(gathered.store) > 0;
-    if (needsRun && !this.flushToMemory(gathered, this.limit)) this.flush(gathered, this.file);
-    this.open.delete(gathered);
-    for (const store of storesOf(gathered)) call.destroyStore(store);
-    return gathered.runs;
+    const needsRun = isWanted && call.recordCount(table.store) > 0;
+    if (needsRun && !this.flushToMemory(table, this.limit)) this.flush(table, this.file);
+    this.open.delete(table);
+    for (const store of storesOf(table)) call.destroyStore(store);
+    return table.runs;
   }
 
   /** The runs so far, with the records left as they are. A large one goes to `file`. */
-  peek(gathered: Gathered, file: SpillFile): Run[] {
+  snapshot(table: SpillableTable, file: SpillFile): Run[] {
     const { call } = this.kernel;
-    const { store, members, runs } = gathered;
+    const { store, distinct, runs } = table;
     if (call.recordCount(store) === 0) return [...runs];
-    const isSmall = this.sumOver(gathered, call.recordBytes) * 16 < this.limit;
-    call.suspendStores(store, members);
-    const run = writeRun(this.kernel, store, members, isSmall ? undefined : file);
-    call.resumeStores(store, members);
-    return [...runs, run];
+    const isSmall = this.sumOver(table, call.recordBytes) * 16 < this.limit;
+    return [...runs, writeRun(this.kernel, store, distinct, isSmall ? undefined : file, true)];
   }
 
   close(): void {
@@ -98,29 +95,29 @@ export class ThreadMemory {
   }
 
   /** Does nothing, and gives false, where the runs in memory would pass `mostRunBytes` or the limit. */
-  private flushToMemory(gathered: Gathered, mostRunBytes: number): boolean {
-    const runBytes = this.runBytes + this.sumOver(gathered, this.kernel.call.recordBytes);
+  private flushToMemory(table: SpillableTable, mostRunBytes: number): boolean {
+    const runBytes = this.runBytes + this.sumOver(table, this.kernel.call.recordBytes);
     if (runBytes > Math.min(mostRunBytes, this.limit - this.peakBytes)) return false;
     this.runBytes = runBytes;
-    this.flush(gathered, undefined);
+    this.flush(table, undefined);
     return true;
   }
 
-  private flush(gathered: Gathered, file: SpillFile | undefined): void {
-    gathered.runs.push(writeRun(this.kernel, gathered.store, gathered.members, file));
-    for (const store of storesOf(gathered)) this.kernel.call.clearStore(store);
+  private flush(table: SpillableTable, file: SpillFile | undefined): void {
+    table.runs.push(writeRun(this.kernel, table.store, table.distinct, file));
+    for (const store of storesOf(table)) this.kernel.call.clearStore(store);
   }
 
-  private footprint(gathered: Gathered): number {
+  private footprint(table: SpillableTable): number {
     const { call } = this.kernel;
-    return this.sumOver(gathered, call.recordBytes) + this.sumOver(gathered, call.recordCount) * RECORD_OVERHEAD;
+    return this.sumOver(table, call.recordBytes) + this.sumOver(table, call.recordCount) * RECORD_OVERHEAD;
   }
 
-  private sumOver({ store, members }: Gathered, measure: (store: Address) => number): number {
-    return measure(store) + (members && measure(members));
+  private sumOver({ store, distinct }: SpillableTable, measure: (store: Address) => number): number {
+    return measure(store) + (distinct && measure(distinct));
   }
 }
 
-function storesOf({ store, members }: Gathered): Address[] {
-  return members ? [store, members] : [store];
+function storesOf({ store, distinct }: SpillableTable): Address[] {
+  return distinct ? [store, distinct] : [store];
 }

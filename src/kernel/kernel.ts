@@ -41,14 +41,14 @@ export function kernelModule(shared?: WebAssembly.Module): WebAssembly.Module {
   return compiled;
 }
 
-function notSet(): never {
-  throw new Error('The kernel called the host outside of a merge');
-}
+/** Copies the next bytes of a sorted run, and gives their count: 0 at its end. */
+export type RunReader = (into: Address, capacity: number) => number;
 
 export class Kernel {
   readonly call: typeof Exports;
   readonly clock: Clock;
-  readRun: (run: number, into: Address, capacity: number) => number = notSet;
+  /** For each merge that is open, a reader for each of its runs. */
+  readonly runReaders = new Map<Address, readonly RunReader[]>();
   /** Counts the batches, for those who may only drop memory between two. */
   batchNumber = 0;
   private zoneInUse: Zone;
@@ -80,7 +80,8 @@ export class Kernel {
       readFloat: (start: Address, end: Address) => Number(this.text(start, end)),
       writeFloat: (at: Address, value: number) => at + this.bytes.write(String(value), at, 'latin1'),
       seconds: () => process.uptime(),
-      readRun: (run: number, into: Address, capacity: number) => this.readRun(run, into, capacity),
+      readRun: (merge: Address, run: number, into: Address, capacity: number) =>
+        this.runReaders.get(merge)?.[run]?.(into, capacity),
     };
     this.call = new WebAssembly.Instance(kernelModule(), { host }).exports as typeof Exports;
   }

@@ -1,10 +1,10 @@
 // Calls a job's `reduce` on each group in a range of keys. The job pulls the merge along as it reads its values, so a
 // group of any size needs no memory.
 
-import { openRange } from '../exec/merge-task.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
 import type { Tally, TaskContext } from '../schedule/work.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
+import { Merge } from '../shuffle/merge.ts';
 import { groupParts } from './check-job.ts';
 import type { Reducer } from './define-job.ts';
 import { hashPartition, skipParts } from './keys.ts';
@@ -27,6 +27,7 @@ export class ReduceTask implements ValueSource {
   private readonly reader = new ByteReader();
   /** The bytes with which every pair of the group at hand starts. No other group's start with them. */
   private readonly group = new ByteWriter();
+  private merge: Merge | undefined;
   /** The merged batch: its column of pairs as an index of words, and how far it has been read. */
   private pairs = 0;
   private rows = 0;
@@ -47,7 +48,8 @@ export class ReduceTask implements ValueSource {
   }
 
   async run(range: KeyRange, task: TaskContext, tally: Tally): Promise<void> {
-    const close = openRange(this.kernel, { layout: this.layout, measures: [] }, range, task);
+    using merge = new Merge(this.kernel, { layout: this.layout, holistics: [] }, range, () => task.progress(0));
+    this.merge = merge;
     this.groups = 0;
     this.job.reset();
     for (this.mergeBatch(); this.rows > 0 && (await task.proceed()); ) {
@@ -56,7 +58,6 @@ export class ReduceTask implements ValueSource {
       this.isReducing = false;
     }
     this.output.end();
-    close();
     tally.counters = [['reduce_input_groups', this.groups], ...this.job.takeCounters()];
   }
 
@@ -82,11 +83,12 @@ export class ReduceTask implements ValueSource {
 
   private mergeBatch(): boolean {
     const { kernel } = this;
+    const merge = this.merge as Merge;
     this.job.guarded(() => {
       kernel.beginBatch();
-      this.rows = kernel.call.mergeBatch();
+      this.rows = merge.next();
     });
-    this.pairs = kernel.call.mergedColumn(1) >>> 2;
+    this.pairs = merge.column(0) >>> 2;
     this.row = 0;
     return this.rows > 0;
   }

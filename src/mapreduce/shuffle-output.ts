@@ -1,4 +1,4 @@
-import type { Gathered, ThreadMemory } from '../exec/thread-memory.ts';
+import type { SpillableTable, ThreadMemory } from '../exec/thread-memory.ts';
 import * as codes from '../kernel/assembly/codes.ts';
 import type { Address, Kernel } from '../kernel/kernel.ts';
 import type { TaskContext } from '../schedule/work.ts';
@@ -21,7 +21,7 @@ export class ShuffleOutput implements Output {
   private readonly kernel: Kernel;
   private readonly job: LoadedJob;
   private readonly memory: ThreadMemory;
-  private readonly gathered: Gathered;
+  private readonly table: SpillableTable;
   private readonly combiner: Combiner | undefined;
   private pairs: Pairs;
   private task = 0;
@@ -31,9 +31,9 @@ export class ShuffleOutput implements Output {
     this.kernel = kernel;
     this.job = job;
     this.memory = memory;
-    this.gathered = memory.gather(pairLayout(kernel), 0);
+    this.table = memory.createTable(pairLayout(kernel), 0);
     if (job.definition.combine)
-      this.combiner = new Combiner(kernel, job, memory.setAside(COMBINER_SHARE, MOST_COMBINER_BYTES));
+      this.combiner = new Combiner(kernel, job, memory.reserve(COMBINER_SHARE, MOST_COMBINER_BYTES));
     this.pairs = this.combiner?.pairs ?? new Pairs(job.definition);
   }
 
@@ -55,7 +55,7 @@ export class ShuffleOutput implements Output {
 
   finish(isWanted: boolean): Run[] {
     this.combiner?.close();
-    return this.memory.finish(this.gathered, isWanted);
+    return this.memory.finish(this.table, isWanted);
   }
 
   private drain(isFinal: boolean): void {
@@ -76,7 +76,7 @@ export class ShuffleOutput implements Output {
     const { kernel } = this;
     const key = [...keys, { cells: kernel.call.numberRows(this.task, this.stored, rows), type: codes.INTEGER }];
     const cells = kernel.listColumns([{ cells: pairs, type: codes.TEXT }]);
-    kernel.call.addRows(this.gathered.store, kernel.listColumns(key), key.length, cells, rows);
+    kernel.call.addRows(this.table.store, kernel.listColumns(key), key.length, cells, rows);
     this.stored += rows;
     this.memory.keepWithinLimit();
   }

@@ -11,7 +11,7 @@ import { ByteSink, ColumnSink } from '../exec/output-sink.ts';
 import { CompiledPipeline, type Sink } from '../exec/pipeline.ts';
 import { SortSink } from '../exec/sort-sink.ts';
 import { ThreadMemory } from '../exec/thread-memory.ts';
-import { type Exchange, rankingOf } from '../exec/top-k.ts';
+import { type Exchange, topKOf } from '../exec/top-k.ts';
 import { pushValues } from '../exec/values.ts';
 import { Scanner } from '../formats/scanner/scanner.ts';
 import type { Reading } from '../formats/schema.ts';
@@ -40,10 +40,10 @@ const LEAST_BATCH_BYTES = 2 << 20;
 export interface PhaseRun {
   /** A scan fills the tally as it goes, so that a failure still has its place. */
   runTask(task: TaskContext, tally: Tally): Promise<void>;
-  narrow?(exchange: Exchange): Promise<void> | undefined;
+  prune?(exchange: Exchange): Promise<void> | undefined;
   finish(isWanted: boolean): StageRuns;
   /** The same between two chunks, with the phase going on. */
-  peek?(file: SpillFile): StageRuns;
+  snapshot?(file: SpillFile): StageRuns;
 }
 
 export class Executor {
@@ -93,9 +93,9 @@ export class Executor {
     return {
       runTask: (task, tally) => runTask(task, tally).catch(explainFault),
       // Threads exchange figures once in a phase.
-      narrow: (exchange) => (fed.size === 1 ? fed.values().next().value?.narrow?.(exchange) : undefined),
+      prune: (exchange) => (fed.size === 1 ? fed.values().next().value?.prune?.(exchange) : undefined),
       finish: (isWanted) => byStage((sink) => sink.finish(isWanted)),
-      peek: (file) => byStage((sink) => sink.peek?.(file)),
+      snapshot: (file) => byStage((sink) => sink.snapshot?.(file)),
     };
   }
 
@@ -138,7 +138,7 @@ export class Executor {
     const { kernel, memory, work } = this;
     const breaker = work.plan.stages[index]?.source as Aggregation | Sort;
     if (breaker.kind === 'sort') return new SortSink(kernel, breaker, memory);
-    return new GroupSink(kernel, new Grouping(breaker), memory, rankingOf(work.plan, feeder, index));
+    return new GroupSink(kernel, new Grouping(breaker), memory, topKOf(work.plan, feeder, index));
   }
 
   private outputSink(index: number): Sink {

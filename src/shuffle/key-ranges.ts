@@ -2,7 +2,7 @@
 
 import type { Stage } from '../plan/plan.ts';
 import { hasWindow, type Reducer } from '../plan/relation.ts';
-import type { Mark, Run } from './runs.ts';
+import type { IndexEntry, Run } from './runs.ts';
 
 export interface KeyRange {
   /** The first key, as a string of bytes. */
@@ -10,11 +10,11 @@ export interface KeyRange {
   /** The first key of the next range. */
   readonly upper: string | undefined;
   /** The part of each run that may hold keys of the range. */
-  readonly parts: readonly Omit<Run, 'marks'>[];
+  readonly parts: readonly Omit<Run, 'sparseIndex'>[];
 }
 
 /** Each range reads a little of each run twice, so with many runs the ranges are fewer. */
-const MARKS_FOR_EACH_RUN = 8;
+const INDEX_ENTRIES_FOR_EACH_RUN = 8;
 
 /** The start of a key, as a string of bytes, that holds these first columns. The kernel's keys.ts draws their form. */
 function groupOfKey(key: string, columns: Reducer['groupKey']): string {
@@ -25,8 +25,8 @@ function groupOfKey(key: string, columns: Reducer['groupKey']): string {
 
 export function keyRanges(source: Stage['source'], runs: readonly Run[], rangeBytes: number): KeyRange[] {
   const bytes = runs.reduce((sum, { start, end }) => sum + end - start, 0);
-  const marks = runs.reduce((sum, run) => sum + run.marks.length, 0);
-  const count = Math.min(Math.ceil(bytes / rangeBytes), Math.floor(marks / runs.length / MARKS_FOR_EACH_RUN));
+  const entries = runs.reduce((sum, run) => sum + run.sparseIndex.length, 0);
+  const count = Math.min(Math.ceil(bytes / rangeBytes), Math.floor(entries / runs.length / INDEX_ENTRIES_FOR_EACH_RUN));
   return rangesFrom(runs, lowerKeys(source, runs, count));
 }
 
@@ -37,7 +37,8 @@ export function isDivisible(source: Stage['source']): boolean {
 
 /** The first keys of at most `count` ranges that share the runs evenly. None starts inside a job's group. */
 export function lowerKeys(source: Stage['source'], runs: readonly Run[], count: number): string[] {
-  const keys = count > 1 && isDivisible(source) ? runs.flatMap(({ marks }) => marks.map(({ key }) => key)).sort() : [];
+  const keys =
+    count > 1 && isDivisible(source) ? runs.flatMap(({ sparseIndex }) => sparseIndex.map(({ key }) => key)).sort() : [];
   const lowers = new Set(['']);
   for (let range = 1; range < count && keys.length > 1; range++) {
     const key = keys[Math.floor((range * keys.length) / count)] as string;
@@ -50,21 +51,21 @@ export function lowerKeys(source: Stage['source'], runs: readonly Run[], count: 
 export function rangesFrom(runs: readonly Run[], lowers: readonly string[]): KeyRange[] {
   return lowers.map((lower, index, all) => {
     const upper = all[index + 1];
-    const parts = runs.map(({ place, start, end, marks }) => ({
+    const parts = runs.map(({ place, start, end, sparseIndex }) => ({
       place,
-      start: marks[firstFrom(marks, lower) - 1]?.offset ?? start,
-      end: upper === undefined ? end : (marks[firstFrom(marks, upper)]?.offset ?? end),
+      start: sparseIndex[firstFrom(sparseIndex, lower) - 1]?.offset ?? start,
+      end: upper === undefined ? end : (sparseIndex[firstFrom(sparseIndex, upper)]?.offset ?? end),
     }));
     return { lower, upper, parts: parts.filter(({ start, end }) => start < end) };
   });
 }
 
-/** The index of the first mark that is not below the key. */
-function firstFrom(marks: readonly Mark[], key: string): number {
-  let [low, high] = [0, marks.length];
+/** The place of the first entry that is not below the key. */
+function firstFrom(sparseIndex: readonly IndexEntry[], key: string): number {
+  let [low, high] = [0, sparseIndex.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((marks[middle] as Mark).key < key) low = middle + 1;
+    if ((sparseIndex[middle] as IndexEntry).key < key) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RunError } from '../base/errors.ts';
 import { reasonOf } from '../base/system-error.ts';
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import type { Address, Kernel, RunReader } from '../kernel/kernel.ts';
 import { BLOCK_HEAD_BYTES, blockReader, damagedRun, headOf, type ReadAt, sealBlocks } from './blocks.ts';
 
 export interface Run {
@@ -15,7 +15,7 @@ export interface Run {
   readonly start: number;
   readonly end: number;
   /** Places where a merge can start, with the keys there as strings of bytes. */
-  readonly marks: readonly Mark[];
+  readonly sparseIndex: readonly IndexEntry[];
 }
 
 /** Runs, by the stage that is to merge them. */
@@ -27,16 +27,16 @@ export function joinRuns(all: Iterable<StageRuns>): StageRuns {
   return joined;
 }
 
-export interface Mark {
+export interface IndexEntry {
   readonly key: string;
   readonly offset: number;
 }
 
-const MOST_MARKS = 1024;
+const MOST_INDEX_ENTRIES = 1024;
 const SMALLEST_BLOCK = 16 << 10;
 const LARGEST_BLOCK = 1 << 20;
 const THINNING_BYTES = 4 << 10;
-const MARK_KEY_BYTES = 256;
+const INDEX_KEY_BYTES = 256;
 
 /** The file has no name from the moment it is open, so no end of the process can leave it behind. */
 export class SpillFile {
@@ -79,51 +79,72 @@ function spilling<Result>(step: () => Result): Result {
   }
 }
 
-/** Sorts a store, and the store of its members if it has one, into a run. With no file, the run is kept in memory. */
-export function writeRun(kernel: Kernel, store: Address, members: Address, file: SpillFile | undefined): Run {
+/**
+ * Sorts a store, and the store of its distinct values if it has one, into a run. With no file, the run is kept in memory.
+ * Unless it `keepsTables`, the stores must be cleared before they take more rows.
+ */
+export function writeRun(
+  kernel: Kernel,
+  store: Address,
+  distinct: Address,
+  file: SpillFile | undefined,
+  keepsTables = false,
+): Run {
   const { call } = kernel;
-  const mostBytes = call.recordBytes(store) + (members && call.recordBytes(members));
+  const mostBytes = call.recordBytes(store) + (distinct && call.recordBytes(distinct));
   const memory = file
     ? undefined
-    : new Uint8Array(new SharedArrayBuffer(mostBytes + (MOST_MARKS + 1) * BLOCK_HEAD_BYTES));
+    : new Uint8Array(new SharedArrayBuffer(mostBytes + (MOST_INDEX_ENTRIES + 1) * BLOCK_HEAD_BYTES));
   const start = file?.length ?? 0;
-  const marks: Mark[] = [];
-  // Marks stay in memory, so they thin out as the file outgrows the store.
+  const sparseIndex: IndexEntry[] = [];
+  // The index stays in memory, so its entries thin out as the file outgrows the store.
   const thinned = Math.min((start / mostBytes) * THINNING_BYTES, LARGEST_BLOCK);
-  const blockBytes = Math.ceil(Math.max(SMALLEST_BLOCK, mostBytes / MOST_MARKS, thinned));
+  const blockBytes = Math.ceil(Math.max(SMALLEST_BLOCK, mostBytes / MOST_INDEX_ENTRIES, thinned));
   let end = start;
-  call.beginRun(store, members);
-  for (let length = call.writeRunBlock(blockBytes); length > 0; length = call.writeRunBlock(blockBytes)) {
-    const keyBytes = Math.min(call.firstKeyBytes(), MARK_KEY_BYTES);
+  const writer = call.createRunWriter(store, distinct, keepsTables);
+  using _writing = { [Symbol.dispose]: () => call.destroyRunWriter(writer) };
+  for (
+    let length = call.writeRunBlock(writer, blockBytes);
+    length > 0;
+    length = call.writeRunBlock(writer, blockBytes)
+  ) {
+    const keyBytes = Math.min(call.firstKeyBytes(writer), INDEX_KEY_BYTES);
     if (keyBytes >= 0)
-      marks.push({ key: kernel.bytes.toString('latin1', call.firstKey(), call.firstKey() + keyBytes), offset: end });
-    const block = kernel.bytes.subarray(call.runBlock(), call.runBlock() + length);
+      sparseIndex.push({
+        key: kernel.bytes.toString('latin1', call.firstKey(writer), call.firstKey(writer) + keyBytes),
+        offset: end,
+      });
+    const block = kernel.bytes.subarray(call.runBlock(writer), call.runBlock(writer) + length);
     for (const bytes of [headOf(block, file !== undefined), block]) {
       if (file) file.append(bytes);
       else memory?.set(bytes, end);
       end += bytes.length;
     }
   }
-  return { place: memory?.buffer ?? (file as SpillFile).open(), start, end, marks };
+  return { place: memory?.buffer ?? (file as SpillFile).open(), start, end, sparseIndex };
 }
 
 /** Reads a part of a run into the kernel, a piece with each call. */
 export function runReader(
   kernel: Kernel,
-  { place, start, end }: Omit<Run, 'marks'>,
-): (into: Address, capacity: number) => number {
+  { place, start, end }: Omit<Run, 'sparseIndex'>,
+  onRead: () => void,
+): RunReader {
   const readAt: ReadAt =
     typeof place === 'number'
       ? (into, position) => readSpilled(place, position, into)
       : (into, position) => into.set(new Uint8Array(place as SharedArrayBuffer, position, into.length));
   const read = blockReader(readAt, start, end, typeof place === 'number');
-  return (into, capacity) => read(kernel.bytes.subarray(into, into + capacity));
+  return (into, capacity) => {
+    onRead();
+    return read(kernel.bytes.subarray(into, into + capacity));
+  };
 }
 
 export const PIECE_BYTES = 1 << 20;
 
 /** The bytes of a part of a run, for a trip to another machine. */
-export function* piecesOf({ place, start, end }: Omit<Run, 'marks'>): Generator<Uint8Array> {
+export function* piecesOf({ place, start, end }: Omit<Run, 'sparseIndex'>): Generator<Uint8Array> {
   if (typeof place !== 'number') sealBlocks(Buffer.from(place as SharedArrayBuffer, start, end - start));
   for (let at = start; at < end; at += PIECE_BYTES) {
     const length = Math.min(PIECE_BYTES, end - at);

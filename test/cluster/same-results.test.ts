@@ -31,7 +31,7 @@ describe.each(['hadoop', 'spark'])('on %s', (name) => {
   test('pageviews', () => expectSame(['pageviews'], 'shop.txt', on));
   test('provinces has the IP data', () => expectSame(['provinces', '--lang', 'zh'], 'shop.txt', on));
   test('etl writes the parts of its map tasks', () => expectSame(['etl'], 'shop.txt', on, toFolder));
-  test('top merges the leaders of each reducer', () =>
+  test('top merges the largest groups of each reducer', () =>
     expectSame(['top', 'url', '--to', 'table'], 'access', [...on, ...SHARED_MERGE]));
 
   test('a sort of many groups is a second job, and any bytes are a key', async () => {

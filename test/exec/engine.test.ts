@@ -128,7 +128,7 @@ const CASES = {
     `SELECT id % 9000, sum(amount) FROM ${LOG} GROUP BY 1 ORDER BY 2 DESC LIMIT 25`,
     (rows) => leadingSums(rows, ({ amount }) => amount).slice(0, 25),
   ],
-  'the largest sums, where one task has a single term that ruins a leader': [
+  'the largest sums, where one task has a single term that ruins one of them': [
     `SELECT id % 9000, sum(CASE WHEN id = 69000 THEN -900000 WHEN id = 6000 THEN 800000 ELSE abs(amount) END)
       FROM ${LOG} GROUP BY 1 ORDER BY 2 DESC LIMIT 2`,
     (rows) =>

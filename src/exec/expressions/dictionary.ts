@@ -32,7 +32,7 @@ export class DictionaryBudget {
     const hasRoom = (bytes: number, fewest: number) => this.tables < Math.max(this.bytes / 2 / bytes, fewest);
     if (!hasRoom(TABLE_BYTES, FEWEST_TABLES)) return 0;
     const table = call.createStore(layout);
-    if (!hasRoom(RECENT_KEYS_BYTES, FEWEST_CACHES)) call.neverRecall(table);
+    if (!hasRoom(RECENT_KEYS_BYTES, FEWEST_CACHES)) call.disableKeyCache(table);
     this.tables++;
     return table;
   }
@@ -120,7 +120,7 @@ export class Dictionary {
 
   private fill(batch: Batch, records: Address, added: number): void {
     const { call } = batch.kernel;
-    const selection = call.rowsWithNewRecords();
+    const selection = call.rowsWithNewRecords(this.table);
     this.isStale = true;
     const started = process.uptime();
     const results = this.computation.compute(batch.part(selection, added));

@@ -5,8 +5,8 @@ export const BATCH_ROWS = 8192;
 /** Bytes between a scanner's columns. The extra cache line keeps them from sharing cache sets. */
 export const FIELD_STRIDE = BATCH_ROWS * 8 + 64;
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
-/** How many lots groups fall into, when only the largest are wanted. */
-export const LOTS = 2048;
+/** How many hash partitions the groups of a top-k query have. */
+export const TOP_K_PARTITIONS = 2048;
 export const MAX_JSON_DEPTH = 64;
 export const MAX_CELLS = 4096;
 

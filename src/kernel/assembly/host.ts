@@ -22,5 +22,5 @@ export declare function writeFloat(at: usize, value: f64): usize;
 /** A clock that starts anywhere. */
 export declare function seconds(): f64;
 
-/** Copies the next bytes of a sorted run, and gives their count: 0 at its end. */
-export declare function readRun(run: usize, into: usize, capacity: usize): usize;
+/** Copies the next bytes of one of a merge's runs, and gives their count: 0 at its end. */
+export declare function readRun(merge: usize, run: usize, into: usize, capacity: usize): usize;

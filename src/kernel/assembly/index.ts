@@ -35,12 +35,11 @@ export { blankAsNull, compareByValue } from './columns/loose-values';
 export { applyRegex } from './columns/regex';
 export { copyColumn, gather, narrowSelection, numberRows, repeatCell, scatter, selectRows } from './columns/select';
 export { earliestBucket, fillRecordTimes, floorTimes, leadingTimes } from './columns/times';
-export { ownersOf } from './records/aggregates';
+export { distinctPrefixes } from './records/aggregates';
 export { findRecords, firstCells, rowsWithNewRecords, setFirstCells } from './records/hash-table';
+export { disableKeyCache } from './records/key-cache';
 export { decodeKeys } from './records/keys';
-export { addMeasure, addRun, beginMerge, mergeBatch, mergedColumn, stopMergeAt } from './records/merge';
-export { neverRecall } from './records/recent';
-export { resumeStores, suspendStores } from './records/resume';
+export { addHolistic, addRun, createMerge, destroyMerge, mergeBatch, mergedColumn, stopMergeAt } from './records/merge';
 export { sortStore } from './records/sort';
 export {
   addRows,
@@ -53,8 +52,15 @@ export {
   recordCount,
 } from './records/store';
 export { floatsOfSums, numbersOfSums } from './records/sums';
-export { keepLots, largestOfLots } from './records/top-k';
-export { beginRun, firstKey, firstKeyBytes, runBlock, writeRunBlock } from './records/write-run';
+export { keepPartitions, partitionMaxima } from './records/top-k';
+export {
+  createRunWriter,
+  destroyRunWriter,
+  firstKey,
+  firstKeyBytes,
+  runBlock,
+  writeRunBlock,
+} from './records/write-run';
 export { configureDelimited, pickCell, setHeaderLine } from './scan/delimited';
 export {
   addHeaderName,

@@ -115,7 +115,7 @@ export class ChunkWriter {
       const records = call.findRecords(table, keys, 1, count, false, 0);
       const added = call.recordCount(table) - size;
       if (size + added > mostSize) return undefined;
-      const newRows = call.rowsWithNewRecords();
+      const newRows = call.rowsWithNewRecords(table);
       const newCells = call.gather(cells, newRows, added);
       kernel.bytes.copyWithin(entries + size * 8, newCells, newCells + added * 8);
       call.setFirstCells(table, records, newRows, added, call.numberRows(0, size, added));

@@ -30,8 +30,8 @@ export class TaskOutput {
   storeRun(run: Run): Run {
     const start = this.length;
     for (const piece of piecesOf(run)) this.append(piece);
-    const marks = run.marks.map(({ key, offset }) => ({ key, offset: offset - run.start + start }));
-    return { place: 0, start, end: this.length, marks };
+    const sparseIndex = run.sparseIndex.map(({ key, offset }) => ({ key, offset: offset - run.start + start }));
+    return { place: 0, start, end: this.length, sparseIndex };
   }
 
   commit(phases: TaskReport['phases']): void {

@@ -244,7 +244,7 @@ export class FollowPhase {
       await mergePhases(
         runner,
         work,
-        this.lanes.peek(file),
+        this.lanes.snapshot(file),
         splitBytes / 2,
         deliver as Deliver,
         new Ledger(bound, this.lanes.clock),

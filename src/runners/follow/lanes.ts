@@ -53,8 +53,8 @@ export class Lanes {
   }
 
   /** The runs so far. Large ones go to `file`. */
-  peek(file: SpillFile): StageRuns {
-    return joinRuns(this.all.flatMap(({ run }) => run.peek?.(file) ?? []));
+  snapshot(file: SpillFile): StageRuns {
+    return joinRuns(this.all.flatMap(({ run }) => run.snapshot?.(file) ?? []));
   }
 
   finish(): StageRuns {

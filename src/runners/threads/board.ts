@@ -2,10 +2,10 @@
 //
 //   | bytes read: i64 | counters: i32 × 6 | for each thread, a place for its figures |
 
-import { LOTS } from '../../kernel/assembly/codes.ts';
+import { TOP_K_PARTITIONS } from '../../kernel/assembly/codes.ts';
 
 const COUNTER_BYTES = 8 + 6 * 4;
-const FIGURE_BYTES = LOTS * 8;
+const FIGURE_BYTES = TOP_K_PARTITIONS * 8;
 
 const NEXT = 0;
 const NEEDED = 1;
@@ -65,7 +65,8 @@ export class Board {
 
   /** Brings the figures of a thread that ran so many tasks, and waits for those of all the other tasks. */
   async exchange(own: Float64Array, tasks: number): Promise<Float64Array[] | undefined> {
-    const figuresAt = (place: number) => new Float64Array(this.memory, COUNTER_BYTES + place * FIGURE_BYTES, LOTS);
+    const figuresAt = (place: number) =>
+      new Float64Array(this.memory, COUNTER_BYTES + place * FIGURE_BYTES, TOP_K_PARTITIONS);
     figuresAt(Atomics.add(this.counters, PLACES_TAKEN, 1)).set(own);
     Atomics.add(this.counters, TASKS_TOLD, tasks);
     while (this.read(TASKS_TOLD) < this.read(TASKS)) {

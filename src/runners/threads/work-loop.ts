@@ -112,7 +112,7 @@ export async function workOn(executor: Executor, phase: Phase, board: Board, lin
     }
   }
   try {
-    if (board.isWhole) await run?.narrow?.((own) => board.exchange(own, tasksRun));
+    if (board.isWhole) await run?.prune?.((own) => board.exchange(own, tasksRun));
     link.report({ kind: 'finished', runs: run?.finish(board.needed > 0) ?? new Map() });
   } catch (error) {
     link.report({ kind: 'finished', runs: new Map(), failure: failureOf(error) });

@@ -94,10 +94,10 @@ function replaceText(table: Store, old: i64, text: i64): i64 {
 }
 
 /**
- * Distinct counts and quantiles keep each value of a group as a member: a record in a second table, whose key is an
- * owner and the value. This gives the owners: a group's address, and which of its sets of members is meant.
+ * Distinct counts and quantiles keep each distinct value of a group as a record in a second table, whose key is a
+ * prefix and the value. This gives the prefixes: a group's address, and which of its sets of values is meant.
  */
-export function ownersOf(records: usize, selection: usize, set: usize, rows: usize): usize {
+export function distinctPrefixes(records: usize, selection: usize, set: usize, rows: usize): usize {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++)
     setCell(result, row, ((<i64>wordAt(records, wordAt(selection, row))) << 16) | <i64>set);

@@ -28,8 +28,8 @@ import {
   recordIn,
   slotsWith,
 } from './buckets';
+import { fillCache, isCacheWorthwhile, probeCache, UNKNOWN_CELLS, UNKNOWN_ROWS } from './key-cache';
 import { encodeKeys, hashKey, SLICE_ROWS, sameKey } from './keys';
-import { isWorthRecalling, recall, remember, UNKNOWN_CELLS, UNKNOWN_ROWS } from './recent';
 import { cellsOf, HEADER_BYTES, Store } from './store';
 
 /** Smaller tables stay in the cache anyway. */
@@ -39,9 +39,6 @@ const BUCKETS = memory.data(<i32>SLICE_ROWS * 4, 16);
 const MISSES = memory.data(<i32>SLICE_ROWS * 4, 16);
 const FOUND = memory.data(<i32>SLICE_ROWS * 4, 16);
 const unknownColumn = changetype<Column>(memory.data(offsetof<Column>()));
-
-let newRows: usize = 0;
-let newRowCount: usize = 0;
 
 /**
  * Gives the address of each row's record, and adds those that are missing. `values` lists a column for each of the
@@ -58,11 +55,11 @@ export function findRecords(
 ): usize {
   const lead: usize = leadsWithHash ? 8 : 0;
   const records = scratch(rows * 4);
-  newRows = scratch(rows * 4);
-  newRowCount = 0;
+  table.newRows = scratch(rows * 4);
+  table.newRowCount = 0;
   for (let first: usize = 0; first < rows; first += SLICE_ROWS) {
     const count = min(rows - first, SLICE_ROWS);
-    if (columnCount === 1 && isWorthRecalling(table))
+    if (columnCount === 1 && isCacheWorthwhile(table))
       findByValues(table, columnAt(columns, 0), first, count, lead, records);
     else
       findByKeys(table, encodeKeys(columns, columnCount, first, count, lead), first, count, lead, records + first * 4);
@@ -72,15 +69,15 @@ export function findRecords(
 }
 
 function findByValues(table: Store, column: Column, first: usize, count: usize, lead: usize, records: usize): void {
-  const unknown = recall(table, isSpan(column.type), column.cells, first, count, records);
+  const unknown = probeCache(table, isSpan(column.type), column.cells, first, count, records);
   if (unknown === 0) return;
-  const firstNew = newRowCount;
+  const firstNew = table.newRowCount;
   unknownColumn.cells = UNKNOWN_CELLS;
   unknownColumn.type = column.type;
   findByKeys(table, encodeKeys(changetype<usize>(unknownColumn), 1, 0, unknown, lead), 0, unknown, lead, FOUND);
-  for (let index = firstNew; index < newRowCount; index++)
-    setWord(newRows, index, wordAt(UNKNOWN_ROWS, wordAt(newRows, index)));
-  remember(isSpan(column.type), unknown, FOUND, records);
+  for (let index = firstNew; index < table.newRowCount; index++)
+    setWord(table.newRows, index, wordAt(UNKNOWN_ROWS, wordAt(table.newRows, index)));
+  fillCache(isSpan(column.type), unknown, FOUND, records);
 }
 
 function hashKeys(table: Store, keys: usize, count: usize, lead: usize): void {
@@ -98,8 +95,8 @@ function hashKeys(table: Store, keys: usize, count: usize, lead: usize): void {
 }
 
 /** The rows for which the last `findRecords` added a record, as a selection. */
-export function rowsWithNewRecords(): usize {
-  return newRows;
+export function rowsWithNewRecords(table: Store): usize {
+  return table.newRows;
 }
 
 function findByKeys(table: Store, keys: usize, first: usize, count: usize, lead: usize, found: usize): void {
@@ -151,7 +148,7 @@ function findOrAdd(table: Store, key: i64, hash: usize, row: usize): usize {
   }
   const added = addGroup(table, startOf(key), lengthOf(key));
   fillSlot(bucket, hash, added);
-  setWord(newRows, newRowCount++, row);
+  setWord(table.newRows, table.newRowCount++, row);
   return added;
 }
 

@@ -2,27 +2,30 @@
 // winner of the two below it. A leaf's way to the root is known beforehand, so its loads overlap and little is guessed.
 
 import { setWord, wordAt } from '../base/cells';
-import { reallocate } from '../base/memory';
+import { allocate, release } from '../base/memory';
 import { compareBytes } from '../base/search';
 import { Cursor } from './cursors';
 
 /** Stands in the leaf of a run that is not in the queue, and loses to all. */
 const ABSENT = changetype<Cursor>(memory.data(offsetof<Cursor>(), 8));
-ABSENT.memberSet = usize.MAX_VALUE;
+ABSENT.distinctSet = usize.MAX_VALUE;
 
 @unmanaged
 export class Queue {
   /** The root is node 1, and the two below node n are 2n and 2n + 1. */
   nodes: usize = 0;
-  leaves: usize = 0;
+  leaves: usize = 1;
 
-  reset(runs: usize): void {
-    for (let run: usize = 0; run < this.leaves; run++) {
-      if (this.at(this.leaves + run) !== ABSENT) this.at(this.leaves + run).destroy();
-    }
-    for (this.leaves = 1; this.leaves < runs; ) this.leaves *= 2;
-    this.nodes = reallocate(this.nodes, this.leaves * 8);
+  constructor(runs: usize) {
+    while (this.leaves < runs) this.leaves *= 2;
+    this.nodes = allocate(this.leaves * 8);
     for (let node: usize = 1; node < this.leaves * 2; node++) setWord(this.nodes, node, changetype<usize>(ABSENT));
+  }
+
+  destroy(): void {
+    for (let leaf = this.leaves; leaf < this.leaves * 2; leaf++) if (this.at(leaf) !== ABSENT) this.at(leaf).destroy();
+    release(this.nodes);
+    release(changetype<usize>(this));
   }
 
   // @inline
@@ -54,17 +57,17 @@ export class Queue {
   private replay(run: usize, entrant: Cursor): void {
     const nodes = this.nodes;
     let winner = changetype<usize>(entrant);
-    let set = entrant.memberSet;
+    let set = entrant.distinctSet;
     let order = entrant.order;
     for (let node = this.leaves + run; node > 1; node >>>= 1) {
       setWord(nodes, node, winner);
       const rival = changetype<Cursor>(wordAt(nodes, node ^ 1));
       let loses = rival.order < order;
-      if (rival.memberSet !== set) loses = rival.memberSet < set;
+      if (rival.distinctSet !== set) loses = rival.distinctSet < set;
       else if (rival.order === order) loses = comesBefore(rival, changetype<Cursor>(winner));
       winner = select(changetype<usize>(rival), winner, loses);
       order = select(rival.order, order, loses);
-      set = min(rival.memberSet, set);
+      set = min(rival.distinctSet, set);
     }
     setWord(nodes, 1, winner);
   }

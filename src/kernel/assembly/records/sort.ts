@@ -5,7 +5,7 @@
 
 import { bigEndian, setWord, wordAt } from '../base/cells';
 import { allocate, ByteList, PIECE, release } from '../base/memory';
-import { dropSlots, keyBytesOf, Store } from './store';
+import { keyBytesOf, Store } from './store';
 
 const ENTRY_BYTES: usize = 12;
 const SMALL_RANGE: usize = 16;
@@ -21,42 +21,49 @@ class Range {
   depth: usize;
 }
 
-const pending = new ByteList();
-/** Ranges whose words are all equal. */
-const tied = new ByteList();
-let keyOffset: usize = 0;
-let spare: usize = 0;
-let buckets: usize = 0;
+@unmanaged
+class Sort {
+  keyOffset: usize;
+  /** Room for as many entries again, and a counter for each digit. */
+  spare: usize;
+  buckets: usize;
+  pending: ByteList = new ByteList();
+  /** Ranges whose words are all equal. */
+  tied: ByteList = new ByteList();
+}
 
-/** Leaves the store's list of records in order. The store can no longer be searched. */
+/** Leaves the store's list of records in order. */
 export function sortStore(records: Store): void {
-  dropSlots(records);
   const count = records.count();
   const list = records.records.start;
   const entries = allocate(count * ENTRY_BYTES);
-  keyOffset = records.layout.keyOffset;
-  spare = allocate(count * ENTRY_BYTES);
-  buckets = allocate((<usize>4) << (<usize>MOST_DIGIT_BITS));
+  const sort = new Sort();
+  sort.keyOffset = records.layout.keyOffset;
+  sort.spare = allocate(count * ENTRY_BYTES);
+  sort.buckets = allocate((<usize>4) << (<usize>MOST_DIGIT_BITS));
   for (let first: usize = 0; first < count; first += PIECE)
-    makeEntries(entries, list, first, min(first + PIECE, count));
-  if (count > 1) addRange(pending, entries, entries + count * ENTRY_BYTES, 0);
-  while (pending.length > 0) {
-    pending.length -= offsetof<Range>();
-    const range = changetype<Range>(pending.start + pending.length);
-    if (range.end - range.start > SMALL_RANGE * ENTRY_BYTES) divide(range.start, range.end, range.depth);
-    else sortSmall(range.start, range.end, range.depth);
-    if (pending.length === 0 || tied.length >= MOST_TIES * offsetof<Range>()) deepenTies();
+    makeEntries(sort, entries, list, first, min(first + PIECE, count));
+  if (count > 1) addRange(sort.pending, entries, entries + count * ENTRY_BYTES, 0);
+  while (sort.pending.length > 0) {
+    sort.pending.length -= offsetof<Range>();
+    const range = changetype<Range>(sort.pending.start + sort.pending.length);
+    if (range.end - range.start > SMALL_RANGE * ENTRY_BYTES) divide(sort, range.start, range.end, range.depth);
+    else sortSmall(sort, range.start, range.end, range.depth);
+    if (sort.pending.length === 0 || sort.tied.length >= MOST_TIES * offsetof<Range>()) deepenTies(sort);
   }
   for (let first: usize = 0; first < count; first += PIECE)
     listRecords(entries, list, first, min(first + PIECE, count));
-  release(buckets);
-  release(spare);
+  sort.pending.destroy();
+  sort.tied.destroy();
+  release(sort.buckets);
+  release(sort.spare);
+  release(changetype<usize>(sort));
   release(entries);
 }
 
-function makeEntries(entries: usize, list: usize, first: usize, end: usize): void {
+function makeEntries(sort: Sort, entries: usize, list: usize, first: usize, end: usize): void {
   for (let index = first; index < end; index++) store<usize>(entries + index * ENTRY_BYTES, wordAt(list, index), 8);
-  loadWords(entries + first * ENTRY_BYTES, entries + end * ENTRY_BYTES, 0);
+  loadWords(entries + first * ENTRY_BYTES, entries + end * ENTRY_BYTES, sort.keyOffset);
 }
 
 function listRecords(entries: usize, list: usize, first: usize, end: usize): void {
@@ -74,9 +81,10 @@ function moveEntry(to: usize, from: usize): void {
   store<usize>(to, recordOf(from), 8);
 }
 
-function loadWords(start: usize, end: usize, depth: usize): void {
+/** `offset` counts from the start of a record. */
+function loadWords(start: usize, end: usize, offset: usize): void {
   for (let entry = start; entry < end; entry += ENTRY_BYTES) {
-    store<i64>(entry, bigEndian(load<i64>(recordOf(entry) + keyOffset + depth)));
+    store<i64>(entry, bigEndian(load<i64>(recordOf(entry) + offset)));
   }
 }
 
@@ -89,12 +97,12 @@ function addRange(list: ByteList, start: usize, end: usize, depth: usize): void 
 }
 
 /** Splits a range by the highest bits in which its words differ. */
-function divide(start: usize, end: usize, depth: usize): void {
+function divide(sort: Sort, start: usize, end: usize, depth: usize): void {
   let differing: u64 = 0;
   for (let at = start; at < end; at += PIECE_BYTES)
     differing |= differingBits(at, min(at + PIECE_BYTES, end), load<u64>(start));
   if (differing === 0) {
-    addRange(tied, start, end, depth);
+    addRange(sort.tied, start, end, depth);
     return;
   }
   const countBits = <u64>(32 - clz((end - start) / ENTRY_BYTES));
@@ -103,22 +111,23 @@ function divide(start: usize, end: usize, depth: usize): void {
   const shift = top - bits;
   const mask = ((<usize>1) << (<usize>bits)) - 1;
 
+  const buckets = sort.buckets;
   memory.fill(buckets, 0, (mask + 1) * 4);
-  for (let at = start; at < end; at += PIECE_BYTES) countDigits(at, min(at + PIECE_BYTES, end), shift, mask);
-  let next = spare;
+  for (let at = start; at < end; at += PIECE_BYTES) countDigits(buckets, at, min(at + PIECE_BYTES, end), shift, mask);
+  let next = sort.spare;
   for (let digit: usize = 0; digit <= mask; digit++) {
     const bytes = wordAt(buckets, digit);
     setWord(buckets, digit, next);
     next += bytes;
   }
-  for (let at = start; at < end; at += PIECE_BYTES) distribute(at, min(at + PIECE_BYTES, end), shift, mask);
-  memory.copy(start, spare, end - start);
+  for (let at = start; at < end; at += PIECE_BYTES) distribute(buckets, at, min(at + PIECE_BYTES, end), shift, mask);
+  memory.copy(start, sort.spare, end - start);
 
   let bucketStart = start;
   for (let digit: usize = 0; digit <= mask; digit++) {
-    const bucketEnd = start + (wordAt(buckets, digit) - spare);
-    if (bucketEnd - bucketStart > SMALL_RANGE * ENTRY_BYTES) addRange(pending, bucketStart, bucketEnd, depth);
-    else if (bucketEnd - bucketStart > ENTRY_BYTES) sortSmall(bucketStart, bucketEnd, depth);
+    const bucketEnd = start + (wordAt(buckets, digit) - sort.spare);
+    if (bucketEnd - bucketStart > SMALL_RANGE * ENTRY_BYTES) addRange(sort.pending, bucketStart, bucketEnd, depth);
+    else if (bucketEnd - bucketStart > ENTRY_BYTES) sortSmall(sort, bucketStart, bucketEnd, depth);
     bucketStart = bucketEnd;
   }
 }
@@ -129,14 +138,14 @@ function differingBits(start: usize, end: usize, word: u64): u64 {
   return differing;
 }
 
-function countDigits(start: usize, end: usize, shift: u64, mask: usize): void {
+function countDigits(buckets: usize, start: usize, end: usize, shift: u64, mask: usize): void {
   for (let entry = start; entry < end; entry += ENTRY_BYTES) {
     const digit = <usize>(load<u64>(entry) >>> shift) & mask;
     setWord(buckets, digit, wordAt(buckets, digit) + ENTRY_BYTES);
   }
 }
 
-function distribute(start: usize, end: usize, shift: u64, mask: usize): void {
+function distribute(buckets: usize, start: usize, end: usize, shift: u64, mask: usize): void {
   for (let entry = start; entry < end; entry += ENTRY_BYTES) {
     const digit = <usize>(load<u64>(entry) >>> shift) & mask;
     const to = wordAt(buckets, digit);
@@ -146,7 +155,7 @@ function distribute(start: usize, end: usize, shift: u64, mask: usize): void {
 }
 
 /** Sorts by the word at hand, and then each stretch of equal words by the next one. */
-function sortSmall(start: usize, end: usize, depth: usize): void {
+function sortSmall(sort: Sort, start: usize, end: usize, depth: usize): void {
   for (let next = start + ENTRY_BYTES; next < end; next += ENTRY_BYTES) {
     const word = load<u64>(next);
     const record = recordOf(next);
@@ -159,20 +168,21 @@ function sortSmall(start: usize, end: usize, depth: usize): void {
   let stretch = start;
   for (let next = start + ENTRY_BYTES; next <= end; next += ENTRY_BYTES) {
     if (next < end && load<u64>(next) === load<u64>(stretch)) continue;
-    if (next - stretch > ENTRY_BYTES) addRange(tied, stretch, next, depth);
+    if (next - stretch > ENTRY_BYTES) addRange(sort.tied, stretch, next, depth);
     stretch = next;
   }
 }
 
 /** Gives the tied ranges their next words. Doing many at once lets their cache misses overlap. */
-function deepenTies(): void {
-  for (let at = tied.start; at < tied.start + tied.length; at += offsetof<Range>()) {
+function deepenTies(sort: Sort): void {
+  for (let at = sort.tied.start; at < sort.tied.start + sort.tied.length; at += offsetof<Range>()) {
     const range = changetype<Range>(at);
-    loadWords(range.start, range.end, range.depth + 8);
+    loadWords(range.start, range.end, sort.keyOffset + range.depth + 8);
   }
-  for (let at = tied.start; at < tied.start + tied.length; at += offsetof<Range>()) {
+  for (let at = sort.tied.start; at < sort.tied.start + sort.tied.length; at += offsetof<Range>()) {
     const range = changetype<Range>(at);
-    if (range.depth + 8 < keyBytesOf(recordOf(range.start))) addRange(pending, range.start, range.end, range.depth + 8);
+    if (range.depth + 8 < keyBytesOf(recordOf(range.start)))
+      addRange(sort.pending, range.start, range.end, range.depth + 8);
   }
-  tied.length = 0;
+  sort.tied.length = 0;
 }

@@ -13,8 +13,8 @@ import { SUM_BODY } from '../codes';
 import { encodeKeys, SLICE_ROWS } from './keys';
 
 export const HEADER_BYTES: usize = 8;
-/** Set in a run, beside the key's length, on a record that is a value of the group before it. */
-export const MEMBER_FLAG: usize = 1;
+/** Set in a run, beside the key's length, on a record that is a distinct value of the group before it. */
+export const DISTINCT_FLAG: usize = 1;
 
 // @inline
 export function sizeOf(record: usize): usize {
@@ -23,7 +23,7 @@ export function sizeOf(record: usize): usize {
 
 // @inline
 export function keyBytesOf(record: usize): usize {
-  return load<usize>(record, 4) & ~MEMBER_FLAG;
+  return load<usize>(record, 4) & ~DISTINCT_FLAG;
 }
 
 // @inline
@@ -71,10 +71,13 @@ export class Store {
   /** A hash table's slots, for the stores that have one. */
   slots: usize = 0;
   slotCount: usize = 0;
-  /** See recent.ts for these three. */
-  mayRecall: bool = true;
-  recent: usize = 0;
-  doubt: i32 = 0;
+  /** The rows for which the last look-up added a record, in scratch space. */
+  newRows: usize = 0;
+  newRowCount: usize = 0;
+  /** See key-cache.ts for these three. */
+  mayCacheKeys: bool = true;
+  keyCache: usize = 0;
+  missScore: i32 = 0;
   /** A record whose key no row that is added may reach, or 0. */
   bound: usize = 0;
 
@@ -129,8 +132,8 @@ export function clearStore(records: Store): void {
 
 export function dropSlots(records: Store): void {
   release(records.slots);
-  release(records.recent);
-  records.recent = 0;
+  release(records.keyCache);
+  records.keyCache = 0;
   records.slots = 0;
   records.slotCount = 0;
 }

@@ -11,28 +11,28 @@ import { Store } from './store';
 const ENTRY_BITS: u64 = 13;
 const ENTRY_BYTES: usize = 32;
 const LONGEST_TEXT: usize = 24;
-/** Slices that often miss add to a store's doubt, and the others take from it. At this much, it does without. */
-const MOST_DOUBT = 64;
+/** Slices that often miss add to a store's miss score, and the others take from it. At this much, it does without. */
+const HIGHEST_MISS_SCORE = 64;
 const RESTING_SLICES = 4096;
 
 /** Ones and then zeros, from which a mask of any length can be loaded. */
 const MASKS = memory.data(<i32>LONGEST_TEXT * 2, 16);
 memory.fill(MASKS, 0xff, LONGEST_TEXT);
 
-/** The rows that `recall` did not know, and their cells. */
+/** The rows that `probeCache` did not find, and their cells. */
 export const UNKNOWN_ROWS = memory.data(<i32>SLICE_ROWS * 4, 16);
 export const UNKNOWN_CELLS = memory.data(<i32>SLICE_ROWS * 8, 16);
 const UNKNOWN_ENTRIES = memory.data(<i32>SLICE_ROWS * 4, 16);
 
 /** Spares a store the memory of the entries. */
-export function neverRecall(table: Store): void {
-  table.mayRecall = false;
+export function disableKeyCache(table: Store): void {
+  table.mayCacheKeys = false;
 }
 
-export function isWorthRecalling(table: Store): bool {
-  if (!table.mayRecall) return false;
-  if (table.doubt < MOST_DOUBT) return true;
-  if (++table.doubt === MOST_DOUBT + RESTING_SLICES) table.doubt = 0;
+export function isCacheWorthwhile(table: Store): bool {
+  if (!table.mayCacheKeys) return false;
+  if (table.missScore < HIGHEST_MISS_SCORE) return true;
+  if (++table.missScore === HIGHEST_MISS_SCORE + RESTING_SLICES) table.missScore = 0;
   return false;
 }
 
@@ -43,19 +43,26 @@ function partOf(text: i64, offset: usize): u64 {
 }
 
 /** Fills in the records of the rows that it knows, and gives the number of the others. */
-export function recall(table: Store, isText: bool, column: usize, first: usize, count: usize, records: usize): usize {
-  if (table.recent === 0) table.recent = allocateZeroed(ENTRY_BYTES << (<usize>ENTRY_BITS));
+export function probeCache(
+  table: Store,
+  isText: bool,
+  column: usize,
+  first: usize,
+  count: usize,
+  records: usize,
+): usize {
+  if (table.keyCache === 0) table.keyCache = allocateZeroed(ENTRY_BYTES << (<usize>ENTRY_BITS));
   const unknown = isText
-    ? recallAll(true, table.recent, column, first, first + count, records)
-    : recallAll(false, table.recent, column, first, first + count, records);
+    ? probeRows(true, table.keyCache, column, first, first + count, records)
+    : probeRows(false, table.keyCache, column, first, first + count, records);
   for (let index: usize = 0; index < unknown; index++)
     setCell(UNKNOWN_CELLS, index, cellAt(column, wordAt(UNKNOWN_ROWS, index)));
-  table.doubt = max(table.doubt + (unknown * 3 > count ? 1 : -1), 0);
+  table.missScore = max(table.missScore + (unknown * 3 > count ? 1 : -1), 0);
   return unknown;
 }
 
 // @inline
-function recallAll(isText: bool, recent: usize, column: usize, first: usize, end: usize, records: usize): usize {
+function probeRows(isText: bool, cache: usize, column: usize, first: usize, end: usize, records: usize): usize {
   let unknown: usize = 0;
   for (let row = first; row < end; row++) {
     const cell = cellAt(column, row);
@@ -63,7 +70,7 @@ function recallAll(isText: bool, recent: usize, column: usize, first: usize, end
     const middle: u64 = isText ? partOf(cell, 8) : 0;
     const tail: u64 = isText ? partOf(cell, 16) : 0;
     const hash = (isText ? rotl(head * GOLDEN_RATIO, 29) ^ middle ^ rotl(tail, 13) : head) * GOLDEN_RATIO;
-    const entry = recent + <usize>(hash >>> (64 - ENTRY_BITS)) * ENTRY_BYTES;
+    const entry = cache + <usize>(hash >>> (64 - ENTRY_BITS)) * ENTRY_BYTES;
     let differing = load<u64>(entry) ^ head;
     if (isText)
       differing |=
@@ -80,7 +87,7 @@ function recallAll(isText: bool, recent: usize, column: usize, first: usize, end
 }
 
 /** Takes the records that were `found` for the unknown rows. */
-export function remember(isText: bool, unknown: usize, found: usize, records: usize): void {
+export function fillCache(isText: bool, unknown: usize, found: usize, records: usize): void {
   for (let index: usize = 0; index < unknown; index++) {
     const cell = cellAt(UNKNOWN_CELLS, index);
     const entry = wordAt(UNKNOWN_ENTRIES, index);
