@@ -6,15 +6,7 @@
 import { RunError } from '../base/errors.ts';
 import type { ClockState, Settings } from '../plan/settings.ts';
 import { type Integer, joinTime, splitTime } from './calendar.ts';
-import { offsetText, Zone } from './zone.ts';
-
-/** One place for each pair of offsets and each rule of summer time since 2010, the most used first. */
-const SUMMER_TIME_ZONES = `Europe/Berlin America/New_York America/Chicago America/Los_Angeles Europe/London
-  Europe/Athens America/Denver Australia/Sydney Pacific/Auckland America/Halifax Australia/Adelaide America/Anchorage
-  America/St_Johns America/Santiago Asia/Jerusalem Africa/Cairo Africa/Casablanca Asia/Beirut Europe/Chisinau
-  Atlantic/Azores America/Havana America/Sao_Paulo America/Mexico_City America/Mazatlan America/Asuncion Asia/Tehran
-  Asia/Amman Asia/Gaza Europe/Moscow America/Adak America/Nuuk America/Miquelon Australia/Lord_Howe Pacific/Chatham
-  Pacific/Norfolk Pacific/Easter Pacific/Fiji`.split(/\s+/);
+import { offsetText, SUMMER_TIME_ZONES, Zone } from './zone.ts';
 
 /** About 250,000 years, which both a Date and 64 bits of microseconds can hold. */
 const FARTHEST_SECOND = 8e12;

@@ -8,6 +8,17 @@ const LARGEST_OFFSET = 18 * 3600;
 const LAST_DATE_SECOND = 8.64e12 - 1;
 const MOST_CACHED_DAYS = 100_000;
 
+/** One place for each pair of offsets and each rule of summer time since 2010, the most used first. */
+export const SUMMER_TIME_ZONES = `Europe/Berlin America/New_York America/Chicago America/Los_Angeles Europe/London
+  Europe/Athens America/Denver Australia/Sydney Pacific/Auckland America/Halifax Australia/Adelaide America/Anchorage
+  America/St_Johns America/Santiago Asia/Jerusalem Africa/Cairo Africa/Casablanca Asia/Beirut Europe/Chisinau
+  Atlantic/Azores America/Havana America/Sao_Paulo America/Mexico_City America/Mazatlan America/Asuncion Asia/Tehran
+  Asia/Amman Asia/Gaza Europe/Moscow America/Adak America/Nuuk America/Miquelon Australia/Lord_Howe Pacific/Chatham
+  Pacific/Norfolk Pacific/Easter Pacific/Fiji`.split(/\s+/);
+
+/** As in `CET-1CEST,M3.5.0,M10.5.0/3`: the hours west of Greenwich, and the months of the changes. */
+const POSIX_ZONE = /^(?:[a-z]{3,}|<.+?>)([+-]?)(\d\d?(?::\d\d)?)(?:$|[a-z<].*,M(\d+)\..*,M(\d+)\.)/i;
+
 /** The offset of a zone that never changes it, or undefined for a zone with rules. */
 export function fixedOffset(name: string): number | undefined {
   if (/^(?:UTC|GMT|Z)$/i.test(name)) return 0;
@@ -36,11 +47,31 @@ export function findZone(text: string): string | undefined {
   }
 }
 
+/** Node takes most zones that TZ spells out for UTC. One with summer time is known by the place that has its rule. */
+function spelledZone(text: string): string | undefined {
+  const [, sign, hours, firstMonth, lastMonth] = POSIX_ZONE.exec(text) ?? [];
+  const offset = hours === undefined ? undefined : findZone(`${sign === '-' ? '+' : '-'}${hours}`);
+  if (offset === undefined || firstMonth === undefined) return offset;
+  const { year } = Temporal.Now.plainDateISO();
+  const changeIn = (timeZone: string, month: number) => {
+    const before = Temporal.ZonedDateTime.from({ year, month, day: 1, timeZone });
+    const after = before.getTimeZoneTransition('next');
+    return after?.year === year && after.month === month ? { before, after } : undefined;
+  };
+  return SUMMER_TIME_ZONES.find(
+    (name) =>
+      changeIn(name, Number(firstMonth))?.before.offset === offset &&
+      changeIn(name, Number(lastMonth))?.after.offset === offset,
+  );
+}
+
 export function machineZone(): string {
+  const spelled = spelledZone(process.env.TZ ?? '');
+  if (spelled !== undefined) return spelled;
   const now = new Date();
   const offset = 0 - now.getTimezoneOffset() * 60;
   const name = findZone(Temporal.Now.timeZoneId());
-  // A TZ such as CST-8 gives an offset and no name.
+  // Node may know the offset and no name.
   return name !== undefined && new Zone(name).offsetAt(now.getTime() / 1000) === offset ? name : offsetText(offset);
 }
 
