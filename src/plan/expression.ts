@@ -62,6 +62,8 @@ export type Operation =
   // (line): the record's time, with which the line starts, and the text after that.
   | 'leadingTime'
   | 'afterLeadingTime'
+  | 'firstLevel'
+  | 'wrappingTime'
   // (a record's time, its text): the time. Where that is NULL and the text is not, the run tells of it.
   | 'checkedTime'
   // (text): an IPv4 address as an integer, and NULL for other text.

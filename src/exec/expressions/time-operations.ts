@@ -58,4 +58,6 @@ export const TIME_OPERATIONS = {
   checkedTime,
   leadingTime: leading(false),
   afterLeadingTime: leading(true),
+  firstLevel: (batch: Batch, [text]: Arguments) => batch.kernel.call.firstLevels(batch.column(text), batch.rows),
+  wrappingTime: (batch: Batch, [line]: Arguments) => batch.kernel.call.wrappingTimes(batch.column(line), batch.rows),
 };

@@ -1,20 +1,24 @@
 // A record's time in the formats whose values are loose: the first of the known keys that it has.
 
-import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER } from '../../kernel/assembly/codes.ts';
+import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER, WRITTEN_FIELD } from '../../kernel/assembly/codes.ts';
 import { readTimeText } from '../../kernel/time-text.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import type { Sample } from '../detect/sample.ts';
-import { firstPresent, isLike, type Layout, listed, textConstant } from '../format.ts';
+import { field, firstPresent, isLike, type Layout, listed, textConstant } from '../format.ts';
 
-const BEFORE_DATE = ['time', 'timestamp', '@timestamp', 'ts', 'datetime', 'timestamp(ms)'];
+const BEFORE_DATE = ['time', 'timestamp', 'Timestamp', '@timestamp', 'ts', 'datetime', 'timestamp(ms)'];
 const AFTER_DATE = `time_iso8601 time_local created_at eventTime __REALTIME_TIMESTAMP t.$date @t asctime`.split(' ');
-/** The best first. */
+/** The best first. Those of a sample are known in any case. */
 export const TIME_KEYS = [...BEFORE_DATE, 'date', ...AFTER_DATE];
 
 const JUDGED_VALUES = 20;
 const SHORT_NUMBER = /^-?\d{0,8}(\.\d*)?$/;
 const TIME_OF_DAY = /^\d\d?:\d\d/;
+const STAMP = /(^|[|\]] |"time": ?")\d{4}-\d\d-\d\dT/;
 const DAY_AND_MONTH = /^(\d\d?)[/-](\d\d?)[/-]\d{4}(?!\d)/;
+
+/** For a record with no time of its own: when a container's runtime took its line. */
+export const WRAPPING_TIME = operation('wrappingTime', 'time', field(WRITTEN_FIELD));
 
 /** Texts as a record's time: the first that is one. */
 export function recordTime(texts: readonly Expression[], dateOrder = NO_DATE_ORDER): Expression {
@@ -44,11 +48,19 @@ function holdsTimes(values: readonly string[], hasDates: boolean, dateOrder: num
   return judged.filter(isTime).length * 2 >= judged.length;
 }
 
-/** A date that has no clock of its own takes the one in `time`. */
+function hasStamps({ scanner }: Layout, sample: Sample): boolean {
+  return sample.fields(scanner, [field(WRITTEN_FIELD)]).some(([line]) => STAMP.test(String(line)));
+}
+
+/** A date takes the clock in `time`, unless it has its own. Spreadsheets and databases export a bare date with midnight. */
 function dateWithClock(date: Expression, clock: Expression | undefined): Expression {
   if (!clock) return date;
-  const isApart = operation('and', 'boolean', isLike(clock, '%:%'), operation('not', 'boolean', isLike(date, '%:%')));
-  return choice([{ when: isApart, result: operation('concatenate', 'text', date, textConstant(' '), clock) }], date);
+  const day = [' 00:00', 'T00:00'].reduce(
+    (text, midnight) => operation('before', 'text', text, textConstant(midnight)),
+    date,
+  );
+  const isApart = operation('and', 'boolean', isLike(clock, '%:%'), operation('not', 'boolean', isLike(day, '%:%')));
+  return choice([{ when: isApart, result: operation('concatenate', 'text', day, textConstant(' '), clock) }], date);
 }
 
 /**
@@ -82,13 +94,13 @@ export function withRecordTime(layout: Layout, sample: Sample, prefix: string): 
   const [first, ...others] = groups.map((group) => recordTime(group, dateOrder));
   if (!first) return layout;
   const written = firstPresent(...([...dates, ...textsAmong(TIME_KEYS)] as [Expression]));
-  const time = operation('checkedTime', 'time', firstPresent(first, ...others), written);
+  const time = operation('checkedTime', 'time', firstPresent(first, ...others, WRAPPING_TIME), written);
 
   const [columns, extras] = [new Map(layout.columns), new Map(layout.extras)];
   if (ownName && ownTime && !isValue) {
     columns.set(ownName, time);
     extras.set(`${prefix}.${ownName}`, ownTime);
-  } else if (!ownName && TIME_KEYS.some((key) => namesLike(key).length > 0)) {
+  } else if (!ownName && (TIME_KEYS.some((key) => namesLike(key).length > 0) || (keys && hasStamps(layout, sample)))) {
     extras.set('time', time);
   }
   return { ...layout, scanner: keys && 'keys' in scanner ? { ...scanner, keys } : scanner, columns, extras, time };

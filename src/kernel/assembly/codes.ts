@@ -202,43 +202,45 @@ export const TOO_LONG = 20;
 // Every scanner fills these fields, and numbers its own from FIRST_FIELD.
 export const LINE_FIELD = 0;
 export const LINE_NUMBER_FIELD = 1;
-export const FIRST_FIELD = 2;
+/** The record's first line with all that is wrapped around it. */
+export const WRITTEN_FIELD = 2;
+export const FIRST_FIELD = 3;
 
-export const ACCESS_TIME = 2;
-export const ACCESS_CLIENT = 3;
-export const ACCESS_USER = 4;
-export const ACCESS_VHOST = 5;
-export const ACCESS_REQUEST = 6;
-export const ACCESS_STATUS = 7;
-export const ACCESS_BYTES = 8;
-export const ACCESS_REFERER = 9;
-export const ACCESS_AGENT = 10;
-export const ACCESS_FORWARDED = 11;
+export const ACCESS_TIME = 3;
+export const ACCESS_CLIENT = 4;
+export const ACCESS_USER = 5;
+export const ACCESS_VHOST = 6;
+export const ACCESS_REQUEST = 7;
+export const ACCESS_STATUS = 8;
+export const ACCESS_BYTES = 9;
+export const ACCESS_REFERER = 10;
+export const ACCESS_AGENT = 11;
+export const ACCESS_FORWARDED = 12;
 
-export const TELECOM_PHONE = 2;
-export const TELECOM_STATUS = 3;
-export const TELECOM_DOWN_BYTES = 4;
-export const TELECOM_UP_BYTES = 5;
-export const TELECOM_DOWN_PACKETS = 6;
-export const TELECOM_UP_PACKETS = 7;
-export const TELECOM_TIME = 8;
-export const TELECOM_MAC = 9;
-export const TELECOM_SSID = 10;
-export const TELECOM_IP = 11;
-export const TELECOM_HOST = 12;
-export const TELECOM_CATEGORY = 13;
+export const TELECOM_PHONE = 3;
+export const TELECOM_STATUS = 4;
+export const TELECOM_DOWN_BYTES = 5;
+export const TELECOM_UP_BYTES = 6;
+export const TELECOM_DOWN_PACKETS = 7;
+export const TELECOM_UP_PACKETS = 8;
+export const TELECOM_TIME = 9;
+export const TELECOM_MAC = 10;
+export const TELECOM_SSID = 11;
+export const TELECOM_IP = 12;
+export const TELECOM_HOST = 13;
+export const TELECOM_CATEGORY = 14;
 
-export const SYSLOG_TIME_TEXT = 2;
-export const SYSLOG_MESSAGE = 3;
-export const SYSLOG_HOST = 4;
-export const SYSLOG_PROGRAM = 5;
-export const SYSLOG_PID = 6;
-export const SYSLOG_PRIORITY = 7;
-export const SYSLOG_LEVEL = 8;
-export const SYSLOG_TIME = 9;
+export const SYSLOG_TIME_TEXT = 3;
+export const SYSLOG_MESSAGE = 4;
+export const SYSLOG_HOST = 5;
+export const SYSLOG_PROGRAM = 6;
+export const SYSLOG_PID = 7;
+export const SYSLOG_PRIORITY = 8;
+export const SYSLOG_LEVEL = 9;
+export const SYSLOG_TIME = 10;
 
 /** Enough fields for any scanner with a fixed layout. */
-export const FIXED_FIELDS = 14;
+export const FIXED_FIELDS = 15;
 
 // What a field of a pattern or a delimited line must hold.
 export const ANY_TEXT = 0;

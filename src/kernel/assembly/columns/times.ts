@@ -1,13 +1,12 @@
 // The times of records, from text, and the buckets that times fall into.
 
-import { byteAt, OPEN_BRACKET } from '../base/ascii';
-import { cellAt, endOf, NULL, setCell, span, startOf } from '../base/cells';
+import { cellAt, endOf, NULL, setCell, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
 import { skipBlanks, trimEnd } from '../base/search';
 import { NO_OFFSET } from '../codes';
+import { stampOf } from '../scan/wrappings';
 import { floorDivide, SECOND } from '../time/calendar';
-import { readLeadingTime, timeEnd } from '../time/read-time';
-import { timeOfText } from '../time/time-of-text';
+import { timeOfText, timeOfValue } from '../time/time-of-text';
 import { offsetOfTime, utcOfWallClock } from '../time/zones';
 
 /** Fills the NULLs of `times` from the texts that are times, and gives how many are left. */
@@ -24,14 +23,12 @@ export function fillRecordTimes(times: usize, texts: usize, dateOrder: i32, rows
   return left;
 }
 
-/** The time that each line starts with, perhaps after a bracket; or else the text after that time. */
-export function leadingTimes(lines: usize, givesRest: bool, rows: usize): usize {
+/** The time of each line's wrapping. Its offset is the runtime's, and so says nothing of the log's clock. */
+export function wrappingTimes(lines: usize, rows: usize): usize {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
-    const line = cellAt(lines, row);
-    const start = startOf(line);
-    const time = readLeadingTime(start + <usize>(byteAt(start) === OPEN_BRACKET), endOf(line));
-    setCell(result, row, givesRest && time !== NULL ? span(timeEnd, endOf(line)) : time);
+    const stamp = stampOf(cellAt(lines, row));
+    setCell(result, row, stamp === NULL ? NULL : timeOfValue(startOf(stamp), endOf(stamp)));
   }
   return result;
 }

@@ -48,6 +48,7 @@ import {
   UNFINISHED,
   WRAP_CERTAIN,
   WRAP_NONE,
+  WRITTEN_FIELD,
 } from '../codes';
 import { scanAccess } from './access';
 import { leaveStretch, stretchEnd, writtenPieces } from './containers';
@@ -143,6 +144,7 @@ export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bo
       break;
     }
     setField(row, LINE_NUMBER_FIELD, line);
+    setField(row, WRITTEN_FIELD, span(cursor, lineEnd));
     let lineCount: usize = 1;
     if (continuedTo !== 0) {
       for (; lineEnd < continuedTo; lineEnd = findLineEnd(nextLineStart(lineEnd))) lineCount++;

@@ -96,13 +96,38 @@ export function textInside(kinds: i32, start: usize, end: usize): i64 {
     : text;
 }
 
+/** The text of the time at which a container's runtime took a line, or NULL. */
+export function stampOf(written: i64): i64 {
+  for (let text = written; text !== NULL; ) {
+    const start = startOf(text);
+    const end = endOf(text);
+    text = textInside(~WRAP_SYSLOG, start, end);
+    if (text === NULL) break;
+    if (wrapping === WRAP_DOCKER) return dockerStamp(closingQuote, end);
+    if (wrapping & (WRAP_KUBERNETES | WRAP_TIMESTAMP)) return span(start, find(start, end, SPACE));
+  }
+  return NULL;
+}
+
+function dockerStamp(textEnd: usize, end: usize): i64 {
+  const open = dockerValue('"time":', textEnd, end);
+  return open < end ? span(open + 1, find(open + 1, end, QUOTE)) : NULL;
+}
+
+/** Where the value of a key after the text begins, or `end`. */
+// @inline
+function dockerValue(quotedKey: string, textEnd: usize, end: usize): usize {
+  let key = textEnd + 2;
+  while (key < end && !startsWith(key, end, quotedKey)) key = find(key + 1, end, QUOTE);
+  return key < end ? skipBlanks(key + quotedKey.length, end) : end;
+}
+
 // @inline
 function found(kind: i32, text: i64): i64 {
   wrapping = kind;
   return text;
 }
 
-/** The time is not read, since its offset is the runtime's and not the log's. */
 function isIsoTime(start: usize, end: usize): bool {
   if (end - start < 20 || byteAt(start + 4) !== DASH || (byteAt(start + 10) | 0x20) !== LETTER_T) return false;
   return end - start <= 35 && readClock(start + 11) >= 0;
@@ -130,10 +155,9 @@ function dockerText(start: usize, end: usize): i64 {
   const open = skipBlanks(start + 7, end);
   const text = byteAt(open) === QUOTE ? unescapedString(open + 1, end) : NULL;
   if (text === NULL) return NULL;
-  let key = closingQuote + 2;
-  while (key < end && !startsWith(key, end, '"stream":')) key = find(key + 1, end, QUOTE);
-  if (key >= end) return NULL;
-  isStderr = startsWith(skipBlanks(key + 9, end), end, '"stderr');
+  const stream = dockerValue('"stream":', closingQuote, end);
+  if (stream >= end) return NULL;
+  isStderr = startsWith(stream, end, '"stderr');
   let last = endOf(text);
   const isEnded = last > startOf(text) && byteAt(last - 1) === LF;
   if (isEnded) last -= last - 1 > startOf(text) && byteAt(last - 2) === CR ? 2 : 1;
