@@ -3,8 +3,10 @@ import { dirname, resolve, sep } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { descriptorNamed, destinationOf } from '../output/whole-file.ts';
 import { writing } from '../output/write-fully.ts';
-import { identityOf, lookUp } from '../storage/folders.ts';
-import { type InputFile, isRemote } from '../storage/input-file.ts';
+import { identityOf } from '../storage/identity.ts';
+import type { InputFile } from '../storage/input-file.ts';
+import { lookUp } from '../storage/local.ts';
+import { isLocal } from '../storage/schemes.ts';
 
 /** The files that a run writes, by the option that names each. */
 export type Outputs = Readonly<Record<string, string | undefined>>;
@@ -41,8 +43,8 @@ export function checkOutputsDiffer(outputs: Outputs): void {
   const places = new Map<string, string>();
   for (const { option, path } of named(outputs)) {
     if (path === '') throw new UsageError(`${option} is empty. Give it a name.`);
-    if (isRemote(path) && option === '--out-dir') continue;
-    if (isRemote(path)) throw new UsageError(`${option} must be a local file. Only --out-dir can be on HDFS.`);
+    if (!isLocal(path) && option === '--out-dir') continue;
+    if (!isLocal(path)) throw new UsageError(`${option} must be a local file. Only --out-dir can be on HDFS.`);
     const file = writing(path, () => fileBehind(path));
     const isDescriptor = descriptorNamed(path) !== undefined;
     if (!file && (isDescriptor || existsSync(path))) continue;

@@ -3,7 +3,7 @@ import { createJobFolder, MOST_PARTS } from '../output/job-folder.ts';
 import { OUTPUT_TYPES, type OutputType, outputTypeOf } from '../output/output-types.ts';
 import { createSideFile, createWholeFile, STANDARD_OUTPUT } from '../output/whole-file.ts';
 import { type PreparedQuery, type PrepareOptions, type Program, prepareQuery } from '../session/prepare-query.ts';
-import { isRemote } from '../storage/input-file.ts';
+import { isLocal } from '../storage/schemes.ts';
 import { checkQueryCall } from './check-options.ts';
 import { checkInputsAreSafe, checkOutputsDiffer, checkPipesDiffer, type Outputs } from './check-outputs.ts';
 import type { Counters, QueryOptions } from './options.ts';
@@ -122,9 +122,9 @@ export async function runIntoFolder(sql: string | Program, options: WriteJobFold
     throw new UsageError(`--reducers must be a whole number from 1 to ${MOST_PARTS}`);
   }
   const outputs = outputsOf({ '--out-dir': options.outDir }, options);
-  const remoteFolder = isRemote(options.outDir)
-    ? await (await import('../output/hdfs-folder.ts')).createRemoteJobFolder(options.outDir)
-    : undefined;
+  const remoteFolder = isLocal(options.outDir)
+    ? undefined
+    : await (await import('../output/staged-folder.ts')).createStagedJobFolder(options.outDir);
   const folder = remoteFolder ?? createJobFolder(options.outDir);
   await using cleanUp = new AsyncDisposableStack();
   cleanUp.defer(() => folder.discard());

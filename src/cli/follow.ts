@@ -10,7 +10,7 @@ import { figureText } from '../report/words.ts';
 import { isOnCluster } from '../runners/cluster/options.ts';
 import type { Following } from '../runners/follow/follow-runner.ts';
 import { waitForLine } from '../runners/follow/live-inputs.ts';
-import { isRemote } from '../storage/input-file.ts';
+import { isLocal } from '../storage/schemes.ts';
 import { tell } from './messages.ts';
 import type { QueryFlags } from './run-query.ts';
 import { createScreen, screenSize } from './screen.ts';
@@ -52,7 +52,7 @@ export async function following<Options extends QueryOptions & Pick<QueryFlags, 
 ): Promise<Options & { following: Following }> {
   const { output, outDir, to = 'table' } = options;
   if (outDir !== undefined) throw new UsageError('--follow writes one result, so it takes -o FILE and no --out-dir.');
-  if (isOnCluster(options) || [options.input].flat().some(isRemote))
+  if (isOnCluster(options) || ![options.input].flat().every(isLocal))
     throw new UsageError('--follow reads local files on this machine, so it takes no cluster and no HDFS.');
   const until = stopOnSignals();
   const redraws =

@@ -14,7 +14,7 @@ import {
   unlinkSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { endsInSeparator } from '../storage/folders.ts';
+import { endsInSeparator } from '../storage/paths.ts';
 import { removeOnExit } from './clean-up.ts';
 import { terminalWidth } from './terminal.ts';
 import { visibleLines } from './visible.ts';

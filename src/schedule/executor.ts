@@ -21,12 +21,12 @@ import { fedBy, type Output, type Pipeline, type Stage } from '../plan/plan.ts';
 import { type Aggregation, type Mapper, type Relation, type Sort, typesOf } from '../plan/relation.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import type { Run, SpillFile, StageRuns } from '../shuffle/runs.ts';
-import { type ByteSource, streamSource } from '../source/text/byte-source.ts';
+import { type ByteSource, type OpenPipes, rangeSource, streamSource } from '../source/text/byte-source.ts';
 import { LineChunks } from '../source/text/line-chunks.ts';
 import { type Consumer, ScanTask } from '../source/text/scan-task.ts';
 import { SecondReader, TotalsCheck } from '../source/text/totals-check.ts';
 import { openStream } from '../storage/open-stream.ts';
-import { BY_PATH, type OpenPipes, type Storage } from '../storage/task-storage.ts';
+import type { OpenSync } from '../storage/storage.ts';
 import { Clock } from '../time/clock.ts';
 import type { Phase, Split, Tally, TaskContext, Work } from './work.ts';
 
@@ -49,7 +49,7 @@ export interface PhaseRun {
 export class Executor {
   private readonly work: Work;
   private readonly pipes: OpenPipes | undefined;
-  private readonly storage: Storage;
+  private readonly open: OpenSync | undefined;
   private readonly kernel: Kernel;
   private readonly compiler: Compiler;
   private readonly memory: ThreadMemory;
@@ -57,10 +57,10 @@ export class Executor {
   private readonly batchSize: BatchSize;
   private readonly secondReader: SecondReader;
 
-  constructor(work: Work, pipes?: OpenPipes, storage = BY_PATH, clock = new Clock(work.settings)) {
+  constructor(work: Work, pipes?: OpenPipes, open?: OpenSync, clock = new Clock(work.settings)) {
     this.work = work;
     this.pipes = pipes;
-    this.storage = storage;
+    this.open = open;
     this.kernel = new Kernel(clock);
     this.compiler = new Compiler(this.kernel, work.settings, work.threadBytes * DICTIONARY_SHARE);
     this.memory = new ThreadMemory(this.kernel, work.threadBytes * (1 - DICTIONARY_SHARE), work.runsAreCheap);
@@ -207,10 +207,9 @@ export class Executor {
 
   private fileSource(kernel: Kernel, split: Split, onRead?: (bytes: number) => void): ByteSource | Promise<ByteSource> {
     const { file, isPlain } = split.input;
-    if (isPlain) return this.storage.ranges(kernel, split);
+    if (isPlain) return rangeSource(kernel, file, split.end, this.open);
     const { inputEncoding: encoding, mostWindowBytes } = this.work;
-    const source = this.storage.whole?.(file);
-    return streamSource(kernel, openStream(file, { encoding, mostWindowBytes, onRead, source }));
+    return streamSource(kernel, openStream(file, { encoding, mostWindowBytes, onRead, open: this.open }));
   }
 
   private async merging(

@@ -6,8 +6,8 @@ import { UsageError } from '../base/errors.ts';
 import { withSummedLists } from '../formats/columns/time-lists.ts';
 import { bindLayout } from '../formats/schema.ts';
 import { countingLeftOut, type PageViewJob } from '../jobs/page-views.ts';
-import type { RemoteJobFolder } from '../output/hdfs-folder.ts';
 import type { Result } from '../output/result.ts';
+import type { StagedJobFolder } from '../output/staged-folder.ts';
 import type { LogicalPlan, Output, Plan } from '../plan/plan.ts';
 import { hasColumn, isRecordTime, type Schema } from '../plan/schema.ts';
 import type { Settings } from '../plan/settings.ts';
@@ -28,7 +28,7 @@ export interface PrepareOptions extends SurveyOptions {
   readonly reducers?: number;
   readonly partitionBy?: string;
   /** Where the rows go, if a cluster's tasks can put them there themselves. */
-  readonly remoteFolder?: RemoteJobFolder | undefined;
+  readonly remoteFolder?: StagedJobFolder | undefined;
   /** Told of a cluster's jobs, in place of `onNotice`. */
   readonly onJobNotice?: (message: string) => void;
   /** Whether to pass over the records of a web server's JSON log that are no requests. */

@@ -4,9 +4,9 @@
 import type { KeepAlive } from '../base/keep-alive.ts';
 import { PIECE_BYTES, SpillFile } from '../shuffle/runs.ts';
 import type { InputFile } from '../storage/input-file.ts';
-import type { OpenPipe } from '../storage/task-storage.ts';
 import type { Head } from './sampling/head-bytes.ts';
 import { takeHead } from './sampling/take-head.ts';
+import type { OpenPipe } from './text/byte-source.ts';
 
 /** A pipe that is silent for this long may be waiting for those before it to be read. */
 const SILENT_PIPE_MS = 200;

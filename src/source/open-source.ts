@@ -17,7 +17,6 @@ import type { PartSetup } from '../schedule/work.ts';
 import { checkRoom, fileBytesOf, memoryOf, mostWindowBytesOf, sampleBytesOf } from '../session/budget.ts';
 import { checkEncoding } from '../storage/encodings.ts';
 import type { Listing } from '../storage/input-file.ts';
-import type { OpenPipes } from '../storage/task-storage.ts';
 import { resolveZone, Zone } from '../time/zone.ts';
 import { HeldPipes } from './held-pipes.ts';
 import { type Copy, withoutCopies } from './listing/copies.ts';
@@ -27,6 +26,7 @@ import { withFirstClock } from './sampling/find-clock.ts';
 import { type SampledFile, sampleInputs } from './sampling/sample-inputs.ts';
 import { SampleStore } from './sampling/sample-store.ts';
 import { isContinued, joinParts } from './sampling/table-parts.ts';
+import type { OpenPipes } from './text/byte-source.ts';
 
 export interface SurveyOptions extends QueryOptions {
   /** The formats that a built-in job reads when none is given. */

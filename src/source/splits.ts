@@ -4,13 +4,12 @@ import type { Layout } from '../formats/format.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Split } from '../schedule/work.ts';
 import { SPLIT_BYTES } from '../session/budget.ts';
-import { type InputFile, isRemote } from '../storage/input-file.ts';
+import type { InputFile } from '../storage/input-file.ts';
+import { schemeOf } from '../storage/schemes.ts';
 import type { SurveyedFile } from './open-source.ts';
 
 /** For each thread: enough that none is left idle for long at the end. */
 const COMBINING_TASKS = 12;
-/** Each split of a file on HDFS costs three requests. */
-const REMOTE_SPLIT_BYTES = 64 << 20;
 const LARGEST_SPLIT_BYTES = 256 << 20;
 const MOST_SPLITS = 50_000;
 
@@ -23,7 +22,7 @@ export function splitSizeOf(
   threads: number,
   keepsRejects: boolean,
 ): SplitSize {
-  const least = files.some(({ file }) => isRemote(file.path)) ? REMOTE_SPLIT_BYTES : SPLIT_BYTES;
+  const least = files.reduce((bytes, { file }) => Math.max(bytes, schemeOf(file.path).leastSplitBytes), SPLIT_BYTES);
   const pipelines = stages[0]?.pipelines ?? [];
   // A combiner only sees one task's pairs at a time.
   if (pipelines.some(({ mapper }) => mapper?.combines)) {

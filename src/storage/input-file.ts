@@ -12,33 +12,31 @@ export interface InputFile {
   readonly modified: number;
   /** Whether it was named outright, and not found in a folder or by a glob. */
   readonly named: boolean;
-  /** Which file of its HDFS it is, where it is on one; 0 where the server does not say. */
-  readonly remoteId?: number;
+  /** Differs once another file has taken its name, where the storage can tell. */
+  readonly version?: string | undefined;
   /** For a file on this machine: which file it is, and a hash of its first bytes. */
   readonly local?: { readonly inode: number; readonly opening: number };
 }
 
 export interface Listing {
   readonly file: InputFile;
+  /** The same for all names of the file. */
+  readonly identity: string;
   /** Of a file on this machine. They stay apart from the file, which is copied to every thread. */
   readonly firstBytes?: Buffer;
 }
 
-export function isRemote(path: string): boolean {
-  return /^(?:hdfs|s?webhdfs):\/\//.test(path);
-}
-
 /** It names its file already. */
-class InputError extends RunError {}
+export class InputError extends RunError {}
 
 export function changed(file: InputFile, how: string): RunError {
   return new InputError(`${file.path} was ${how} while it was being read. Run again.`);
 }
 
-export function unreadable(path: string, cause: unknown): RunError {
+export function unreadable(path: string, cause: unknown, remedy = '. Leave it out with --exclude.'): RunError {
   if (cause instanceof InputError) return cause;
   if (path === '-') return new InputError(`cannot read standard input: ${reasonOf(cause)}`, { cause });
-  return new InputError(`cannot read ${path}: ${reasonOf(cause)}. Leave it out with --exclude.`, { cause });
+  return new InputError(`cannot read ${path}: ${reasonOf(cause)}${remedy}`, { cause });
 }
 
 export function displayName({ path }: InputFile): string {

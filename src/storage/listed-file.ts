@@ -3,10 +3,11 @@
 
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { errorCode } from '../base/system-error.ts';
-import { identityOf } from './folders.ts';
+import { identityOf } from './identity.ts';
 import { changed, type InputFile, type Listing, unreadable } from './input-file.ts';
+import type { SyncFile } from './storage.ts';
 
-/** As much as the sample of one among many files takes, which then need not open it again. */
+/** As much as the sample of one among many files takes. So a small file is opened only twice: to list and to scan it. */
 export const FIRST_BYTES = 4 << 10;
 const OPENING_BYTES = 512;
 /** A buffer of its own for each of thousands of files would cost as much as reading them. */
@@ -37,7 +38,7 @@ function readFirstBytes(descriptor: number, size: number): Buffer {
 }
 
 /** Notes how an ordinary file is now. Its first bytes are only kept if they are wanted. */
-export function listFile(path: string, named: boolean, keepsBytes = false): Listing & { readonly identity: string } {
+export function listFile(path: string, named: boolean, keepsBytes: boolean): Listing {
   let descriptor: number | undefined;
   try {
     descriptor = openToRead(path);
@@ -56,7 +57,7 @@ export function listFile(path: string, named: boolean, keepsBytes = false): List
   }
 }
 
-export class ListedFile {
+export class ListedFile implements SyncFile {
   private readonly file: InputFile;
   private readonly descriptor: number;
 
@@ -73,7 +74,6 @@ export class ListedFile {
     }
   }
 
-  /** Gives the number of bytes: 0 at the end. */
   readSync(into: Uint8Array, position: number): number {
     try {
       return this.checked(readSync(this.descriptor, into, 0, this.lengthAt(position, into), position), position);
@@ -84,10 +84,6 @@ export class ListedFile {
 
   close(): void {
     closeSync(this.descriptor);
-  }
-
-  [Symbol.dispose](): void {
-    this.close();
   }
 
   private lengthAt(position: number, { length }: Uint8Array): number {
@@ -104,15 +100,4 @@ export class ListedFile {
     if (hashOfOpening(length) !== file.local?.opening) throw changed(file, 'emptied or overwritten');
     return count;
   }
-}
-
-export function readListedFile(file: InputFile, start: number, end: number): Buffer {
-  using listed = new ListedFile(file);
-  const bytes = Buffer.allocUnsafe(end - start);
-  return bytes.subarray(0, listed.readSync(bytes, start));
-}
-
-/** For a file that others have read by its name. */
-export function checkListedFile(file: InputFile): void {
-  readListedFile(file, Math.max(file.size - 1, 0), file.size);
 }

@@ -1,8 +1,9 @@
 import type { KeepAlive } from '../base/keep-alive.ts';
 import { type Compression, compressionOf, isUndecided } from './compression.ts';
 import { toUtf8 } from './encodings.ts';
-import { type InputFile, isRemote, unreadable } from './input-file.ts';
-import { openSource, type Source } from './open-file.ts';
+import { type InputFile, unreadable } from './input-file.ts';
+import { openSource, type Source } from './read-file.ts';
+import type { OpenSync } from './storage.ts';
 import type { Unpack } from './unpack/archive.ts';
 
 export interface StreamOptions {
@@ -19,8 +20,8 @@ export interface StreamOptions {
   /** Closes a pipe at once, also while a read waits for it. */
   readonly signal?: AbortSignal;
   readonly keepAlive?: KeepAlive | undefined;
-  /** The stored bytes, where they are not to be had by the file's path. */
-  readonly source?: Source | undefined;
+  /** For a file that is not to be had by its path. */
+  readonly open?: OpenSync | undefined;
 }
 
 /** Few logs pack better than this. */
@@ -78,11 +79,7 @@ export async function* openStream(file: InputFile, options: StreamOptions = {}):
   const { encoding = 'utf-8', signal } = options;
   try {
     await using cleanUp = new AsyncDisposableStack();
-    const source =
-      options.source ??
-      (isRemote(file.path)
-        ? (await import('./hdfs/sources.ts')).remoteSource(file)
-        : await openSource(file, options.keepAlive));
+    const source = await openSource(file, options.keepAlive, options.open);
     signal?.addEventListener('abort', source.close);
     cleanUp.defer(async () => {
       signal?.removeEventListener('abort', source.close);

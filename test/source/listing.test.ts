@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { identityOf } from '../../src/storage/folders.ts';
+import { identityOf } from '../../src/storage/identity.ts';
 import { shell } from '../cli/shell.ts';
 import { scratch } from '../support/helpers.ts';
 

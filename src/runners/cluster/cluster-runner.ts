@@ -3,31 +3,28 @@
 // The scan and the merges that only it feeds are one job, with the cluster's shuffle between them. Any other merge is a job
 // of map tasks, unless so little is left of it that this process is done before a job could start.
 
-import { makeStaging, type RemoteJobFolder } from '../../output/hdfs-folder.ts';
+import type { StagedJobFolder } from '../../output/staged-folder.ts';
 import { isFedOnlyBy } from '../../plan/plan.ts';
 import { errorOf } from '../../schedule/failure.ts';
 import type { PhaseListener, PhaseOptions, Runner } from '../../schedule/runner.ts';
 import type { Block, Phase, Split, Work } from '../../schedule/work.ts';
 import type { KeyRange } from '../../shuffle/key-ranges.ts';
 import { joinRuns, SpillFile, type StageRuns } from '../../shuffle/runs.ts';
-import { homeBeside } from '../../storage/hdfs/files.ts';
-import { checkUnchanged } from '../../storage/hdfs/sources.ts';
-import { isRemote } from '../../storage/input-file.ts';
-import { checkListedFile } from '../../storage/listed-file.ts';
+import { checkUnchanged, readRange } from '../../storage/read-file.ts';
 import { LocalRunner } from '../threads/thread-runner.ts';
 import { inBatches } from './in-batches.ts';
 import { type ClusterJob, dataFile, partFile, type StoredBlock, type TaskReport } from './job.ts';
 import type { ClusterOptions } from './options.ts';
 import { mayFailInVain, reducerKeys, shownCounters, sizeOf, startsOf } from './plan-job.ts';
 import { type JobRequest, type Reports, runJob } from './run-job.ts';
-import { bytesOf, scratchFolder, uriOf } from './staging.ts';
+import { stagingFor, uriOf } from './staging.ts';
 
 interface ClusterSetup extends ClusterOptions {
   /** Of each task. */
   readonly memory: number;
   readonly splitBytes: number;
   /** Where the rows go, if that is a job folder on HDFS. */
-  readonly folder?: RemoteJobFolder | undefined;
+  readonly folder?: StagedJobFolder | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
 }
 
@@ -45,7 +42,7 @@ async function* loaded(file: string, blocks: readonly StoredBlock[]): AsyncGener
   let held: Buffer = Buffer.alloc(0);
   for (const { block, start, end } of blocks) {
     if (held.length < end - start)
-      held = await bytesOf(file, start, Math.min(end + READ_AHEAD_BYTES, blocks.at(-1)?.end ?? end));
+      held = await readRange({ path: file }, start, Math.min(end + READ_AHEAD_BYTES, blocks.at(-1)?.end ?? end));
     const bytes = held.subarray(0, end - start);
     held = held.subarray(bytes.length);
     // A block owns its memory, which is freed once it is written.
@@ -101,10 +98,8 @@ export class ClusterRunner implements Runner {
   private async scan(splits: readonly Split[]): Promise<Reports> {
     const { work, setup } = this;
     const inputs = [...new Set(splits.map(({ input }) => input))];
-    const remote = inputs.find(({ file }) => isRemote(file.path))?.file.path;
     this.staging ??=
-      setup.folder?.staging ??
-      this.resources.use(remote ? await makeStaging(await homeBeside(remote)) : scratchFolder()).path;
+      setup.folder?.staging ?? this.resources.use(await stagingFor(inputs.map(({ file }) => file.path))).path;
     this.defersFailures = mayFailInVain(work, splits);
     const totalBytes = splits.reduce((sum, split) => sum + sizeOf(split), 0);
     const usual = Math.max(Math.ceil(totalBytes / BYTES_FOR_EACH_REDUCER), work.parts ?? 1);
@@ -125,10 +120,7 @@ export class ClusterRunner implements Runner {
     );
     this.bytesRead = totalBytes;
     // Tasks open files by name, so a log that was rotated meanwhile would have been read as two.
-    await inBatches(inputs, async ({ file }) => {
-      if (isRemote(file.path)) await checkUnchanged(file);
-      else checkListedFile(file);
-    });
+    await inBatches(inputs, ({ file }) => checkUnchanged(file));
     return reports;
   }
 
@@ -150,7 +142,7 @@ export class ClusterRunner implements Runner {
       for (const part of range.parts) {
         const { place, start, end } = part;
         for (let at = start; typeof place === 'string' && at < end; at += READ_AHEAD_BYTES)
-          fetched.append(await bytesOf(place, at, Math.min(at + READ_AHEAD_BYTES, end)));
+          fetched.append(await readRange({ path: place }, at, Math.min(at + READ_AHEAD_BYTES, end)));
         parts.push(
           typeof place === 'string'
             ? { place: fetched.open(), start: fetched.length - (end - start), end: fetched.length }

@@ -5,12 +5,14 @@ import { join } from 'node:path';
 import { RunError, UsageError } from '../../base/errors.ts';
 import { reasonOf } from '../../base/system-error.ts';
 import { functionsIn } from '../../schedule/work.ts';
+import { readRange } from '../../storage/read-file.ts';
+import { storageOf } from '../../storage/schemes.ts';
 import { commandOf, ENGINES, type Engine } from './engines.ts';
 import { glueJar, packageFile } from './glue.ts';
 import { inBatches } from './in-batches.ts';
 import { type ClusterJob, reducersOf, SHIPPED, type TaskReport } from './job.ts';
 import type { ClusterOptions } from './options.ts';
-import { bytesOf, filesIn, makeFolder, scratchFolder, uriOf } from './staging.ts';
+import { filesIn, scratchFolder, uriOf } from './staging.ts';
 import { submit, type Watcher } from './submit.ts';
 import { decode, encode } from './wire.ts';
 
@@ -61,7 +63,8 @@ async function packAndSubmit(engine: Engine, request: JobRequest, options: Clust
   const { job, folder, places, memory } = request;
   const command = commandOf(engine);
   using scratch = scratchFolder();
-  const [jar, folderUri] = await Promise.all([glueJar(engine, command), uriOf(folder), makeFolder(folder)]);
+  const storage = await storageOf(folder);
+  const [jar, folderUri] = await Promise.all([glueJar(engine, command), uriOf(folder), storage.makeFolder(folder)]);
   const tasks = join(scratch.path, 'tasks');
   writeFileSync(tasks, places.map((place) => `${place.join(' ')}\n`).join(''));
   const node = options.shipNode ? `./${SHIPPED.node}` : (options.node ?? 'node');
@@ -82,7 +85,7 @@ export async function runJob(request: JobRequest, options: ClusterOptions, watch
   const engine = ENGINES[options.on as keyof typeof ENGINES];
   const verdict = await packAndSubmit(engine, request, options, watcher);
   const sizes = await filesIn(folder);
-  const read = (name: string) => bytesOf(`${folder}/${name}`, 0, sizes.get(name) ?? 0);
+  const read = (name: string) => readRange({ path: `${folder}/${name}` }, 0, sizes.get(name) ?? 0);
   const maps = places.map((_place, task) => `map-${task}`);
   const reduces = Array.from({ length: reducersOf(job) }, (_reducer, task) => `reduce-${task}`);
   const unfinished = [...maps, ...reduces].filter((task) => !sizes.has(`${task}.report`));

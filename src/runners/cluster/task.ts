@@ -6,7 +6,7 @@ import type { Phase, TaskContext } from '../../schedule/work.ts';
 import { type KeyRange, rangesFrom } from '../../shuffle/key-ranges.ts';
 import { PIECE_BYTES, piecesOf, SpillFile } from '../../shuffle/runs.ts';
 import { emptyTally, lineCounters } from '../../source/text/scan-task.ts';
-import type { Storage } from '../../storage/task-storage.ts';
+import type { OpenSync } from '../../storage/storage.ts';
 import { readAt, send, shuffled } from './channel.ts';
 import { type ClusterJob, type PhaseReport, reducersOf, type TaskOutcome } from './job.ts';
 import { sizeOf } from './plan-job.ts';
@@ -21,31 +21,13 @@ export function fail({ kind, message }: Failure, place = ''): never {
   process.exit(1);
 }
 
-function storageOf({ uris }: ClusterJob): Storage {
-  return {
-    ranges: (kernel, { input: { file } }) => ({
-      read(into, capacity, position) {
-        const length = Math.max(Math.min(capacity, file.size - position), 0);
-        return readAt(uris.get(file.path) as string, position, kernel.bytes.subarray(into, into + length)).length;
-      },
-      close() {},
-    }),
-    whole({ path, size }) {
-      let position = 0;
-      return {
-        async read() {
-          const bytes = readAt(
-            uris.get(path) as string,
-            position,
-            Buffer.alloc(Math.min(PIECE_BYTES, size - position)),
-          );
-          position += bytes.length;
-          return bytes.length > 0 ? bytes : undefined;
-        },
-        async close() {},
-      };
-    },
-  };
+/** Java reads for the task, since it has the cluster's credentials and the blocks on this node. */
+function throughChannel({ uris }: ClusterJob): OpenSync {
+  return ({ path, size }) => ({
+    readSync: (into, position) =>
+      readAt(uris.get(path) as string, position, into.subarray(0, Math.max(size - position, 0))).length,
+    close() {},
+  });
 }
 
 /** A task does not know how many lines come before its split. */
@@ -69,7 +51,7 @@ export class ClusterTask {
   constructor(job: ClusterJob, index: number) {
     this.job = job;
     this.index = index;
-    this.executor = new Executor(job.work, undefined, storageOf(job));
+    this.executor = new Executor(job.work, undefined, throughChannel(job));
     this.output = new TaskOutput(job.keepsParts);
   }
 

@@ -8,8 +8,8 @@ import type { Deliver } from '../../schedule/driver.ts';
 import { Executor, type PhaseRun } from '../../schedule/executor.ts';
 import type { Split, Tally, TaskContext, Work } from '../../schedule/work.ts';
 import { joinRuns, type SpillFile, type StageRuns } from '../../shuffle/runs.ts';
+import type { OpenPipe } from '../../source/text/byte-source.ts';
 import { displayName } from '../../storage/input-file.ts';
-import { BY_PATH, type OpenPipe } from '../../storage/task-storage.ts';
 import { Clock } from '../../time/clock.ts';
 
 interface Lane {
@@ -67,7 +67,7 @@ export class Lanes {
 
   private async addLane(): Promise<Lane> {
     const pipes: Lane['pipes'] = new Map();
-    const executor = new Executor(this.work, pipes, BY_PATH, this.clock);
+    const executor = new Executor(this.work, pipes, undefined, this.clock);
     const lane = { executor, pipes, run: await executor.begin({ kind: 'scan', stage: 0, tasks: this.splits }) };
     this.all.push(lane);
     return lane;

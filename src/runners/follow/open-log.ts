@@ -2,7 +2,7 @@
 
 import { type BigIntStats, closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { compressionOf } from '../../storage/compression.ts';
-import { identityOf } from '../../storage/folders.ts';
+import { identityOf } from '../../storage/identity.ts';
 import { Bookmark, HEAD_BYTES, WITNESS_BYTES } from './bookmark.ts';
 
 export const BLOCK_BYTES = 256 << 10;

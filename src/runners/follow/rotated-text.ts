@@ -57,11 +57,12 @@ export class RotatedText {
 
   private unpacked(): AsyncGenerator<Uint8Array> {
     const { path, stats } = this.file;
-    const blocks = storedBlocks(this.file, 0);
-    const source = { read: async () => blocks.next().value, close: async () => void blocks.return(undefined) };
+    const size = Number(stats.size);
+    const readSync = (into: Uint8Array, position: number) =>
+      this.file.bytesAt(position, Math.min(into.length, size - position)).copy(into);
     return openStream(
-      { path, kind: 'file', modified: Number(stats.mtimeMs), size: Number(stats.size), named: true },
-      { source, mostWindowBytes: this.mostWindowBytes },
+      { path, kind: 'file', modified: Number(stats.mtimeMs), size, named: true },
+      { open: () => ({ readSync, close() {} }), mostWindowBytes: this.mostWindowBytes },
     );
   }
 

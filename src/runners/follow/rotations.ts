@@ -6,7 +6,7 @@ import { type BigIntStats, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { reasonOf } from '../../base/system-error.ts';
 import { inRotationOrder, placeOf } from '../../source/listing/rotation-order.ts';
-import { identityOf } from '../../storage/folders.ts';
+import { identityOf } from '../../storage/identity.ts';
 import { Bookmark } from './bookmark.ts';
 import { attempt, OpenLog } from './open-log.ts';
 import { type Comparison, RotatedText } from './rotated-text.ts';
@@ -226,12 +226,11 @@ export class Rotations {
     const [folder, name] = [dirname(this.path), basename(this.path)];
     const stem = basename(name, extname(name));
     const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-    return inRotationOrder(entries.filter((entry) => entry.name !== name && entry.name.startsWith(stem))).flatMap(
-      (entry) => {
-        const path = join(folder, entry.name);
-        const stats = attempt(() => statSync(path, { bigint: true }));
-        return stats?.isFile() ? siblingOf(path, stats) : [];
-      },
-    );
+    const siblings = entries.filter((entry) => entry.name !== name && entry.name.startsWith(stem));
+    return inRotationOrder(siblings, (entry) => entry.isDirectory()).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      const stats = attempt(() => statSync(path, { bigint: true }));
+      return stats?.isFile() ? siblingOf(path, stats) : [];
+    });
   }
 }

@@ -1,9 +1,9 @@
 // `a.log` beside `a.log.gz` or `a.log.bak` is often the same log twice. Names say which files to compare, and their
 // contents decide.
 
-import { resolve } from 'node:path';
-import { type InputFile, isRemote, type Listing } from '../../storage/input-file.ts';
+import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { openStream } from '../../storage/open-stream.ts';
+import { storageOf } from '../../storage/schemes.ts';
 
 export interface Copy {
   readonly file: InputFile;
@@ -41,12 +41,13 @@ async function shorterOf(files: readonly [InputFile, InputFile], options: Compar
 }
 
 /** The sets of files whose names differ only by such endings, each with its plainest name first. */
-function namesakesAmong(files: readonly InputFile[]): InputFile[][] {
+async function namesakesAmong(files: readonly InputFile[]): Promise<InputFile[][]> {
   if (!files.some(({ path }) => COPY_ENDINGS.test(path))) return [];
-  const byStem = Map.groupBy(
-    files.filter(({ kind, size }) => kind === 'file' && size > 0),
-    ({ path }) => (isRemote(path) ? path : resolve(path)).replace(COPY_ENDINGS, ''),
-  );
+  const byStem = new Map<string, InputFile[]>();
+  for (const file of files.filter(({ kind, size }) => kind === 'file' && size > 0)) {
+    const path = await (await storageOf(file.path)).resolve(file.path);
+    byStem.getOrInsert(path.replace(COPY_ENDINGS, ''), []).push(file);
+  }
   return [...byStem.values().filter(({ length }) => length > 1)].map((namesakes) =>
     namesakes.sort((one, other) => endingOf(one).length - endingOf(other).length),
   );
@@ -62,7 +63,7 @@ export async function withoutCopies(
   options: Comparing,
 ): Promise<{ inputs: Listing[]; copies: Copy[] }> {
   const readAs = new Map<InputFile, InputFile>();
-  for (const namesakes of namesakesAmong(listings.map(({ file }) => file))) {
+  for (const namesakes of await namesakesAmong(listings.map(({ file }) => file))) {
     for (const [index, file] of namesakes.entries()) {
       for (const earlier of namesakes.slice(0, index)) {
         // A file that is named twice is read twice.

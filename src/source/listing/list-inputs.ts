@@ -1,19 +1,46 @@
 import { accessSync, constants, fstatSync } from 'node:fs';
 import { RunError } from '../../base/errors.ts';
-import { entriesOf, identityOf, lookUp, within } from '../../storage/folders.ts';
-import { isRemote, type Listing, unreadable } from '../../storage/input-file.ts';
-import { listFile } from '../../storage/listed-file.ts';
+import { identityOf } from '../../storage/identity.ts';
+import { type Listing, unreadable } from '../../storage/input-file.ts';
+import { splitUrl } from '../../storage/paths.ts';
+import { storageOf } from '../../storage/schemes.ts';
+import type { Status, Storage } from '../../storage/storage.ts';
 import { isPassedOver, PASSED_OVER } from './passed-over.ts';
+import { entriesOf, type Found, statusOf } from './walk.ts';
+
+interface Given {
+  readonly path: string;
+  readonly storage: Storage;
+  readonly status: Status | undefined;
+}
 
 const GLOB_CHARACTERS = /[*?[{]/;
 
-function listPipe(path: string): Listing {
+async function lookUpGiven(path: string): Promise<Given> {
+  const storage = await storageOf(path);
+  if (path === '-') {
+    const identity = identityOf(fstatSync(0, { bigint: true }), path);
+    return { path, storage, status: { kind: 'pipe', identity, size: 0, modified: 0 } };
+  }
+  try {
+    return { path, storage, status: await storage.stat(path) };
+  } catch (error) {
+    // Leaving it out is no remedy for a server that cannot be reached.
+    throw unreadable(path, error, '');
+  }
+}
+
+function listPipe(path: string, identity: string): Listing {
   try {
     if (path !== '-') accessSync(path, constants.R_OK);
   } catch (error) {
     throw unreadable(path, error);
   }
-  return { file: { path, kind: 'pipe', size: 0, modified: Date.now(), named: true } };
+  return { file: { path, kind: 'pipe', size: 0, modified: Date.now(), named: true }, identity };
+}
+
+function listingOf(path: string, { size, modified, version, identity }: Status, named: boolean): Listing {
+  return { file: { path, kind: 'file', size, modified, named, version }, identity };
 }
 
 /** Adds to a set, and tells whether that was new to it. */
@@ -29,61 +56,59 @@ export async function listInputs(
   mostFirstBytes = 0,
 ): Promise<Listing[]> {
   const isExcluded = exclude.length > 0 ? (await import('./globs.ts')).excluder(exclude) : () => false;
-  const given = inputs
-    .filter((path) => path === '-' || !isExcluded(path))
-    .map((path) => ({ path, stats: path === '-' || isRemote(path) ? undefined : lookUp(path) }));
-  const seen = new Set(given.flatMap(({ path, stats }) => (stats?.isFile() ? [identityOf(stats, path)] : [])));
-  for (const { path } of given.filter(({ path }) => isRemote(path)))
-    seen.add(await (await import('../../storage/hdfs/files.ts')).uriOf(path));
+  const given: Given[] = [];
+  for (const path of inputs) if (path === '-' || !isExcluded(path)) given.push(await lookUpGiven(path));
+  const seen = new Set(given.flatMap(({ status }) => (status?.kind === 'file' ? [status.identity] : [])));
   const files: Listing[] = [];
   // Two readers of one pipe would each get pieces of its lines.
   const pipes = new Set<string>();
-
   let heldBytes = 0;
 
-  function gatherFile(path: string, named = false): true {
-    const { file, firstBytes, identity } = listFile(path, named, heldBytes < mostFirstBytes);
-    heldBytes += firstBytes?.length ?? 0;
-    if (named || isAdded(seen, identity)) files.push({ file, firstBytes });
+  /** A storage with no `listFile` must have given the status. */
+  function gatherFile(storage: Storage, path: string, status: Status | undefined, named = false): true {
+    const listing =
+      storage.listFile?.(path, named, heldBytes < mostFirstBytes) ?? listingOf(path, status as Status, named);
+    heldBytes += listing.firstBytes?.length ?? 0;
+    if (named || isAdded(seen, listing.identity)) files.push(listing);
     return true;
   }
 
   /** Adds a file, or those in a folder. Tells whether there was any, be it left out or already listed. */
-  function gather(path: string): boolean {
-    const stats = lookUp(path);
-    if (!stats) throw unreadable(path, 'it is a broken link, or it is gone');
-    if (stats.isFile()) return gatherFile(path);
+  async function gather(storage: Storage, found: Found): Promise<boolean> {
+    const { path } = found;
+    const status = await statusOf(storage, found);
+    if (!status) throw unreadable(path, 'it is a broken link, or it is gone');
+    if (status.kind === 'file') return gatherFile(storage, path, status);
     // A socket or a named pipe that lies among logs would hold the run for ever.
-    if (!stats.isDirectory()) return false;
-    if (!isAdded(seen, identityOf(stats, path))) return true;
-    return entriesOf(path)
-      .filter(({ name }) => !isPassedOver(name))
-      .map((entry) => {
-        const inner = within(path, entry.name);
-        return isExcluded(inner) || (entry.isFile() ? gatherFile(inner) : gather(inner));
-      })
-      .includes(true);
+    if (status.kind === 'pipe') return false;
+    if (!isAdded(seen, status.identity)) return true;
+    const entries = (await entriesOf(storage, path)).filter(({ name }) => !isPassedOver(name));
+    const wanted = entries.filter((entry) => !isExcluded(entry.path));
+    return (await gatherAll(storage, wanted)) || wanted.length < entries.length;
   }
 
-  for (const { path, stats } of given) {
-    if (path === '-') {
-      if (isAdded(pipes, identityOf(fstatSync(0, { bigint: true }), path))) files.push(listPipe(path));
-    } else if (isRemote(path)) {
-      for (const file of await (await import('../../storage/hdfs/list-files.ts')).listRemoteFiles(path, isExcluded)) {
-        const identity = await (await import('../../storage/hdfs/files.ts')).uriOf(file.path);
-        if (isAdded(seen, identity) || file.named) files.push({ file });
-      }
-    } else if (stats?.isDirectory()) {
-      if (!gather(path)) throw new RunError(`${path} has no files to read. ${PASSED_OVER}`);
-    } else if (stats?.isFile()) {
-      gatherFile(path, true);
-    } else if (stats) {
-      if (isAdded(pipes, identityOf(stats, path))) files.push(listPipe(path));
-    } else if (GLOB_CHARACTERS.test(path)) {
-      const matches = (await import('./globs.ts')).expandGlob(path, isExcluded);
-      if (!matches.map(gather).includes(true)) {
+  async function gatherAll(storage: Storage, all: readonly Found[]): Promise<boolean> {
+    let hasAny = false;
+    for (const found of all) {
+      // Thousands of plain files take neither a `stat` nor an `await` each.
+      const isPlain = found.kind === 'file' && storage.listFile;
+      if (isPlain ? gatherFile(storage, found.path, undefined) : await gather(storage, found)) hasAny = true;
+    }
+    return hasAny;
+  }
+
+  for (const { path, storage, status } of given) {
+    if (status?.kind === 'folder') {
+      if (!(await gather(storage, { path, kind: 'folder', status })))
+        throw new RunError(`${path} has no files to read. ${PASSED_OVER}`);
+    } else if (status?.kind === 'file') {
+      gatherFile(storage, path, status, true);
+    } else if (status) {
+      if (isAdded(pipes, status.identity)) files.push(listPipe(path, status.identity));
+    } else if (GLOB_CHARACTERS.test(splitUrl(path)[1])) {
+      const matches = await (await import('./globs.ts')).expandGlob(storage, path, isExcluded);
+      if (!(await gatherAll(storage, matches)))
         throw new RunError(`no file matches ${path}${exclude.length > 0 ? ', once --exclude is applied' : ''}`);
-      }
     } else {
       throw new RunError(`cannot read ${path}: no such file or folder`);
     }

@@ -34,12 +34,15 @@ function compareText(left: string, right: string): number {
 }
 
 /** A folder's entries in name order, except that the rotations of one log come oldest first. */
-export function inRotationOrder<Entry extends { name: string; isDirectory(): boolean }>(entries: Entry[]): Entry[] {
+export function inRotationOrder<Entry extends { name: string }>(
+  entries: Entry[],
+  isFolder: (entry: Entry) => boolean,
+): Entry[] {
   const cutUp = new Set(entries.flatMap(({ name }) => PIECE.exec(name)?.[1] ?? []));
   const placeAmongOthers = (entry: Entry): Place => {
     const place = placeOf(entry.name);
     const isPiece = place.date === '' && cutUp.has(place.stem);
-    return entry.isDirectory() || isPiece ? { stem: entry.name, age: -1, date: '' } : place;
+    return isFolder(entry) || isPiece ? { stem: entry.name, age: -1, date: '' } : place;
   };
   return entries
     .map((entry) => ({ entry, ...placeAmongOthers(entry) }))

@@ -1,9 +1,9 @@
 // The first bytes of an input, for detection. A pipe cannot be read twice, so its head is kept for the run.
 
 import { compressionOf } from '../../storage/compression.ts';
-import { type InputFile, type Listing, unreadable } from '../../storage/input-file.ts';
-import { readListedFile } from '../../storage/listed-file.ts';
+import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { openStream, type StreamOptions } from '../../storage/open-stream.ts';
+import { readPiece } from '../../storage/read-file.ts';
 import { type Head, HeadBytes } from './head-bytes.ts';
 
 /** A slow pipe is not waited for once it has given a line and then been silent for this long. */
@@ -11,13 +11,6 @@ const PATIENCE_MS = 1000;
 const LATER_READ_BYTES = 1 << 20;
 /** Hardly any log packs better than this, so a small file does not fill a large window. */
 const BEST_RATIO = 1000;
-
-async function readPiece(file: InputFile, start: number, end: number): Promise<Buffer> {
-  if (file.local) return readListedFile(file, start, end);
-  const { readRange } = await import('../../storage/hdfs/files.ts');
-  const { buffer } = await import('node:stream/consumers');
-  return buffer(readRange(file.path, start, end)).catch((error) => Promise.reject(unreadable(file.path, error)));
-}
 
 /** From `offset` on, in a file that is not packed; undefined for one that is. */
 export async function readPlainHead(file: InputFile, wanted: number, offset = 0): Promise<Head | undefined> {

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { RunError } from '../../base/errors.ts';
+import { InputError } from '../input-file.ts';
 
 interface Location {
   /** The scheme and the authority, with the default file system filled in. */
@@ -56,7 +56,7 @@ export async function locate(url: string): Promise<Location> {
   const usual = /^hdfs:\/\/([^/]+)/.exec(site.get('fs.defaultFS') ?? '')?.[1];
   const authority = given || (scheme === 'hdfs' ? usual : usual && hostOf(usual));
   if (!authority) {
-    throw new RunError(
+    throw new InputError(
       `${url} names no name node, and fs.defaultFS is not HDFS. Set HADOOP_CONF_DIR, or write ${scheme}://HOST${path}.`,
     );
   }
@@ -65,8 +65,4 @@ export async function locate(url: string): Promise<Location> {
     path: posix.join('/', path ?? '').replace(/(?<=.)\/$/, ''),
     nameNodes: nameNodesOf(scheme, authority, site),
   };
-}
-
-export function escapePath(path: string): string {
-  return path.split('/').map(encodeURIComponent).join('/');
 }

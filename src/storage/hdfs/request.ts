@@ -4,7 +4,8 @@ import { userInfo } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
 import { RunError } from '../../base/errors.ts';
 import { reasonOf } from '../../base/system-error.ts';
-import { escapePath, locate } from './location.ts';
+import { escapePath } from '../paths.ts';
+import { locate } from './location.ts';
 
 export const ROUNDS = 5;
 const FIRST_PAUSE_MS = 100;

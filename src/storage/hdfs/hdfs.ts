@@ -1,14 +1,16 @@
-// Files and folders on HDFS, by their URLs.
+// Files and folders on HDFS, through WebHDFS.
 
 import { once } from 'node:events';
 import { basename, dirname } from 'node:path/posix';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { reasonOf } from '../../base/system-error.ts';
-import { escapePath, locate } from './location.ts';
+import { within } from '../paths.ts';
+import type { Entry, Status, Storage } from '../storage.ts';
+import { locate } from './location.ts';
 import { backOff, checked, HdfsError, ROUNDS, request } from './request.ts';
 
-export interface Status {
+interface FileStatus {
   readonly pathSuffix: string;
   readonly type: 'FILE' | 'DIRECTORY' | 'SYMLINK';
   readonly length: number;
@@ -26,28 +28,32 @@ const json = (response: Response) => response.json();
 const succeeded = async (response: Response): Promise<boolean> => (await response.json()).boolean === true;
 const nothing = async (response: Response) => void (await response.arrayBuffer());
 
-/** The URL as Java wants it. */
-export async function uriOf(url: string): Promise<string> {
+async function resolve(url: string): Promise<string> {
   const { root, path } = await locate(url);
-  return root + escapePath(path);
+  return root + path;
 }
 
-export async function homeBeside(url: string): Promise<string> {
+function statusOf({ type, length, modificationTime, fileId }: FileStatus, identity: string): Status {
+  const kind = type === 'FILE' ? 'file' : 'folder';
+  return { kind, identity, size: length, modified: modificationTime, version: fileId?.toString() };
+}
+
+async function homeBeside(url: string): Promise<string> {
   const { root } = await locate(url);
   return root + (await request('GET', `${root}/`, { op: 'GETHOMEDIRECTORY' }, json)).Path;
 }
 
-export async function statusOf(url: string): Promise<Status | undefined> {
+async function stat(url: string): Promise<Status | undefined> {
   try {
-    return (await request('GET', url, { op: 'GETFILESTATUS' }, json)).FileStatus;
+    return statusOf((await request('GET', url, { op: 'GETFILESTATUS' }, json)).FileStatus, await resolve(url));
   } catch (error) {
     if (error instanceof HdfsError && error.exception === 'FileNotFoundException') return undefined;
     throw error;
   }
 }
 
-export async function listFolder(url: string): Promise<Status[]> {
-  const entries: Status[] = [];
+async function list(url: string): Promise<Entry[]> {
+  const entries: FileStatus[] = [];
   for (let remaining = 1; remaining > 0; ) {
     // The documented `startAfter` is ignored by some servers. Hadoop's own client writes it in lower case.
     const startafter = entries.at(-1)?.pathSuffix;
@@ -56,11 +62,16 @@ export async function listFolder(url: string): Promise<Status[]> {
     remaining = page.DirectoryListing.remainingEntries;
     if (remaining > 0 && entries.at(-1)?.pathSuffix === startafter) throw new HdfsError('its listing does not advance');
   }
-  return entries;
+  const folder = await resolve(url);
+  return entries.map((entry) => {
+    const { pathSuffix: name, type } = entry;
+    const status = statusOf(entry, within(folder, name));
+    return { name, path: within(url, name), kind: type === 'FILE' ? 'file' : 'folder', status };
+  });
 }
 
-/** Gives exactly the bytes from `start` to `end`. A connection that breaks is taken up where it broke. */
-export async function* readRange(url: string, start: number, end: number): AsyncGenerator<Uint8Array> {
+/** A connection that breaks is taken up where it broke. */
+async function* read({ path: url }: { path: string }, start: number, end: number): AsyncGenerator<Uint8Array> {
   let reason = 'it is shorter than it was';
   for (let position = start, stalls = 0; position < end; stalls++) {
     if (stalls === ROUNDS) throw new HdfsError(reason);
@@ -91,16 +102,15 @@ async function upload(address: string, content: AsyncIterable<Uint8Array>): Prom
   return new Response((await text(answer)) || null, { status: answer.statusCode });
 }
 
-/** `content` is called once for each try. */
-export async function createFile(url: string, content: () => AsyncIterable<Uint8Array>): Promise<void> {
+async function write(url: string, content: () => AsyncIterable<Uint8Array>): Promise<void> {
   await request('PUT', url, { op: 'CREATE', overwrite: 'true' }, async (redirect) => {
     await nothing(redirect);
     await checked(await upload(redirect.headers.get('location') as string, content()));
   });
 }
 
-export async function makeFolder(url: string, permission?: string): Promise<void> {
-  const isMade = await request('PUT', url, { op: 'MKDIRS', ...(permission && { permission }) }, succeeded);
+async function makeFolder(url: string, isPrivate = false): Promise<void> {
+  const isMade = await request('PUT', url, { op: 'MKDIRS', ...(isPrivate && { permission: '700' }) }, succeeded);
   if (!isMade) throw new HdfsError(`HDFS refused to make ${url}`);
 }
 
@@ -109,11 +119,11 @@ export async function makeFolder(url: string, permission?: string): Promise<void
  * `renameoptions` that would forbid it. So a source that keeps its name is moved into the parent of `to`, which fails
  * in one step if anything has that name there. A source may take a new name only in a folder that no one else writes to.
  */
-export async function rename(from: string, to: string): Promise<void> {
+async function rename(from: string, to: string): Promise<void> {
   const { path } = await locate(to);
   const destination = basename(from) === basename(path) ? dirname(path) : path;
   if (await request('PUT', from, { op: 'RENAME', destination }, succeeded)) return;
-  const [source, target] = await Promise.all([statusOf(from), statusOf(to)]);
+  const [source, target] = await Promise.all([stat(from), stat(to)]);
   // An earlier try did it, and its answer was lost.
   if (!source && target) return;
   throw new HdfsError(
@@ -121,8 +131,8 @@ export async function rename(from: string, to: string): Promise<void> {
   );
 }
 
-/** Moves the blocks of files in the same folder to the end of the first, and tells whether HDFS took them all. */
-async function moveBlocks([first, ...others]: readonly string[]): Promise<boolean> {
+/** HDFS will not move blocks everywhere: not in an encryption zone, for one. */
+async function concat([first, ...others]: readonly string[]): Promise<boolean> {
   const paths = await Promise.all(others.map(async (url) => (await locate(url)).path));
   // Commas separate the sources, and have no escape.
   if (paths.some((path) => path.includes(','))) return false;
@@ -138,15 +148,8 @@ async function moveBlocks([first, ...others]: readonly string[]): Promise<boolea
   }
 }
 
-/** Makes one file of several. Bytes are copied only where HDFS will not move blocks, as in an encryption zone. */
-export async function joinFiles(pieces: readonly string[], destination: string): Promise<void> {
-  if (await moveBlocks(pieces)) return rename(pieces[0] as string, destination);
-  await createFile(destination, async function* () {
-    // A piece that is gone has been moved to the end of the first.
-    for (const piece of pieces) yield* readRange(piece, 0, (await statusOf(piece))?.length ?? 0);
-  });
-}
-
-export async function remove(url: string): Promise<void> {
+async function remove(url: string): Promise<void> {
   await request('DELETE', url, { op: 'DELETE', recursive: 'true' }, nothing);
 }
+
+export const hdfs: Storage = { resolve, stat, list, read, write, makeFolder, rename, remove, concat, homeBeside };
