@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
+import { Declarations } from './kernel-declarations.ts';
 import { lowerConditions } from './lower-conditions.ts';
 
 const OUTPUT = 'src/kernel/generated';
@@ -18,11 +19,12 @@ export async function compile(
   flags: readonly string[] = [],
   entry = 'index',
 ): Promise<{ text: string; declarations: string }> {
+  const declarations = new Declarations(`src/kernel/assembly/${entry}`);
   const files = new Map<string, string>();
   const { error } = await asc.main(
     [
       `src/kernel/assembly/${entry}.ts`,
-      ...['--outFile', 'kernel.wasm', '--textFile', 'kernel.wast', '--bindings', 'esm'],
+      ...['--outFile', 'kernel.wasm', '--textFile', 'kernel.wast'],
       ...flags,
       // AS112 is about vectors that are passed to the host, and none is.
       ...['--disableWarning', '112'],
@@ -30,6 +32,7 @@ export async function compile(
     ],
     {
       stderr: process.stderr,
+      transforms: [declarations as never],
       readFile(name, folder) {
         const path = resolve(folder, name);
         return existsSync(path) ? edit(readFileSync(path, 'utf8')) : null;
@@ -38,7 +41,7 @@ export async function compile(
     },
   );
   if (error) throw error;
-  return { text: files.get('kernel.wast') ?? '', declarations: files.get('kernel.d.ts') ?? '' };
+  return { text: files.get('kernel.wast') ?? '', declarations: declarations.text };
 }
 
 export function moduleOf(text: string): binaryen.Module {
@@ -74,12 +77,7 @@ async function buildModule(entry: string, binaryFile: string, declarationsFile: 
   const { text, declarations } = await compile(withInlining, [], entry);
   mkdirSync(OUTPUT, { recursive: true });
   writeFileSync(`${OUTPUT}/${binaryFile}`, optimize(lowerConditions(text)));
-  // The host sees the kernel's objects as their addresses.
-  const exported = declarations.match(/^export declare .*\n/gm) ?? [];
-  writeFileSync(
-    `${OUTPUT}/${declarationsFile}`,
-    exported.join('').replaceAll(/__(Internref|Record)\d+(<.*?>)?/g, 'number'),
-  );
+  writeFileSync(`${OUTPUT}/${declarationsFile}`, declarations);
 }
 
 export async function buildKernel(): Promise<void> {

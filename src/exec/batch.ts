@@ -2,7 +2,7 @@
 
 import { RunError } from '../base/errors.ts';
 import { IS_TRUE } from '../kernel/assembly/codes.ts';
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import { type ColumnHandle, type Kernel, NONE, type SelectionHandle } from '../kernel/kernel.ts';
 import type { ValueType } from '../plan/values.ts';
 
 /** A compiled expression. Equal expressions are one node, so a batch computes each only once. */
@@ -11,12 +11,12 @@ export interface Node {
   readonly type: ValueType;
   /** Whether it is a column of the source itself, which only a whole batch has. */
   readonly isSource?: boolean;
-  compute(batch: Batch): Address;
+  compute(batch: Batch): ColumnHandle;
 }
 
 /** Where a whole batch's rows come from. */
 export interface Source {
-  column(index: number): Address;
+  column(index: number): ColumnHandle;
   /** A row's line, counted from the start of the task, where it has one. */
   lineOf?(row: number): number;
   /** Whether it has yet to be told of a record whose time cannot be read. */
@@ -41,10 +41,10 @@ export class Batch {
   readonly source: Source;
   private readonly parent: Batch | undefined;
   /** Which of the parent's rows these are. */
-  private readonly selection: Address;
-  private readonly columns = new Map<Node, Address>();
+  private readonly selection: SelectionHandle;
+  private readonly columns = new Map<Node, ColumnHandle>();
 
-  constructor(kernel: Kernel, rows: number, source: Source, parent?: Batch, selection: Address = 0) {
+  constructor(kernel: Kernel, rows: number, source: Source, parent?: Batch, selection: SelectionHandle = NONE) {
     this.kernel = kernel;
     this.rows = rows;
     this.source = source;
@@ -52,7 +52,7 @@ export class Batch {
     this.selection = selection;
   }
 
-  column(node: Node): Address {
+  column(node: Node): ColumnHandle {
     let cells = this.columns.get(node);
     if (cells === undefined) {
       const { parent } = this;
@@ -66,13 +66,13 @@ export class Batch {
   }
 
   /** The rows whose cells pass a test, and where they lie in this batch. */
-  select(cells: Address, test: number): { batch: Batch; selection: Address } {
-    const selection = this.kernel.call.scratch(this.rows * 4);
+  select(cells: ColumnHandle, test: number): { batch: Batch; selection: SelectionHandle } {
+    const selection = this.kernel.call.newSelection(this.rows);
     const rows = this.kernel.call.selectRows(cells, this.rows, test, selection);
     return { batch: this.part(selection, rows), selection };
   }
 
-  part(selection: Address, rows: number): Batch {
+  part(selection: SelectionHandle, rows: number): Batch {
     return rows === this.rows ? this : new Batch(this.kernel, rows, this.source, this, selection);
   }
 

@@ -1,6 +1,6 @@
 import * as codes from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
-import type { Address, ColumnEntry, Kernel } from '../kernel/kernel.ts';
+import { type ColumnEntry, type ColumnHandle, type Kernel, NONE, type RecordListHandle } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
 import { isText } from '../plan/values.ts';
 import type { Run, SpillFile } from '../shuffle/runs.ts';
@@ -41,10 +41,10 @@ export class GroupSink implements Sink {
     const occurrences = kernel.listColumns([{ type: codes.INTEGER, flags: codes.COUNT }]);
     this.table = memory.createTable(
       grouping.layout(kernel),
-      grouping.sets.length && kernel.call.createLayout(occurrences, 1),
+      grouping.sets.length > 0 ? kernel.call.createLayout(occurrences, 1) : undefined,
     );
     // With no key there is one group, even if no row ever comes.
-    if (grouping.keys.length === 0) kernel.call.findRecords(this.table.store, 0, 0, 1, false, 0);
+    if (grouping.keys.length === 0) kernel.call.findRecords(this.table.store, NONE, 0, 1, false, NONE);
   }
 
   inputs(): readonly Expression[] {
@@ -104,23 +104,23 @@ export class GroupSink implements Sink {
   /** An exact sum takes its integers by one cell, and its floats by the next. */
   private valuesOf(batch: Batch, inputs: readonly Node[]): ColumnEntry[] {
     const { call } = batch.kernel;
-    let floats = 0;
+    let floats: ColumnHandle = NONE;
     return this.grouping.cells.map(({ role, argument, type }, index) => {
       const [value, text] = [inputs[index * 2] as Node, inputs[index * 2 + 1] as Node];
       if (role === codes.SUM_BODY) return { cells: floats, type: codes.FLOAT };
       if (role !== codes.SUM_HEAD) return { cells: batch.column(value), type: TYPE_CODES[type] };
       if (argument.type === 'float') {
         floats = batch.column(value);
-        return { cells: 0, type: codes.INTEGER };
+        return { type: codes.INTEGER };
       }
-      const plain = text === value ? 0 : call.asShortIntegers(batch.column(text), batch.rows);
+      const plain = text === value ? NONE : call.asShortIntegers(batch.column(text), batch.rows);
       const integers = plain || call.integersAmong(batch.column(value), batch.rows);
-      floats = plain ? 0 : call.floatsAmong(batch.column(value), integers, batch.rows);
+      floats = plain ? NONE : call.floatsAmong(batch.column(value), integers, batch.rows);
       return { cells: integers, type: codes.INTEGER };
     });
   }
 
-  private addDistinct(batch: Batch, records: Address, set: number, value: Node): void {
+  private addDistinct(batch: Batch, records: RecordListHandle, set: number, value: Node): void {
     const { kernel } = batch;
     const { call } = kernel;
     const { distinct } = this.table;

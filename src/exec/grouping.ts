@@ -3,7 +3,7 @@
 
 import * as codes from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import type { ColumnHandle, Kernel, LayoutHandle } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Aggregate, Aggregation } from '../plan/relation.ts';
 import type { ValueType } from '../plan/values.ts';
@@ -19,15 +19,15 @@ interface GroupCell {
 interface Merged {
   readonly kernel: Kernel;
   readonly rows: number;
-  cell(index: number): Address;
-  holistic(index: number): Address;
+  cell(index: number): ColumnHandle;
+  holistic(index: number): ColumnHandle;
 }
 
 export interface Result {
   readonly type: ValueType;
   /** Set where one cell holds it. */
   readonly cell?: number;
-  column(merged: Merged): Address;
+  column(merged: Merged): ColumnHandle;
 }
 
 const ROLES = { count: codes.COUNT, sum: codes.SUM, min: codes.MIN, max: codes.MAX };
@@ -48,7 +48,7 @@ export class Grouping {
     this.results = aggregates.map((aggregate) => this.resultOf(aggregate));
   }
 
-  layout(kernel: Kernel): Address {
+  layout(kernel: Kernel): LayoutHandle {
     const cells = this.cells.map(({ type, role }) => ({ type: TYPE_CODES[type], flags: role }));
     return kernel.call.createLayout(kernel.listColumns(cells), cells.length);
   }

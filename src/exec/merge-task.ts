@@ -1,8 +1,8 @@
 // Merges one range of keys from the runs of an aggregate or a sort, and feeds the rows to its stage's pipelines.
 
 import * as codes from '../kernel/assembly/codes.ts';
-import { TYPE_CODES } from '../kernel/cells.ts';
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import { columnFrom, TYPE_CODES } from '../kernel/cells.ts';
+import type { ColumnHandle, Kernel } from '../kernel/kernel.ts';
 import type { Aggregation, Sort } from '../plan/relation.ts';
 import type { TaskContext } from '../schedule/work.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
@@ -16,7 +16,7 @@ import { sortedRowOf, sortLayout } from './sort-sink.ts';
 interface Merger extends MergeSetup {
   readonly offset: number;
   readonly limit: number;
-  columns(merge: Merge, rows: number): Address[];
+  columns(merge: Merge, rows: number): ColumnHandle[];
 }
 
 export function mergerFor(kernel: Kernel, stage: Aggregation | Sort): Merger {
@@ -33,7 +33,7 @@ export function mergerFor(kernel: Kernel, stage: Aggregation | Sort): Merger {
         const columns = new Map(cells.map((expression, index) => [expression, merge.column(index)]));
         for (const { expression, type, flags } of keys.slice(0, decoded))
           columns.set(expression, call.decodeKeys(type, flags, merge.keys(), rows));
-        return expressions.map((expression) => columns.get(expression) as Address);
+        return expressions.map((expression) => columns.get(expression) as ColumnHandle);
       },
     };
   }
@@ -72,7 +72,10 @@ export async function mergeRange(
     passed += merged;
     if (rows <= 0) continue;
     const columns = merger.columns(merge, merged);
-    consumer.push(new Batch(kernel, rows, { column: (index) => (columns[index] as Address) + first * 8 }), task);
+    consumer.push(
+      new Batch(kernel, rows, { column: (index) => columnFrom(columns[index] as ColumnHandle, first) }),
+      task,
+    );
     consumer.flush(task, false);
   }
   if (consumer.isFull()) task.suffice();

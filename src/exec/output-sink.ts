@@ -2,7 +2,7 @@
 
 import * as codes from '../kernel/assembly/codes.ts';
 import { cellReader, TYPE_CODES } from '../kernel/cells.ts';
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import { type Address, type ColumnHandle, type Kernel, NONE, type OutputHandle } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Output } from '../plan/plan.ts';
 import type { Encoding, TaskContext } from '../schedule/work.ts';
@@ -15,7 +15,7 @@ const BLOCK_BYTES = 512 << 10;
 /** Hands rows over as packed columns, a batch at a time. */
 export class ColumnSink implements Sink {
   private readonly index: number;
-  private readonly output: Address;
+  private readonly output: OutputHandle;
   madeBytes = 0;
 
   constructor(kernel: Kernel, index: number) {
@@ -45,7 +45,7 @@ export class ColumnSink implements Sink {
 
 /** Writes columns with a label before each and one after the last. */
 class RowWriter {
-  readonly output: Address;
+  readonly output: OutputHandle;
   private readonly encoding: number;
   private readonly labels: readonly (readonly [Address, Address])[];
 
@@ -55,7 +55,7 @@ class RowWriter {
     this.labels = labels.map((label) => kernel.keep(label));
   }
 
-  write(batch: Batch, nodes: readonly Node[], parts: Address): void {
+  write(batch: Batch, nodes: readonly Node[], parts: ColumnHandle): void {
     const columns = this.labels.map((label, index) => {
       const node = nodes[index];
       return node ? { cells: batch.column(node), type: TYPE_CODES[node.type], label } : { type: codes.TEXT, label };
@@ -121,7 +121,7 @@ export class ByteSink implements Sink {
       ? this.chosenParts(batch, partition)
       : this.parts > 1
         ? this.hashedParts(batch, columns)
-        : 0;
+        : NONE;
     this.writer.write(batch, columns, parts);
     this.rows += batch.rows;
   }
@@ -152,7 +152,7 @@ export class ByteSink implements Sink {
     return [];
   }
 
-  private chosenParts(batch: Batch, partition: Node): Address {
+  private chosenParts(batch: Batch, partition: Node): ColumnHandle {
     const parts = batch.column(partition);
     const describe = (row: number) => {
       const part = cellReader(this.kernel, 'integer', parts, batch.rows)(row) ?? 'NULL';
@@ -162,7 +162,7 @@ export class ByteSink implements Sink {
     return parts;
   }
 
-  private hashedParts(batch: Batch, columns: readonly Node[]): Address {
+  private hashedParts(batch: Batch, columns: readonly Node[]): ColumnHandle {
     const { call } = this.kernel;
     call.clearOutput(this.keyWriter.output);
     // Any column will do for the parts of the keys: it only makes the writer note where each row ends.

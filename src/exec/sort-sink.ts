@@ -1,6 +1,6 @@
 import * as codes from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
-import type { Address, ColumnEntry, Kernel } from '../kernel/kernel.ts';
+import type { ColumnEntry, Kernel, LayoutHandle } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Sort } from '../plan/relation.ts';
 import type { TaskContext } from '../schedule/work.ts';
@@ -33,7 +33,7 @@ export function sortedRowOf(stage: Sort): SortedRow {
   };
 }
 
-export function sortLayout(kernel: Kernel, cells: readonly Expression[]): Address {
+export function sortLayout(kernel: Kernel, cells: readonly Expression[]): LayoutHandle {
   const columns = cells.map(({ type }) => ({ type: TYPE_CODES[type] }));
   return kernel.call.createLayout(kernel.listColumns(columns), columns.length);
 }
@@ -50,7 +50,7 @@ export class SortSink implements Sink {
   constructor(kernel: Kernel, stage: Sort, memory: ThreadMemory) {
     this.row = sortedRowOf(stage);
     this.memory = memory;
-    this.table = memory.createTable(sortLayout(kernel, this.row.cells), 0);
+    this.table = memory.createTable(sortLayout(kernel, this.row.cells));
     this.needed = stage.offset + (stage.limit ?? Number.POSITIVE_INFINITY);
   }
 

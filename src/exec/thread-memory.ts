@@ -1,6 +1,6 @@
 // Keeps the tables of one thread within its share of the memory, by turning the largest into a run on disk.
 
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import { type Kernel, type LayoutHandle, NONE, type StoreHandle } from '../kernel/kernel.ts';
 import { type Run, SpillFile, writeRun } from '../shuffle/runs.ts';
 
 /** A record also takes a place in a list, and slots in a hash table or two entries in a sort. */
@@ -8,12 +8,12 @@ const RECORD_OVERHEAD = 36;
 
 /** A sink's records, and the runs that they have become. */
 export class SpillableTable {
-  store: Address;
-  /** The store of the groups' distinct values, or 0. */
-  readonly distinct: Address;
+  store: StoreHandle;
+  /** The store of the groups' distinct values, or NONE. */
+  readonly distinct: StoreHandle;
   readonly runs: Run[] = [];
 
-  constructor(store: Address, distinct: Address) {
+  constructor(store: StoreHandle, distinct: StoreHandle) {
     this.store = store;
     this.distinct = distinct;
   }
@@ -37,9 +37,12 @@ export class ThreadMemory {
     this.earlyRunBytes = runsAreCheap ? limit / 2 : 0;
   }
 
-  createTable(layout: Address, distinctLayout: Address): SpillableTable {
+  createTable(layout: LayoutHandle, distinctLayout?: LayoutHandle): SpillableTable {
     const { call } = this.kernel;
-    const table = new SpillableTable(call.createStore(layout), distinctLayout && call.createStore(distinctLayout));
+    const table = new SpillableTable(
+      call.createStore(layout),
+      distinctLayout ? call.createStore(distinctLayout) : NONE,
+    );
     this.open.add(table);
     return table;
   }
@@ -113,11 +116,11 @@ export class ThreadMemory {
     return this.sumOver(table, call.recordBytes) + this.sumOver(table, call.recordCount) * RECORD_OVERHEAD;
   }
 
-  private sumOver({ store, distinct }: SpillableTable, measure: (store: Address) => number): number {
+  private sumOver({ store, distinct }: SpillableTable, measure: (store: StoreHandle) => number): number {
     return measure(store) + (distinct && measure(distinct));
   }
 }
 
-function storesOf({ store, distinct }: SpillableTable): Address[] {
+function storesOf({ store, distinct }: SpillableTable): StoreHandle[] {
   return distinct ? [store, distinct] : [store];
 }

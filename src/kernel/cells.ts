@@ -3,7 +3,7 @@
 import { RunError } from '../base/errors.ts';
 import { isText, type Value, type ValueType } from '../plan/values.ts';
 import * as codes from './assembly/codes.ts';
-import type { Address, Kernel } from './kernel.ts';
+import type { Address, ColumnHandle, Kernel } from './kernel.ts';
 
 export const TYPE_CODES: Readonly<Record<ValueType, number>> = {
   integer: codes.INTEGER,
@@ -22,7 +22,12 @@ const WORD = 2 ** 32;
 const INTEGER_LIMIT = 2 ** 63;
 
 /** Reads the cells of a column, which must last as long as the reader is used. */
-export function cellReader(kernel: Kernel, type: ValueType, column: Address, rows: number): (row: number) => Value {
+export function cellReader(
+  kernel: Kernel,
+  type: ValueType,
+  column: ColumnHandle,
+  rows: number,
+): (row: number) => Value {
   if (type === 'number') {
     const integers = kernel.call.integersAmong(column, rows);
     const integer = cellReader(kernel, 'integer', integers, rows);
@@ -45,7 +50,12 @@ export function cellReader(kernel: Kernel, type: ValueType, column: Address, row
   };
 }
 
-export function readColumn(kernel: Kernel, type: ValueType, column: Address, rows: number): Value[] {
+/** The part of a column that starts at a row. */
+export function columnFrom(column: ColumnHandle, row: number): ColumnHandle {
+  return (column + row * 8) as ColumnHandle;
+}
+
+export function readColumn(kernel: Kernel, type: ValueType, column: ColumnHandle, rows: number): Value[] {
   const read = cellReader(kernel, type, column, rows);
   const values: Value[] = new Array(rows);
   for (let row = 0; row < rows; row++) values[row] = read(row);
@@ -53,7 +63,7 @@ export function readColumn(kernel: Kernel, type: ValueType, column: Address, row
 }
 
 /** A column in scratch space. */
-export function writeColumn(kernel: Kernel, type: ValueType, values: readonly Value[]): Address {
+export function writeColumn(kernel: Kernel, type: ValueType, values: readonly Value[]): ColumnHandle {
   if (type === 'number') {
     const isExact = (value: Value) => typeof value === 'bigint';
     const part = (as: ValueType, exact: boolean) => {

@@ -6,14 +6,20 @@ import type { Zone } from '../time/zone.ts';
 import { namedOffset } from '../time/zone-names.ts';
 import { AMBIGUOUS_OFFSET, NO_OFFSET, UNKNOWN_OFFSET } from './assembly/codes.ts';
 import type * as Exports from './generated/exports.js';
+import type { ColumnHandle, ColumnListHandle, Handle, MergeHandle } from './generated/exports.js';
 import kernelBytes from './generated/kernel.wasm';
 
-/** An address in the kernel's memory. */
+export type * from './generated/exports.js';
+
+/** A place among plain bytes in the kernel's memory. Anything with a structure has a handle type of its own. */
 export type Address = number;
+
+/** The null pointer, where the kernel takes or gives one for a handle of any kind. */
+export const NONE = 0 as Handle<never>;
 
 /** An entry in a list of columns, as the kernel reads it. */
 export interface ColumnEntry {
-  readonly cells?: Address;
+  readonly cells?: ColumnHandle;
   readonly type: number;
   readonly flags?: number;
   readonly label?: readonly [start: Address, end: Address];
@@ -48,7 +54,7 @@ export class Kernel {
   readonly call: typeof Exports;
   readonly clock: Clock;
   /** For each merge that is open, a reader for each of its runs. */
-  readonly runReaders = new Map<Address, readonly RunReader[]>();
+  readonly runReaders = new Map<MergeHandle, readonly RunReader[]>();
   /** Counts the batches, for those who may only drop memory between two. */
   batchNumber = 0;
   private zoneInUse: Zone;
@@ -80,7 +86,7 @@ export class Kernel {
       readFloat: (start: Address, end: Address) => Number(this.text(start, end)),
       writeFloat: (at: Address, value: number) => at + this.bytes.write(String(value), at, 'latin1'),
       seconds: () => process.uptime(),
-      readRun: (merge: Address, run: number, into: Address, capacity: number) =>
+      readRun: (merge: MergeHandle, run: number, into: Address, capacity: number) =>
         this.runReaders.get(merge)?.[run]?.(into, capacity),
     };
     this.call = new WebAssembly.Instance(kernelModule(), { host }).exports as typeof Exports;
@@ -133,7 +139,7 @@ export class Kernel {
     this.zoneInUse = this.clock.zone;
   }
 
-  listColumns(columns: readonly ColumnEntry[]): Address {
+  listColumns(columns: readonly ColumnEntry[]): ColumnListHandle {
     const list = this.call.scratch(columns.length * COLUMN_WORDS * 4);
     const { words } = this;
     let at = list >>> 2;
@@ -144,7 +150,7 @@ export class Kernel {
       words[at++] = label ? label[0] : 0;
       words[at++] = label ? label[1] - label[0] : 0;
     }
-    return list;
+    return list as ColumnListHandle;
   }
 
   private renewViews(): void {

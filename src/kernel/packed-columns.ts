@@ -2,7 +2,7 @@
 
 import { type Column, isText, type ValueType } from '../plan/values.ts';
 import { TYPE_CODES } from './cells.ts';
-import type { Address, Kernel } from './kernel.ts';
+import type { Address, ColumnHandle, Kernel } from './kernel.ts';
 
 interface PackedBlock {
   readonly data: Uint8Array;
@@ -13,7 +13,7 @@ interface PackedBlock {
 
 export interface UnpackedColumn {
   readonly type: ValueType;
-  readonly cells: Address;
+  readonly cells: ColumnHandle;
   /** All of its text lies between these, in the order of the rows. */
   readonly textStart: Address;
   readonly textEnd: Address;
@@ -28,14 +28,14 @@ export function unpackColumns(
   let next = kernel.call.scratch(data.length);
   kernel.bytes.set(data, next);
   return columns.map(({ type }) => {
-    const cells = next;
+    const cells = next as ColumnHandle;
     next = kernel.call.unpackColumn(TYPE_CODES[type], cells, rows);
     return { type, cells, textStart: cells + rows * 8, textEnd: next };
   });
 }
 
 /** The block's columns as the texts that a result shows, in scratch space. */
-export function printColumns(kernel: Kernel, columns: readonly Column[], block: PackedBlock): Address[] {
+export function printColumns(kernel: Kernel, columns: readonly Column[], block: PackedBlock): ColumnHandle[] {
   if (block.zone) kernel.clock.state = { zone: block.zone };
   kernel.beginBatch();
   return unpackColumns(kernel, columns, block).map(({ type, cells }) =>

@@ -2,7 +2,7 @@
 // the buffer is full, `combine` gets the pairs of each head, and what it emits is the start of the next buffer.
 
 import * as codes from '../kernel/assembly/codes.ts';
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import type { Kernel, StoreHandle } from '../kernel/kernel.ts';
 import type { Reducer } from './define-job.ts';
 import type { Context, LoadedJob } from './loaded-job.ts';
 import { type PairBatch, Pairs, widened } from './pairs.ts';
@@ -20,7 +20,7 @@ export class Combiner implements ValueSource {
   private readonly job: LoadedJob;
   private readonly context: Context;
   private readonly mostBytes: number;
-  private readonly table: Address;
+  private readonly table: StoreHandle;
   private spare: Pairs;
   private capacity = FIRST_CAPACITY;
   /** For each pair, the first of its key. */

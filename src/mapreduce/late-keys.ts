@@ -6,7 +6,7 @@ import { Sample } from '../formats/detect/sample.ts';
 import { Scanner } from '../formats/scanner/scanner.ts';
 import { keyOf } from '../formats/schema.ts';
 import { FIRST_FIELD } from '../kernel/assembly/codes.ts';
-import { type Address, Kernel } from '../kernel/kernel.ts';
+import { type ColumnHandle, Kernel } from '../kernel/kernel.ts';
 import type { Tally, Work } from '../schedule/work.ts';
 import { decodeText } from './writables/lossless-text.ts';
 
@@ -15,7 +15,7 @@ const LINE_END = 0x0a;
 type Texts = readonly (string | undefined)[];
 
 /** A column of text, as lines. */
-function joinLines(kernel: Kernel, column: Address, rows: number): Buffer {
+function joinLines(kernel: Kernel, column: ColumnHandle, rows: number): Buffer {
   const lengthOf = (row: number) => Math.max(kernel.word(column, row * 2 + 1) | 0, 0);
   let size = rows;
   for (let row = 0; row < rows; row++) size += lengthOf(row);

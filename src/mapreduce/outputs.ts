@@ -5,7 +5,7 @@ import { Batch, type Node } from '../exec/batch.ts';
 import type { Sink } from '../exec/pipeline.ts';
 import { BATCH_ROWS } from '../kernel/assembly/codes.ts';
 import { writeColumn } from '../kernel/cells.ts';
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import type { ColumnHandle, Kernel } from '../kernel/kernel.ts';
 import type { Value } from '../plan/values.ts';
 import type { TaskContext } from '../schedule/work.ts';
 import type { Run } from '../shuffle/runs.ts';
@@ -164,7 +164,7 @@ export class RowOutput implements Output {
           rows.map((row) => row[index] as Value),
         ),
       );
-      const source = { column: (index: number) => columns[index] as Address };
+      const source = { column: (index: number) => columns[index] as ColumnHandle };
       if (rows.length > 0) sink.take(new Batch(kernel, rows.length, source), nodes, task);
       sink.flush?.(task, isUrgent);
       kernel.call.rewindScratch(mark);

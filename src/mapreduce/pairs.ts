@@ -1,5 +1,5 @@
 import * as codes from '../kernel/assembly/codes.ts';
-import type { Address, ColumnEntry, Kernel } from '../kernel/kernel.ts';
+import type { ColumnEntry, ColumnHandle, Kernel } from '../kernel/kernel.ts';
 import type { Job } from './define-job.ts';
 import { partToCell } from './keys.ts';
 import { ByteReader, ByteWriter } from './writables/bytes.ts';
@@ -24,7 +24,7 @@ export interface PairBatch {
   readonly first: number;
   readonly rows: number;
   readonly keys: readonly ColumnEntry[];
-  readonly pairs: Address;
+  readonly pairs: ColumnHandle;
 }
 
 /** Emitted pairs, one after the other, each as its key and its value in the form of their Writables. */
@@ -117,7 +117,7 @@ export class Pairs {
       words[(pairs >>> 2) + row * 2] = from.at + shift;
       words[(pairs >>> 2) + row * 2 + 1] = this.startOf(first + row + 1) - from.at;
       for (let index = 0; index < parts.length; index++)
-        partToCell(parts[index] as 'text', from, words, ((columns[index] as Address) >>> 2) + row * 2, shift);
+        partToCell(parts[index] as 'text', from, words, ((columns[index] as ColumnHandle) >>> 2) + row * 2, shift);
     }
     const keys = columns.map((cells, index) => ({ cells, type: parts[index] === 'text' ? codes.TEXT : codes.INTEGER }));
     return { first, rows, keys, pairs };

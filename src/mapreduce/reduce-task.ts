@@ -1,7 +1,7 @@
 // Calls a job's `reduce` on each group in a range of keys. The job pulls the merge along as it reads its values, so a
 // group of any size needs no memory.
 
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import type { Address, Kernel, LayoutHandle } from '../kernel/kernel.ts';
 import type { Tally, TaskContext } from '../schedule/work.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import { Merge } from '../shuffle/merge.ts';
@@ -21,7 +21,7 @@ export class ReduceTask implements ValueSource {
   private readonly output: Output;
   private readonly reducers: number;
   private readonly context: Context;
-  private readonly layout: Address;
+  private readonly layout: LayoutHandle;
   private readonly groupParts: readonly KeyPart[];
   private readonly otherParts: readonly KeyPart[];
   private readonly reader = new ByteReader();

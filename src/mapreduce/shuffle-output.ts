@@ -1,6 +1,6 @@
 import type { SpillableTable, ThreadMemory } from '../exec/thread-memory.ts';
 import * as codes from '../kernel/assembly/codes.ts';
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import type { Kernel, LayoutHandle } from '../kernel/kernel.ts';
 import type { TaskContext } from '../schedule/work.ts';
 import type { Run } from '../shuffle/runs.ts';
 import { Combiner } from './combiner.ts';
@@ -12,7 +12,7 @@ const COMBINER_SHARE = 0.25;
 const MOST_COMBINER_BYTES = 96 << 20;
 
 /** A record of the shuffle has one cell, the pair. Its key is the pair's, and then the pair's place in the input. */
-export function pairLayout(kernel: Kernel): Address {
+export function pairLayout(kernel: Kernel): LayoutHandle {
   return kernel.call.createLayout(kernel.listColumns([{ type: codes.TEXT }]), 1);
 }
 
@@ -31,7 +31,7 @@ export class ShuffleOutput implements Output {
     this.kernel = kernel;
     this.job = job;
     this.memory = memory;
-    this.table = memory.createTable(pairLayout(kernel), 0);
+    this.table = memory.createTable(pairLayout(kernel));
     if (job.definition.combine)
       this.combiner = new Combiner(kernel, job, memory.reserve(COMBINER_SHARE, MOST_COMBINER_BYTES));
     this.pairs = this.combiner?.pairs ?? new Pairs(job.definition);

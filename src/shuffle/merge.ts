@@ -1,6 +1,6 @@
 // The merge of one range of keys from some runs. Any number of them can be open on one kernel.
 
-import type { Address, Kernel } from '../kernel/kernel.ts';
+import type { Address, ColumnHandle, Kernel, LayoutHandle, MergeHandle } from '../kernel/kernel.ts';
 import type { KeyRange } from './key-ranges.ts';
 import { runReader } from './runs.ts';
 
@@ -17,13 +17,13 @@ export interface HolisticAggregate {
 }
 
 export interface MergeSetup {
-  readonly layout: Address;
+  readonly layout: LayoutHandle;
   readonly holistics: readonly HolisticAggregate[];
 }
 
 export class Merge implements Disposable {
   private readonly kernel: Kernel;
-  private readonly handle: Address;
+  private readonly handle: MergeHandle;
   private readonly cleanUp: DisposableStack;
 
   /** `onRead` is a sign of life for a cluster, since one group may take longer than it waits. */
@@ -67,7 +67,7 @@ export class Merge implements Disposable {
   }
 
   /** A column of the last batch: those of the layout's cells, and then those of the holistic aggregates. */
-  column(index: number): Address {
+  column(index: number): ColumnHandle {
     return this.kernel.call.mergedColumn(this.handle, 1 + index);
   }
 

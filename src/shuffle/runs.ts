@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RunError } from '../base/errors.ts';
 import { reasonOf } from '../base/system-error.ts';
-import type { Address, Kernel, RunReader } from '../kernel/kernel.ts';
+import type { Kernel, RunReader, StoreHandle } from '../kernel/kernel.ts';
 import { BLOCK_HEAD_BYTES, blockReader, damagedRun, headOf, type ReadAt, sealBlocks } from './blocks.ts';
 
 export interface Run {
@@ -85,8 +85,8 @@ function spilling<Result>(step: () => Result): Result {
  */
 export function writeRun(
   kernel: Kernel,
-  store: Address,
-  distinct: Address,
+  store: StoreHandle,
+  distinct: StoreHandle,
   file: SpillFile | undefined,
   keepsTables = false,
 ): Run {

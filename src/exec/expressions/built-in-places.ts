@@ -2,13 +2,13 @@
 
 import { ipv4TableBytes } from '../../functions/places/built-in.ts';
 import { writeColumn } from '../../kernel/cells.ts';
-import type { Address, Kernel } from '../../kernel/kernel.ts';
+import type { Address, ColumnHandle, Kernel } from '../../kernel/kernel.ts';
 import type { Settings } from '../../plan/settings.ts';
 import type { Batch, Node } from '../batch.ts';
 
 const tables = new WeakMap<Kernel, Address>();
 
-export function builtInPlaces(batch: Batch, address: Node, { geo }: Settings): Address {
+export function builtInPlaces(batch: Batch, address: Node, { geo }: Settings): ColumnHandle {
   const { kernel, rows } = batch;
   if (geo !== undefined) return kernel.call.repeatCell(writeColumn(kernel, 'integer', [null]), rows);
   const table = tables.get(kernel) ?? kernel.keep(ipv4TableBytes())[0];

@@ -3,7 +3,7 @@
 import { LogfoldError } from '../../base/errors.ts';
 import type { Implementation } from '../../functions/definition.ts';
 import { cellReader, writeColumn } from '../../kernel/cells.ts';
-import type { Address } from '../../kernel/kernel.ts';
+import type { ColumnHandle } from '../../kernel/kernel.ts';
 import type { Value, ValueType } from '../../plan/values.ts';
 import type { Batch, Node } from '../batch.ts';
 
@@ -15,7 +15,7 @@ export interface Callee {
   readonly constants: readonly (Value | undefined)[];
 }
 
-export function callFunction({ implementation, returns, args, constants }: Callee, batch: Batch): Address {
+export function callFunction({ implementation, returns, args, constants }: Callee, batch: Batch): ColumnHandle {
   const { kernel, rows } = batch;
   const readers = args.map((node, position) => {
     const value = constants[position];

@@ -2,7 +2,14 @@
 
 import { MIN } from '../../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../../kernel/cells.ts';
-import type { Address, Kernel } from '../../kernel/kernel.ts';
+import {
+  type ColumnHandle,
+  type Kernel,
+  type LayoutHandle,
+  NONE,
+  type RecordListHandle,
+  type StoreHandle,
+} from '../../kernel/kernel.ts';
 import type { ValueType } from '../../plan/values.ts';
 import type { Zone } from '../../time/zone.ts';
 import type { Batch, Node } from '../batch.ts';
@@ -27,10 +34,10 @@ export class DictionaryBudget {
     this.bytes = bytes;
   }
 
-  /** A new table, or 0 if there is no room. Of thousands, the later ones get no cache, and the last no table. */
-  createTable({ call }: Kernel, layout: Address): Address {
+  /** A new table, or NONE if there is no room. Of thousands, the later ones get no cache, and the last no table. */
+  createTable({ call }: Kernel, layout: LayoutHandle): StoreHandle {
     const hasRoom = (bytes: number, fewest: number) => this.tables < Math.max(this.bytes / 2 / bytes, fewest);
-    if (!hasRoom(TABLE_BYTES, FEWEST_TABLES)) return 0;
+    if (!hasRoom(TABLE_BYTES, FEWEST_TABLES)) return NONE;
     const table = call.createStore(layout);
     if (!hasRoom(RECENT_KEYS_BYTES, FEWEST_CACHES)) call.disableKeyCache(table);
     this.tables++;
@@ -67,7 +74,7 @@ const RESTING_ROWS = 4_000_000;
 export class Dictionary {
   private readonly computation: Computation;
   private readonly budget: DictionaryBudget;
-  private readonly table: Address;
+  private readonly table: StoreHandle;
   private bytes = 0;
   private lastBatch = -1;
   /** A failed call leaves keys with no result, and the thread may go on: a scan can start over. */
@@ -87,10 +94,10 @@ export class Dictionary {
     this.zone = kernel.clock.zone;
     const cell = { type: TYPE_CODES[computation.returns], flags: MIN };
     this.table = budget.createTable(kernel, kernel.call.createLayout(kernel.listColumns([cell]), 1));
-    if (this.table === 0) this.restingRows = Number.POSITIVE_INFINITY;
+    if (this.table === NONE) this.restingRows = Number.POSITIVE_INFINITY;
   }
 
-  lookUp(batch: Batch): Address {
+  lookUp(batch: Batch): ColumnHandle {
     const { kernel, rows } = batch;
     const { call } = kernel;
     const { keys, compute } = this.computation;
@@ -111,14 +118,14 @@ export class Dictionary {
     this.rowsSeen += rows;
     const known = call.recordCount(this.table);
     const started = process.uptime();
-    const records = call.findRecords(this.table, columns, keys.length, rows, false, 0);
+    const records = call.findRecords(this.table, columns, keys.length, rows, false, NONE);
     this.lookUpTime += process.uptime() - started;
     const added = call.recordCount(this.table) - known;
     if (added > 0) this.fill(batch, records, added);
     return call.firstCells(records, rows);
   }
 
-  private fill(batch: Batch, records: Address, added: number): void {
+  private fill(batch: Batch, records: RecordListHandle, added: number): void {
     const { call } = batch.kernel;
     const selection = call.rowsWithNewRecords(this.table);
     this.isStale = true;

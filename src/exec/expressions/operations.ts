@@ -3,7 +3,13 @@
 import { TOO_LONG } from '../../functions/text.ts';
 import * as codes from '../../kernel/assembly/codes.ts';
 import { cellReader, TYPE_CODES } from '../../kernel/cells.ts';
-import { type Address, type Kernel, KernelFault } from '../../kernel/kernel.ts';
+import {
+  type ColumnHandle,
+  type ColumnListHandle,
+  type Kernel,
+  KernelFault,
+  type SelectionHandle,
+} from '../../kernel/kernel.ts';
 import type { Operation } from '../../plan/expression.ts';
 import type { Settings } from '../../plan/settings.ts';
 import { isText, type ValueType } from '../../plan/values.ts';
@@ -13,7 +19,7 @@ import { TIME_OPERATIONS } from './time-operations.ts';
 
 /** Every operation has an argument; those of two know that they have the second. */
 export type Arguments = readonly [Node, Node, ...Node[]];
-type Run = (batch: Batch, args: Arguments, type: ValueType, settings: Settings) => Address;
+type Run = (batch: Batch, args: Arguments, type: ValueType, settings: Settings) => ColumnHandle;
 
 const SHOWN_CHARACTERS = 60;
 const TOO_SLOW = `regexp_replace took over ${codes.REPLACE_SECONDS} seconds on one value. Shorten the value with left(), or simplify the pattern.`;
@@ -95,7 +101,9 @@ function textCut(cut: number): Run {
   };
 }
 
-function onColumns(step: (call: Kernel['call'], columns: Address, count: number, rows: number) => Address): Run {
+function onColumns(
+  step: (call: Kernel['call'], columns: ColumnListHandle, count: number, rows: number) => ColumnHandle,
+): Run {
   return (batch, args) => {
     const columns = listNodes(batch, args);
     return explained(
@@ -120,7 +128,10 @@ function like(anyCase: boolean): Run {
 }
 
 /** Takes each later argument into the rows of the result that pass `test`, and evaluates it on those alone. */
-function lazily(test: number, take: (batch: Batch, cells: Address, selection: Address, result: Address) => void): Run {
+function lazily(
+  test: number,
+  take: (batch: Batch, cells: ColumnHandle, selection: SelectionHandle, result: ColumnHandle) => void,
+): Run {
   return (batch, [first, ...others]) => {
     const result = batch.kernel.call.copyColumn(batch.column(first), batch.rows);
     for (const other of others) {
@@ -141,7 +152,7 @@ function junction(test: number, neutral: number): Run {
 const behindProxy: Run = (batch, [peer, client]) => {
   const { call } = batch.kernel;
   const peers = batch.column(peer);
-  const selection = call.scratch(batch.rows * 4);
+  const selection = call.newSelection(batch.rows);
   const rows = call.selectProxied(peers, batch.rows, selection);
   if (rows === 0) return peers;
   const proxied = batch.part(selection, rows);
@@ -241,13 +252,13 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   squareRoot: applying(codes.SQUARE_ROOT),
 };
 
-export function printed(batch: Batch, value: Node): Address {
+export function printed(batch: Batch, value: Node): ColumnHandle {
   const cells = batch.column(value);
   return isText(value.type) ? cells : batch.kernel.call.printColumn(TYPE_CODES[value.type], cells, batch.rows);
 }
 
 /** The nodes' columns, as a list for the kernel. */
-export function listNodes(batch: Batch, nodes: readonly Node[]): Address {
+export function listNodes(batch: Batch, nodes: readonly Node[]): ColumnListHandle {
   return batch.kernel.listColumns(nodes.map((node) => ({ cells: batch.column(node), type: TYPE_CODES[node.type] })));
 }
 
@@ -256,7 +267,7 @@ export function chooseBranch(
   batch: Batch,
   branches: readonly (readonly [when: Node, result: Node])[],
   otherwise: Node,
-): Address {
+): ColumnHandle {
   const { call } = batch.kernel;
   const result = call.newColumn(batch.rows);
   // 0 for each row that no branch has taken yet.

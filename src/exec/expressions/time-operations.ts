@@ -2,7 +2,7 @@
 
 import { IS_NOT_NULL, IS_NULL } from '../../kernel/assembly/codes.ts';
 import { cellReader, writeColumn } from '../../kernel/cells.ts';
-import type { Address } from '../../kernel/kernel.ts';
+import type { ColumnHandle } from '../../kernel/kernel.ts';
 import { splitTime } from '../../time/calendar.ts';
 import type { Batch, Node } from '../batch.ts';
 
@@ -11,20 +11,20 @@ type Arguments = readonly [Node, Node, ...Node[]];
 const constantOf = (batch: Batch, node: Node) =>
   cellReader(batch.kernel, 'integer', batch.column(node), 1)(0) as number | bigint;
 
-function floorTime(batch: Batch, [time, width, origin]: Arguments): Address {
+function floorTime(batch: Batch, [time, width, origin]: Arguments): ColumnHandle {
   const { call, clock } = batch.kernel;
   const starts = call.floorTimes(batch.column(time), batch.column(width), batch.column(origin as Node), batch.rows);
   clock.noteStart(call.earliestBucket() / 1e6);
   return starts;
 }
 
-function onClock(batch: Batch, [wallClock]: Arguments): Address {
+function onClock(batch: Batch, [wallClock]: Arguments): ColumnHandle {
   const { kernel } = batch;
   const instant = kernel.clock.instant(...splitTime(constantOf(batch, wallClock)));
   return kernel.call.repeatCell(writeColumn(kernel, 'time', [instant]), batch.rows);
 }
 
-function recordTime(batch: Batch, [dateOrder, ...texts]: Arguments): Address {
+function recordTime(batch: Batch, [dateOrder, ...texts]: Arguments): ColumnHandle {
   const { kernel, rows } = batch;
   const order = Number(constantOf(batch, dateOrder));
   const times = kernel.call.repeatCell(writeColumn(kernel, 'time', [null]), rows);
@@ -32,7 +32,7 @@ function recordTime(batch: Batch, [dateOrder, ...texts]: Arguments): Address {
   return times;
 }
 
-function checkedTime(batch: Batch, [time, text]: Arguments): Address {
+function checkedTime(batch: Batch, [time, text]: Arguments): ColumnHandle {
   const times = batch.column(time);
   const untimed = batch.source.wantsUnreadableTime && batch.select(times, IS_NULL).batch;
   const unreadable = untimed && untimed.rows > 0 && untimed.select(untimed.column(text), IS_NOT_NULL).batch;

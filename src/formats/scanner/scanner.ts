@@ -1,7 +1,7 @@
 // Sets up the kernel's scanner from a layout, and scans batches of lines with it.
 
 import * as codes from '../../kernel/assembly/codes.ts';
-import type { Address, Kernel } from '../../kernel/kernel.ts';
+import type { Address, ColumnHandle, Kernel } from '../../kernel/kernel.ts';
 import { dialectOf, forRows } from '../definitions/table-dialect.ts';
 import { directivesAfter, w3cDirective } from '../definitions/w3c.ts';
 import { type Cell, type Dialect, type ScannerSetup, tableOf } from '../format.ts';
@@ -135,8 +135,8 @@ export class Scanner {
   }
 
   /** A field's column for the last batch. */
-  field(index: number): Address {
-    return this.fields + index * codes.FIELD_STRIDE;
+  field(index: number): ColumnHandle {
+    return (this.fields + index * codes.FIELD_STRIDE) as ColumnHandle;
   }
 
   /** Lines into the last batch. */

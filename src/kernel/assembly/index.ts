@@ -34,7 +34,16 @@ export { firstLevels, leadingTimes } from './columns/line-heads';
 export { compare, joinTerm, negate, testNull } from './columns/logic';
 export { blankAsNull, compareByValue } from './columns/loose-values';
 export { applyRegex } from './columns/regex';
-export { copyColumn, gather, narrowSelection, numberRows, repeatCell, scatter, selectRows } from './columns/select';
+export {
+  copyColumn,
+  gather,
+  narrowSelection,
+  newSelection,
+  numberRows,
+  repeatCell,
+  scatter,
+  selectRows,
+} from './columns/select';
 export { earliestBucket, fillRecordTimes, floorTimes, wrappingTimes } from './columns/times';
 export { distinctPrefixes } from './records/aggregates';
 export { findRecords, firstCells, rowsWithNewRecords, setFirstCells } from './records/hash-table';

@@ -7,8 +7,15 @@ import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
 import type { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { snappyCompressor } from 'hysnappy';
 import { INTEGER, IS_NOT_NULL, MIN, TEXT } from '../../kernel/assembly/codes.ts';
-import { readColumn, TYPE_CODES } from '../../kernel/cells.ts';
-import type { Address, Kernel } from '../../kernel/kernel.ts';
+import { columnFrom, readColumn, TYPE_CODES } from '../../kernel/cells.ts';
+import {
+  type ColumnHandle,
+  type Kernel,
+  NONE,
+  type OutputHandle,
+  type SelectionHandle,
+  type StoreHandle,
+} from '../../kernel/kernel.ts';
 import { ELEMENTS, type StoredType } from './stored-types.ts';
 
 export type RowGroup = Parameters<typeof writeMetadata>[1]['row_groups'][number];
@@ -22,23 +29,23 @@ const MOST_DISTINCT_SHARE = 0.25;
 /** The cells of one page that are not NULL, and which of its rows have them. */
 interface Page {
   readonly rows: number;
-  readonly selection: Address;
+  readonly selection: SelectionHandle;
   readonly count: number;
-  readonly cells: Address;
+  readonly cells: ColumnHandle;
 }
 
 interface Dictionary {
-  readonly cells: Address;
+  readonly cells: ColumnHandle;
   readonly size: number;
   /** For each page, a column of places in the dictionary. */
-  readonly places: readonly Address[];
+  readonly places: readonly ColumnHandle[];
 }
 
 export class ChunkWriter {
   private readonly kernel: Kernel;
   private readonly file: ByteWriter;
-  private readonly output: Address;
-  private readonly table: Address;
+  private readonly output: OutputHandle;
+  private readonly table: StoreHandle;
   private readonly compress = snappyCompressor();
   private readonly integers = new Int32Array(PAGE_ROWS);
   private readonly levels = new ByteWriter();
@@ -53,7 +60,7 @@ export class ChunkWriter {
     this.table = call.createStore(call.createLayout(kernel.listColumns([{ type: INTEGER, flags: MIN }]), 1));
   }
 
-  write(name: string, type: StoredType, cells: Address, rows: number): Chunk {
+  write(name: string, type: StoredType, cells: ColumnHandle, rows: number): Chunk {
     const { kernel, file } = this;
     const mark = kernel.call.markScratch();
     const start = file.offset;
@@ -66,7 +73,7 @@ export class ChunkWriter {
     const dataStart = file.offset;
     for (const [index, page] of pages.entries()) {
       const values = dictionary
-        ? this.placeBytes(dictionary.places[index] as Address, page.count, dictionary.size)
+        ? this.placeBytes(dictionary.places[index] as ColumnHandle, page.count, dictionary.size)
         : type === 'boolean'
           ? this.booleanBytes(page)
           : this.plainBytes(type, page.cells, page.count);
@@ -91,12 +98,12 @@ export class ChunkWriter {
     };
   }
 
-  private pagesOf(column: Address, allRows: number): Page[] {
+  private pagesOf(column: ColumnHandle, allRows: number): Page[] {
     const { call } = this.kernel;
     return Array.from({ length: Math.ceil(allRows / PAGE_ROWS) }, (_page, index) => {
-      const first = column + index * PAGE_ROWS * 8;
+      const first = columnFrom(column, index * PAGE_ROWS);
       const rows = Math.min(PAGE_ROWS, allRows - index * PAGE_ROWS);
-      const selection = call.scratch(rows * 4);
+      const selection = call.newSelection(rows);
       const count = call.selectRows(first, rows, IS_NOT_NULL, selection);
       return { rows, selection, count, cells: count === rows ? first : call.gather(first, selection, count) };
     });
@@ -107,12 +114,12 @@ export class ChunkWriter {
     const { call } = kernel;
     const mostSize = Math.floor(allCount * MOST_DISTINCT_SHARE);
     const entries = call.newColumn(mostSize);
-    const places: Address[] = [];
+    const places: ColumnHandle[] = [];
     let size = 0;
     call.clearStore(table);
     for (const { cells, count } of pages) {
       const keys = kernel.listColumns([{ cells, type: type === 'text' ? TEXT : INTEGER }]);
-      const records = call.findRecords(table, keys, 1, count, false, 0);
+      const records = call.findRecords(table, keys, 1, count, false, NONE);
       const added = call.recordCount(table) - size;
       if (size + added > mostSize) return undefined;
       const newRows = call.rowsWithNewRecords(table);
@@ -126,7 +133,7 @@ export class ChunkWriter {
   }
 
   /** Text has no range: log text is seldom in an order that lets a reader skip. */
-  private rangeOf(type: StoredType, cells: Address, rows: number): Statistics {
+  private rangeOf(type: StoredType, cells: ColumnHandle, rows: number): Statistics {
     if (type === 'text') return {};
     const isLong = ELEMENTS[type].type === 'INT64';
     const range = this.kernel.call.rangeOfColumn(TYPE_CODES[type], cells, rows);
@@ -137,7 +144,7 @@ export class ChunkWriter {
     return { min_value: type === 'float' && least === 0 ? -0 : least, max_value: greatest };
   }
 
-  private plainBytes(type: StoredType, cells: Address, count: number): Uint8Array {
+  private plainBytes(type: StoredType, cells: ColumnHandle, count: number): Uint8Array {
     const { call } = this.kernel;
     call.clearOutput(this.output);
     call.writePlainValues(this.output, TYPE_CODES[type], cells, count);
@@ -145,7 +152,7 @@ export class ChunkWriter {
     return this.kernel.bytes.subarray(start, start + call.outputLength(this.output));
   }
 
-  private placeBytes(places: Address, count: number, size: number): Uint8Array {
+  private placeBytes(places: ColumnHandle, count: number, size: number): Uint8Array {
     const bits = Math.max(32 - Math.clz32(size - 1), 1);
     this.packed.index = 0;
     this.packed.appendUint8(bits);
@@ -161,7 +168,7 @@ export class ChunkWriter {
     return this.packed.getBytes();
   }
 
-  private packCells(cells: Address, count: number, bits: number): number {
+  private packCells(cells: ColumnHandle, count: number, bits: number): number {
     const { words } = this.kernel;
     const values = this.integers.subarray(0, count);
     for (let row = 0, at = cells >>> 2; row < count; row++, at += 2) values[row] = words[at] as number;

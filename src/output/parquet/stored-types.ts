@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import type { SchemaElement } from 'hyparquet-writer';
 import { RunError } from '../../base/errors.ts';
 import { readColumn, writeColumn } from '../../kernel/cells.ts';
-import type { Address, Kernel } from '../../kernel/kernel.ts';
+import type { ColumnHandle, Kernel } from '../../kernel/kernel.ts';
 import type { UnpackedColumn } from '../../kernel/packed-columns.ts';
 import { isText, type Value, type ValueType } from '../../plan/values.ts';
 
@@ -26,18 +26,28 @@ export const ELEMENTS = {
 } as const satisfies Record<StoredType, Omit<SchemaElement, 'name'>>;
 
 /** Parquet's text must be UTF-8, so bytes that are not become the replacement character. */
-export function wellFormed(kernel: Kernel, { type, cells, textStart, textEnd }: UnpackedColumn, rows: number): Address {
+export function wellFormed(
+  kernel: Kernel,
+  { type, cells, textStart, textEnd }: UnpackedColumn,
+  rows: number,
+): ColumnHandle {
   if (!isText(type) || isUtf8(kernel.bytes.subarray(textStart, textEnd))) return cells;
   return writeColumn(kernel, type, readColumn(kernel, type, cells, rows));
 }
 
 /** A double holds every `number` but an integer past 2^53, so only such a one makes the column INT64. */
-export function storedType(kernel: Kernel, type: ValueType, firstCells: Address, rows: number): StoredType {
+export function storedType(kernel: Kernel, type: ValueType, firstCells: ColumnHandle, rows: number): StoredType {
   if (type !== 'number') return type === 'loose' ? 'text' : type;
   return readColumn(kernel, type, firstCells, rows).some((value) => typeof value === 'bigint') ? 'integer' : 'float';
 }
 
-export function storedNumbers(kernel: Kernel, name: string, stored: StoredType, cells: Address, rows: number): Address {
+export function storedNumbers(
+  kernel: Kernel,
+  name: string,
+  stored: StoredType,
+  cells: ColumnHandle,
+  rows: number,
+): ColumnHandle {
   const values = readColumn(kernel, 'number', cells, rows);
   const isInteger = stored === 'integer';
   const fits = (value: Value) =>

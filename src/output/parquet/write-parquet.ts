@@ -4,7 +4,7 @@
 
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
-import { type Address, Kernel } from '../../kernel/kernel.ts';
+import { type ColumnHandle, Kernel } from '../../kernel/kernel.ts';
 import { unpackColumns } from '../../kernel/packed-columns.ts';
 import { type Column, isText } from '../../plan/values.ts';
 import type { ResultWriter, Sink } from '../result.ts';
@@ -27,7 +27,7 @@ class ParquetFile {
   private readonly mostBytes: number;
   private readonly mostRows: number;
   /** The cells of the group at hand, for each column. */
-  private readonly held: readonly Address[];
+  private readonly held: readonly ColumnHandle[];
   /** The first group settles them. */
   private types: readonly StoredType[] | undefined;
   private heldRows = 0;
@@ -39,7 +39,7 @@ class ParquetFile {
     // The rest is for the group's dictionary and pages.
     this.mostBytes = Math.min(GROUP_BYTES, memory / 4);
     this.mostRows = Math.min(GROUP_ROWS, Math.ceil(this.mostBytes / CELL_BYTES / columns.length));
-    this.held = columns.map(() => this.kernel.call.allocate(this.mostRows * CELL_BYTES));
+    this.held = columns.map(() => this.kernel.call.allocate(this.mostRows * CELL_BYTES) as ColumnHandle);
     this.bytes.appendUint32(MAGIC);
   }
 
@@ -52,7 +52,7 @@ class ParquetFile {
       );
       const end = this.makeRoom(columns, first, block.rows);
       for (const [index, cells] of columns.entries()) {
-        const into = (this.held[index] as Address) + this.heldRows * CELL_BYTES;
+        const into = (this.held[index] as ColumnHandle) + this.heldRows * CELL_BYTES;
         kernel.bytes.copyWithin(into, cells + first * CELL_BYTES, cells + end * CELL_BYTES);
       }
       this.heldRows += end - first;
@@ -82,7 +82,7 @@ class ParquetFile {
   }
 
   /** Counts a block's rows into the group until that is full, and gives the row after the last. */
-  private makeRoom(columns: readonly Address[], first: number, rows: number): number {
+  private makeRoom(columns: readonly ColumnHandle[], first: number, rows: number): number {
     const { words } = this.kernel;
     const texts = columns.filter((_cells, index) => isText((this.columns[index] as Column).type));
     const end = Math.min(rows, first + this.mostRows - this.heldRows);
@@ -97,7 +97,7 @@ class ParquetFile {
 
   private storedTypes(): readonly StoredType[] {
     this.types ??= this.columns.map(({ type }, index) =>
-      storedType(this.kernel, type, this.held[index] as Address, this.heldRows),
+      storedType(this.kernel, type, this.held[index] as ColumnHandle, this.heldRows),
     );
     return this.types;
   }
@@ -107,7 +107,7 @@ class ParquetFile {
     const start = this.bytes.offset;
     const columns = this.storedTypes().map((stored, index) => {
       const { name, type } = this.columns[index] as Column;
-      const held = this.held[index] as Address;
+      const held = this.held[index] as ColumnHandle;
       const cells = type === 'number' ? storedNumbers(kernel, name, stored, held, rows) : held;
       const chunk = this.chunks.write(name, stored, cells, rows);
       this.passOn();

@@ -8,7 +8,7 @@ import { lastLabelledRow } from '../../formats/scanner/totals.ts';
 import { FILE_FIELD } from '../../formats/schema.ts';
 import { TOO_LONG } from '../../kernel/assembly/codes.ts';
 import { writeColumn } from '../../kernel/cells.ts';
-import type { Address } from '../../kernel/kernel.ts';
+import type { Address, ColumnHandle } from '../../kernel/kernel.ts';
 import type { Split, Tally, TaskContext, Work } from '../../schedule/work.ts';
 import type { ByteSource } from './byte-source.ts';
 import type { Chunk, LineChunks } from './line-chunks.ts';
@@ -91,7 +91,7 @@ export class ScanTask implements Source {
     this.finish(consumer, true);
   }
 
-  column(index: number): Address {
+  column(index: number): ColumnHandle {
     const { kernel } = this.scanner;
     if (index !== FILE_FIELD) return this.scanner.field(index);
     return kernel.call.repeatCell(writeColumn(kernel, 'text', [this.split.input.file.path]), this.rows);

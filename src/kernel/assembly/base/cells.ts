@@ -8,6 +8,15 @@
 import { NUMBER } from '../codes';
 import { byteAt, DASH } from './ascii';
 
+// Addresses that the host must not mix up. The build gives each of these, like each class, a handle type of its own.
+export type Column = usize;
+/** Of `ColumnEntry`. */
+export type ColumnList = usize;
+/** A rising list of row numbers. */
+export type Selection = usize;
+/** The address of each row's record. */
+export type RecordList = usize;
+
 export const NULL: i64 = i64.MIN_VALUE;
 
 // @inline
@@ -96,7 +105,7 @@ export function bigEndian(word: i64): i64 {
 
 /** A column as the host hands it over, in lists: | cells | type | flags | label start | label length | */
 @unmanaged
-export class Column {
+export class ColumnEntry {
   cells: usize;
   type: i32;
   flags: i32;
@@ -105,6 +114,6 @@ export class Column {
 }
 
 // @inline
-export function columnAt(list: usize, index: usize): Column {
-  return changetype<Column>(list + index * offsetof<Column>());
+export function columnAt(list: usize, index: usize): ColumnEntry {
+  return changetype<ColumnEntry>(list + index * offsetof<ColumnEntry>());
 }

@@ -1,6 +1,7 @@
 // Long-lived blocks come from the heap. What a batch needs comes from scratch space, which is dropped all at once.
 
 import { outOfMemory } from '../host';
+import { Column } from './cells';
 
 /**
  * Every block may be read and written this far past its end, so that vector loops need no tail. It may also be read 32
@@ -156,7 +157,7 @@ export function scratch(bytes: usize): usize {
   return scratchArena.take(bytes + 32);
 }
 
-export function newColumn(rows: usize): usize {
+export function newColumn(rows: usize): Column {
   return scratch(rows << 3);
 }
 

@@ -1,7 +1,7 @@
 // IPv4 addresses to the numbers of their places. The table's layout is drawn in functions/places/range-table.ts.
 
 import { DOT, ZERO } from '../base/ascii';
-import { cellAt, lengthOf, NULL, setCell, setWord, startOf, wordAt } from '../base/cells';
+import { Column, cellAt, lengthOf, NULL, setCell, setWord, startOf, wordAt } from '../base/cells';
 import { newColumn, scratch } from '../base/memory';
 import { atMost, repeated, within } from '../base/search';
 
@@ -55,7 +55,7 @@ function readIpv4(start: usize, length: u32): i64 {
   return <i64>(<u32>i32x4.extract_lane(address, 0));
 }
 
-export function readAddresses(column: usize, rows: usize): usize {
+export function readAddresses(column: Column, rows: usize): Column {
   if (!hasShapes) listShapes();
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
@@ -83,7 +83,7 @@ function sixteenUpTo(suffixes: usize, wanted: v128): u32 {
 }
 
 /** All the binary searches of a batch take a step in turn, so that their cache misses overlap. */
-export function findPlaces(table: usize, addresses: usize, rows: usize): usize {
+export function findPlaces(table: usize, addresses: Column, rows: usize): Column {
   const suffixes = table + SUFFIXES_OFFSET;
   const places = suffixes + wordAt(table, 1) * 2;
   const ranges = scratch(rows * 4);

@@ -1,12 +1,12 @@
 // Arithmetic on columns. Integers never wrap: a result past 64 bits fails the run.
 
-import { cellAt, floatCell, floatOf, NULL, setCell } from '../base/cells';
+import { Column, cellAt, floatCell, floatOf, NULL, setCell } from '../base/cells';
 import { newColumn, scratch } from '../base/memory';
 import { floatOfNumber, integerOfNumber, NUMBER_BYTES, numberOfFloat, numberOfInteger } from '../base/numbers';
 import { ADD, DIVIDE, FAULT_OVERFLOW, FLOAT, MULTIPLY, NUMBER, SUBTRACT } from '../codes';
 import { fail } from '../host';
 
-export function calculate(type: i32, operator: i32, left: usize, right: usize, rows: usize): usize {
+export function calculate(type: i32, operator: i32, left: Column, right: Column, rows: usize): Column {
   const result = newColumn(rows);
   const numbers = type === NUMBER ? scratch(rows * NUMBER_BYTES) : 0;
   for (let row: usize = 0; row < rows; row++) {
@@ -60,7 +60,7 @@ function ofNumbers(operator: i32, one: i64, other: i64, row: usize, at: usize): 
 }
 
 /** The integers among numbers, with NULL for the others. A sum keeps the two kinds apart. */
-export function integersAmong(numbers: usize, rows: usize): usize {
+export function integersAmong(numbers: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const cell = cellAt(numbers, row);
@@ -70,7 +70,7 @@ export function integersAmong(numbers: usize, rows: usize): usize {
 }
 
 /** The numbers that are not among the integers, as floats; 0 for a column with none. */
-export function floatsAmong(numbers: usize, integers: usize, rows: usize): usize {
+export function floatsAmong(numbers: Column, integers: Column, rows: usize): Column {
   let first: usize = 0;
   while (first < rows && (cellAt(integers, first) !== NULL || cellAt(numbers, first) === NULL)) first++;
   if (first === rows) return 0;
@@ -83,7 +83,7 @@ export function floatsAmong(numbers: usize, integers: usize, rows: usize): usize
 }
 
 /** Each row has an integer, a float or neither. */
-export function joinNumberParts(integers: usize, floats: usize, rows: usize): usize {
+export function joinNumberParts(integers: Column, floats: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const integer = cellAt(integers, row);
@@ -96,7 +96,7 @@ export function joinNumberParts(integers: usize, floats: usize, rows: usize): us
 }
 
 /** The continuous quantile between the values at the ranks below and above it. */
-export function interpolate(below: usize, above: usize, counts: usize, fraction: f64, rows: usize): usize {
+export function interpolate(below: Column, above: Column, counts: Column, fraction: f64, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const low = cellAt(below, row);

@@ -14,7 +14,7 @@ import {
   QUOTE,
   startsWith,
 } from '../base/ascii';
-import { cellAt, endOf, NULL, setCell, setWord, span, startOf, wordAt } from '../base/cells';
+import { Column, cellAt, endOf, NULL, Selection, setCell, setWord, span, startOf, wordAt } from '../base/cells';
 import { readUnsigned, skipDigits } from '../base/digits';
 import { allocate, newColumn } from '../base/memory';
 import { isPrivate, mayBePrivate } from '../base/private-addresses';
@@ -24,7 +24,7 @@ import { scanAccess } from '../scan/access';
 import { fieldOf, lastWantedField, wantFieldsUpTo } from '../scan/state';
 
 /** Lists the rows whose peer is private or unknown, and gives their number. */
-export function selectProxied(peers: usize, rows: usize, selection: usize): usize {
+export function selectProxied(peers: Column, rows: usize, selection: Selection): usize {
   let candidates: usize = 0;
   for (let row: usize = 0; row < rows; row++) {
     const peer = cellAt(peers, row);
@@ -100,7 +100,7 @@ function isUpstream(start: usize, end: usize, hasVhost: bool): bool {
   return signs >= 2;
 }
 
-export function withoutUpstreams(lists: usize, vhosts: usize, rows: usize): usize {
+export function withoutUpstreams(lists: Column, vhosts: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const list = cellAt(lists, row);

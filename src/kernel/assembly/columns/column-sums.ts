@@ -1,7 +1,7 @@
 // Adds up a table's column as a spreadsheet shows its numbers, to tell whether a last row holds the totals.
 
 import { byteAt, COLON, COMMA, DASH, DOT, isDigit, isLetter, SLASH, ZERO } from '../base/ascii';
-import { cellAt, endOf, floatOf, NULL, startOf } from '../base/cells';
+import { Column, cellAt, endOf, floatOf, NULL, startOf } from '../base/cells';
 import { readDecimal } from '../base/read-number';
 
 const OPEN_PARENTHESIS: u32 = 0x28;
@@ -18,7 +18,7 @@ class Sums {
 }
 
 /** Text is passed over. Signs of currency, per cent and grouping are too, and parentheses mean minus. */
-export function addToSums(sums: usize, column: usize, rows: usize): void {
+export function addToSums(sums: usize, column: Column, rows: usize): void {
   for (let row: usize = 0; row < rows; row++) {
     const cell = cellAt(column, row);
     if (cell !== NULL && !isLetter(byteAt(startOf(cell))))

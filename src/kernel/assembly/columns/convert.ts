@@ -1,7 +1,7 @@
 // Conversions among text, integers, floats, numbers and times.
 
 import { byteAt, DASH, ZERO } from '../base/ascii';
-import { cellAt, endOf, floatCell, floatOf, NULL, setCell, startOf } from '../base/cells';
+import { Column, cellAt, endOf, floatCell, floatOf, NULL, setCell, startOf } from '../base/cells';
 import { skipDigits } from '../base/digits';
 import { newColumn, scratch } from '../base/memory';
 import {
@@ -22,7 +22,7 @@ import { timeOfValue } from '../time/time-of-text';
 let hasOthers = false;
 
 /** A value that does not convert fails the run if `isStrict`, and is NULL otherwise. */
-export function convert(from: i32, to: i32, isStrict: bool, column: usize, rows: usize): usize {
+export function convert(from: i32, to: i32, isStrict: bool, column: Column, rows: usize): Column {
   const result = newColumn(rows);
   const numbers = to === NUMBER ? scratch(rows * NUMBER_BYTES) : 0;
   const readsDigits = from >= TEXT && to !== TIME;
@@ -41,7 +41,7 @@ export function convert(from: i32, to: i32, isStrict: bool, column: usize, rows:
 }
 
 /** The values of texts that are all NULL or short runs of digits; else 0. */
-export function asShortIntegers(column: usize, rows: usize): usize {
+export function asShortIntegers(column: Column, rows: usize): Column {
   const result = newColumn(rows);
   readShortIntegers(column, rows, result);
   return hasOthers ? 0 : result;

@@ -13,7 +13,7 @@ import {
   startsWith,
   writeByte,
 } from '../base/ascii';
-import { cellAt, endOf, NULL, setCell, span, spanOrNull, spanUnlessDash, startOf } from '../base/cells';
+import { Column, cellAt, endOf, NULL, setCell, span, spanOrNull, spanUnlessDash, startOf } from '../base/cells';
 import { CONTROL_ESCAPES, QUOTE_ESCAPES, unescaped } from '../base/escapes';
 import { copyBytes, newColumn, scratch } from '../base/memory';
 import { afterLastEither, countOf, find, findFar, matches32, repeated, skipBlanks, trimEnd } from '../base/search';
@@ -42,7 +42,7 @@ import { spelledSeconds, sumOfTimes } from '../time/durations';
 import { forwardedClient, forwardedInLine } from './clients';
 
 /** `byte` is what BEFORE and AFTER look for. */
-export function cutText(cut: i32, byte: u32, column: usize, rows: usize): usize {
+export function cutText(cut: i32, byte: u32, column: Column, rows: usize): Column {
   // The commonest cuts each get a loop of their own, in which the choice is made at build time.
   if (cut === BEFORE) return cutAll(BEFORE, byte, column, rows);
   if (cut === REQUEST_TARGET) return cutAll(REQUEST_TARGET, byte, column, rows);

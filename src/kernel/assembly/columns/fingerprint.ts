@@ -1,9 +1,9 @@
-import { cellAt, columnAt, endOf, NULL, setCell, startOf } from '../base/cells';
+import { Column, ColumnList, cellAt, columnAt, endOf, NULL, setCell, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
 import { encodeKeys, hashKey, SLICE_ROWS } from '../records/keys';
 
 /** A hash of each value in a list of one column. It is never negative, and so never NULL by chance. */
-export function fingerprints(columns: usize, rows: usize): usize {
+export function fingerprints(columns: ColumnList, rows: usize): Column {
   const result = newColumn(rows);
   const values = columnAt(columns, 0).cells;
   let keys: usize = 0;

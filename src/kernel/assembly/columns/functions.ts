@@ -1,7 +1,20 @@
 // The functions that a log has too many distinct arguments for, to call TypeScript once for each.
 
 import { LETTER_A } from '../base/ascii';
-import { cellAt, columnAt, endOf, floatCell, floatOf, lengthOf, NULL, setCell, span, startOf } from '../base/cells';
+import {
+  Column,
+  ColumnList,
+  cellAt,
+  columnAt,
+  endOf,
+  floatCell,
+  floatOf,
+  lengthOf,
+  NULL,
+  setCell,
+  span,
+  startOf,
+} from '../base/cells';
 import { copyBytes, newColumn } from '../base/memory';
 import {
   characters,
@@ -46,7 +59,7 @@ import {
 } from '../codes';
 
 /** Takes a list of one to three columns. A NULL in any gives NULL. */
-export function applyFunction(code: i32, columns: usize, columnCount: usize, rows: usize): usize {
+export function applyFunction(code: i32, columns: ColumnList, columnCount: usize, rows: usize): Column {
   const result = newColumn(rows);
   const firsts = columnAt(columns, 0).cells;
   const seconds = columnAt(columns, columnCount >>> 1).cells;
@@ -153,7 +166,7 @@ function position(text: i64, part: i64): i64 {
 }
 
 /** Joins the texts of a list of columns. A NULL in any gives NULL. */
-export function concatenate(columns: usize, columnCount: usize, rows: usize): usize {
+export function concatenate(columns: ColumnList, columnCount: usize, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     let length: i64 = 0;

@@ -1,7 +1,7 @@
 // LIKE, in time that grows with the text times the pattern at worst.
 
 import { BACKSLASH, byteAt, isLetter, lowerCase, PERCENT, UNDERSCORE } from '../base/ascii';
-import { cellAt, endOf, lengthOf, NULL, setCell, startOf } from '../base/cells';
+import { Column, cellAt, endOf, lengthOf, NULL, setCell, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
 import { findEither, repeated } from '../base/search';
 import { continuesCharacter } from '../base/utf8';
@@ -9,7 +9,7 @@ import { continuesCharacter } from '../base/utf8';
 const NO_MATCH: usize = 0;
 
 /** The pattern is the first cell of a column. */
-export function like(column: usize, patterns: usize, anyCase: bool, rows: usize): usize {
+export function like(column: Column, patterns: Column, anyCase: bool, rows: usize): Column {
   const result = newColumn(rows);
   const pattern = startOf(cellAt(patterns, 0));
   const patternEnd = endOf(cellAt(patterns, 0));

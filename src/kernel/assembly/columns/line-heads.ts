@@ -18,7 +18,7 @@ import {
   SPACE,
   UNDERSCORE,
 } from '../base/ascii';
-import { cellAt, endOf, NULL, setCell, span, startOf } from '../base/cells';
+import { Column, cellAt, endOf, NULL, setCell, span, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
 import { find, findEither, skipBlanks } from '../base/search';
 import { NO_DATE_ORDER } from '../codes';
@@ -50,7 +50,7 @@ const CLOCK_REACH: usize = 24;
 let levelFrom: usize = 0;
 
 /** The time that each line begins with; or else the text in which that line's level is to be sought. */
-export function leadingTimes(lines: usize, givesRest: bool, rows: usize): usize {
+export function leadingTimes(lines: Column, givesRest: bool, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const line = cellAt(lines, row);
@@ -110,7 +110,7 @@ function spelledTime(start: usize, end: usize): i64 {
 }
 
 /** Each text's first level, as it is written. */
-export function firstLevels(texts: usize, rows: usize): usize {
+export function firstLevels(texts: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const text = cellAt(texts, row);

@@ -1,6 +1,6 @@
 // Comparisons and three-valued logic.
 
-import { cellAt, floatOrder, isSpan, NULL, setCell, wordAt } from '../base/cells';
+import { Column, cellAt, floatOrder, isSpan, NULL, Selection, setCell, wordAt } from '../base/cells';
 import { compareLoose } from '../base/loose';
 import { newColumn } from '../base/memory';
 import { compareSpans } from '../base/search';
@@ -16,7 +16,7 @@ export function compareCells(type: i32, left: i64, right: i64): i32 {
 }
 
 /** `outcomes` has the bits LESS, EQUAL and GREATER for which the answer is true. */
-export function compare(type: i32, outcomes: i32, left: usize, right: usize, rows: usize): usize {
+export function compare(type: i32, outcomes: i32, left: Column, right: Column, rows: usize): Column {
   if (!isSpan(type) && type !== FLOAT) return compareIntegers(outcomes, left, right, rows);
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
@@ -51,7 +51,7 @@ function compareIntegers(outcomes: i32, left: usize, right: usize, rows: usize):
   return result;
 }
 
-export function negate(column: usize, rows: usize): usize {
+export function negate(column: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const cell = cellAt(column, row);
@@ -60,7 +60,7 @@ export function negate(column: usize, rows: usize): usize {
   return result;
 }
 
-export function testNull(column: usize, rows: usize): usize {
+export function testNull(column: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) setCell(result, row, <i64>(cellAt(column, row) === NULL));
   return result;
@@ -70,7 +70,7 @@ export function testNull(column: usize, rows: usize): usize {
  * Takes one more term of an AND or an OR into the selected rows of its result. A term that is `neutral`, true for
  * AND and false for OR, leaves a row as it is; so a NULL stays until a term decides the row.
  */
-export function joinTerm(term: usize, selection: usize, count: usize, neutral: i32, result: usize): void {
+export function joinTerm(term: Column, selection: Selection, count: usize, neutral: i32, result: Column): void {
   for (let row: usize = 0; row < count; row++) {
     const cell = cellAt(term, row);
     const place = wordAt(selection, row);

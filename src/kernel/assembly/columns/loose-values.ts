@@ -1,6 +1,6 @@
 // Operations on columns of loose values, where each pair decides how it compares.
 
-import { cellAt, endOf, lengthOf, NULL, setCell, startOf } from '../base/cells';
+import { Column, cellAt, endOf, lengthOf, NULL, setCell, startOf } from '../base/cells';
 import {
   BLANK,
   compareRanks,
@@ -17,7 +17,7 @@ import { FAULT_CONVERSION } from '../codes';
 import { fail } from '../host';
 import { timeOfValue } from '../time/time-of-text';
 
-export function blankAsNull(column: usize, rows: usize): usize {
+export function blankAsNull(column: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const cell = cellAt(column, row);
@@ -30,7 +30,7 @@ export function blankAsNull(column: usize, rows: usize): usize {
  * Negative, zero or positive for each row: two numbers go by value, two times by their instants, and the rest by bytes.
  * With `needsOrder` a blank gives NULL, and a number beside other text fails the run.
  */
-export function compareByValue(needsOrder: bool, left: usize, right: usize, rows: usize): usize {
+export function compareByValue(needsOrder: bool, left: Column, right: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const one = cellAt(left, row);

@@ -1,7 +1,7 @@
 // The regular expression functions. Each row may have a program of its own, but mostly all share one.
 
 import { BACKSLASH, byteAt, ZERO } from '../base/ascii';
-import { cellAt, columnAt, endOf, lengthOf, NULL, setCell, span, startOf } from '../base/cells';
+import { Column, ColumnList, cellAt, columnAt, endOf, lengthOf, NULL, setCell, span, startOf } from '../base/cells';
 import { ByteList, copyBytes, newColumn } from '../base/memory';
 import { find } from '../base/search';
 import { newText } from '../base/text';
@@ -38,7 +38,7 @@ function programOf(source: i64): Program {
 }
 
 /** Takes a list of texts, programs and, to replace, what to put in. A NULL in any gives NULL. */
-export function applyRegex(code: i32, columns: usize, columnCount: usize, rows: usize): usize {
+export function applyRegex(code: i32, columns: ColumnList, columnCount: usize, rows: usize): Column {
   const result = newColumn(rows);
   memory.fill(SOURCES, 0, KEPT_PROGRAMS * 8);
   let loaded = NULL;

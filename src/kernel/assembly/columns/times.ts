@@ -1,6 +1,6 @@
 // The times of records, from text, and the buckets that times fall into.
 
-import { cellAt, endOf, NULL, setCell, startOf } from '../base/cells';
+import { Column, cellAt, endOf, NULL, setCell, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
 import { skipBlanks, trimEnd } from '../base/search';
 import { NO_OFFSET } from '../codes';
@@ -10,7 +10,7 @@ import { timeOfText, timeOfValue } from '../time/time-of-text';
 import { offsetOfTime, utcOfWallClock } from '../time/zones';
 
 /** Fills the NULLs of `times` from the texts that are times, and gives how many are left. */
-export function fillRecordTimes(times: usize, texts: usize, dateOrder: i32, rows: usize): usize {
+export function fillRecordTimes(times: Column, texts: Column, dateOrder: i32, rows: usize): Column {
   let left: usize = 0;
   for (let row: usize = 0; row < rows; row++) {
     if (cellAt(times, row) !== NULL) continue;
@@ -24,7 +24,7 @@ export function fillRecordTimes(times: usize, texts: usize, dateOrder: i32, rows
 }
 
 /** The time of each line's wrapping. Its offset is the runtime's, and so says nothing of the log's clock. */
-export function wrappingTimes(lines: usize, rows: usize): usize {
+export function wrappingTimes(lines: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const stamp = stampOf(cellAt(lines, row));
@@ -41,7 +41,7 @@ export function earliestBucket(): f64 {
 }
 
 /** The start of each time's bucket on the zone's wall clock. The width and origin are the first cells of columns. */
-export function floorTimes(column: usize, widths: usize, origins: usize, rows: usize): usize {
+export function floorTimes(column: Column, widths: Column, origins: Column, rows: usize): Column {
   const result = newColumn(rows);
   const width = cellAt(widths, 0);
   const origin = cellAt(origins, 0);

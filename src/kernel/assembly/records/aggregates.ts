@@ -1,6 +1,19 @@
 // What a group's cell does with a value. Partial results combine by the same rules, except that counts add up.
 
-import { cellAt, columnAt, isSpan, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
+import {
+  Column,
+  cellAt,
+  columnAt,
+  isSpan,
+  lengthOf,
+  NULL,
+  RecordList,
+  Selection,
+  setCell,
+  span,
+  startOf,
+  wordAt,
+} from '../base/cells';
 import { newColumn, roundUpToWord } from '../base/memory';
 import { COUNT, FAULT_SUM_OVERFLOW, FLOAT, MIN, SUM, SUM_BODY, SUM_HEAD } from '../codes';
 import { checkedSum } from '../columns/arithmetic';
@@ -97,7 +110,7 @@ function replaceText(table: Store, old: i64, text: i64): i64 {
  * Distinct counts and quantiles keep each distinct value of a group as a record in a second table, whose key is a
  * prefix and the value. This gives the prefixes: a group's address, and which of its sets of values is meant.
  */
-export function distinctPrefixes(records: usize, selection: usize, set: usize, rows: usize): usize {
+export function distinctPrefixes(records: RecordList, selection: Selection, set: usize, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++)
     setCell(result, row, ((<i64>wordAt(records, wordAt(selection, row))) << 16) | <i64>set);

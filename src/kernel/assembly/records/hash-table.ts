@@ -3,12 +3,16 @@
 
 import {
   Column,
+  ColumnEntry,
+  ColumnList,
   cellAt,
   columnAt,
   endOf,
   isSpan,
   lengthOf,
   NULL,
+  RecordList,
+  Selection,
   setCell,
   setWord,
   startOf,
@@ -38,7 +42,7 @@ const HASHES = memory.data(<i32>SLICE_ROWS * 4, 16);
 const BUCKETS = memory.data(<i32>SLICE_ROWS * 4, 16);
 const MISSES = memory.data(<i32>SLICE_ROWS * 4, 16);
 const FOUND = memory.data(<i32>SLICE_ROWS * 4, 16);
-const unknownColumn = changetype<Column>(memory.data(offsetof<Column>()));
+const unknownColumn = changetype<ColumnEntry>(memory.data(offsetof<ColumnEntry>()));
 
 /**
  * Gives the address of each row's record, and adds those that are missing. `values` lists a column for each of the
@@ -47,12 +51,12 @@ const unknownColumn = changetype<Column>(memory.data(offsetof<Column>()));
  */
 export function findRecords(
   table: Store,
-  columns: usize,
+  columns: ColumnList,
   columnCount: usize,
   rows: usize,
   leadsWithHash: bool,
-  values: usize,
-): usize {
+  values: ColumnList,
+): RecordList {
   const lead: usize = leadsWithHash ? 8 : 0;
   const records = scratch(rows * 4);
   table.newRows = scratch(rows * 4);
@@ -68,7 +72,14 @@ export function findRecords(
   return records;
 }
 
-function findByValues(table: Store, column: Column, first: usize, count: usize, lead: usize, records: usize): void {
+function findByValues(
+  table: Store,
+  column: ColumnEntry,
+  first: usize,
+  count: usize,
+  lead: usize,
+  records: usize,
+): void {
   const unknown = probeCache(table, isSpan(column.type), column.cells, first, count, records);
   if (unknown === 0) return;
   const firstNew = table.newRowCount;
@@ -95,7 +106,7 @@ function hashKeys(table: Store, keys: usize, count: usize, lead: usize): void {
 }
 
 /** The rows for which the last `findRecords` added a record, as a selection. */
-export function rowsWithNewRecords(table: Store): usize {
+export function rowsWithNewRecords(table: Store): Selection {
   return table.newRows;
 }
 
@@ -163,7 +174,13 @@ function addGroup(table: Store, key: usize, keyBytes: usize): usize {
 }
 
 /** Stores a column in the first cell of the selected rows' records. */
-export function setFirstCells(table: Store, records: usize, selection: usize, count: usize, column: usize): void {
+export function setFirstCells(
+  table: Store,
+  records: RecordList,
+  selection: Selection,
+  count: usize,
+  column: Column,
+): void {
   const isText = isSpan(columnAt(table.layout.columns, 0).type);
   for (let index: usize = 0; index < count; index++) {
     const cell = cellAt(column, index);
@@ -171,7 +188,7 @@ export function setFirstCells(table: Store, records: usize, selection: usize, co
   }
 }
 
-export function firstCells(records: usize, rows: usize): usize {
+export function firstCells(records: RecordList, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) setCell(result, row, cellAt(cellsOf(wordAt(records, row)), 0));
   return result;

@@ -12,6 +12,7 @@ import { byteAt, writeByte } from '../base/ascii';
 import {
   bigEndian,
   Column,
+  ColumnEntry,
   cellAt,
   columnAt,
   endOf,
@@ -88,7 +89,7 @@ function mostKeyBytes(columns: usize, columnCount: usize, first: usize, rows: us
 }
 
 // @inline
-function encodeWord(at: usize, cell: i64, column: Column): usize {
+function encodeWord(at: usize, cell: i64, column: ColumnEntry): usize {
   let order = (column.type === FLOAT && cell !== NULL ? floatOrder(cell) : cell) ^ NULL;
   if (column.flags !== 0) {
     // NULL is 0 and the values are 1 and up: negating reverses the values alone, and one less moves NULL last.
@@ -100,7 +101,7 @@ function encodeWord(at: usize, cell: i64, column: Column): usize {
 }
 
 // @inline
-function encodeSpan(at: usize, cell: i64, column: Column, isRanked: bool): usize {
+function encodeSpan(at: usize, cell: i64, column: ColumnEntry, isRanked: bool): usize {
   if (cell === NULL) return writeByte(at, column.flags & NULLS_LAST ? LAST : 0);
   const body = isRanked && column.type === LOOSE ? writeRank(at, cell) : writeByte(at, PRESENT);
   const length = lengthOf(cell);
@@ -142,7 +143,7 @@ function writeEscaped(start: usize, cell: i64): usize {
  * Decodes the next column of keys, in place, and moves each address past it. The address 0 gives NULL. A span must be
  * ascending.
  */
-export function decodeKeys(type: i32, flags: i32, cursors: usize, rows: usize): usize {
+export function decodeKeys(type: i32, flags: i32, cursors: usize, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const at = wordAt(cursors, row);

@@ -2,7 +2,7 @@
 // in order and counted as they pass, so a group of any size needs no memory.
 
 import { batchRows } from '../base/batch-size';
-import { cellAt, columnAt, lengthOf, NULL, setCell, setWord, span, startOf } from '../base/cells';
+import { Column, cellAt, columnAt, lengthOf, NULL, setCell, setWord, span, startOf } from '../base/cells';
 import { ByteList, copyBytes, release, scratch } from '../base/memory';
 import { compareBytes } from '../base/search';
 import { DISCRETE_RANK, DISTINCT_COUNT, RANK_BELOW, SUM_BODY, SUM_HEAD } from '../codes';
@@ -96,7 +96,7 @@ export function addHolistic(merge: Merge, kind: i32, set: usize, countCell: usiz
  * values, or 0 for a group with none.
  */
 // @inline
-export function mergedColumn(merge: Merge, index: usize): usize {
+export function mergedColumn(merge: Merge, index: usize): Column {
   return merge.output + index * merge.stride;
 }
 

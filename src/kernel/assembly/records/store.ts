@@ -5,7 +5,7 @@
 // In a store, text cells point at copies in the store's arena, and `size` is free for other use. In a run, the text
 // follows the key, its cells count from the record's start, and `size` covers it all.
 
-import { cellAt, columnAt, isSpan, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
+import { ColumnList, cellAt, columnAt, isSpan, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
 import { WIDE } from '../base/exact-sum';
 import { Arena, allocate, ByteList, copyBytes, release } from '../base/memory';
 import { compareBytes } from '../base/search';
@@ -48,7 +48,7 @@ export class Layout {
   }
 }
 
-export function createLayout(columns: usize, cellCount: usize): Layout {
+export function createLayout(columns: ColumnList, cellCount: usize): Layout {
   const layout = new Layout();
   const bytes = changetype<usize>(columnAt(0, cellCount));
   layout.columns = allocate(bytes);
@@ -146,7 +146,13 @@ export function destroyStore(records: Store): void {
 }
 
 /** Adds a record for each row whose key is below the store's bound. */
-export function addRows(records: Store, keyColumns: usize, keyCount: usize, columns: usize, rows: usize): void {
+export function addRows(
+  records: Store,
+  keyColumns: ColumnList,
+  keyCount: usize,
+  columns: ColumnList,
+  rows: usize,
+): void {
   const layout = records.layout;
   const bound = records.bound;
   let keys: usize = 0;

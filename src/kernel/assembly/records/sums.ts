@@ -1,7 +1,7 @@
 // Sums of floats and of numbers, as a group gathers them and as they leave the merge. Each has the two cells of an exact
 // sum, a head and a body. The head's column brings the integers, and the body's the floats.
 
-import { cellAt, floatCell, floatOf, NULL, setCell, startOf, wordAt } from '../base/cells';
+import { Column, cellAt, floatCell, floatOf, NULL, setCell, startOf, wordAt } from '../base/cells';
 import { addFloat, addInteger, addSum, rounded, WIDE } from '../base/exact-sum';
 import { Arena, newColumn, scratch, scratchArena } from '../base/memory';
 import { NUMBER_BYTES, numberOfFloat, numberOfInteger } from '../base/numbers';
@@ -41,7 +41,7 @@ export function mergeSum(heads: usize, bodies: usize, row: usize, head: i64, bod
   setCell(bodies, row, cellAt(MERGED_SUM, 1));
 }
 
-export function floatsOfSums(heads: usize, bodies: usize, rows: usize): usize {
+export function floatsOfSums(heads: Column, bodies: Column, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const head = cellAt(heads, row);
@@ -50,7 +50,7 @@ export function floatsOfSums(heads: usize, bodies: usize, rows: usize): usize {
   return result;
 }
 
-export function numbersOfSums(heads: usize, bodies: usize, rows: usize): usize {
+export function numbersOfSums(heads: Column, bodies: Column, rows: usize): Column {
   const result = newColumn(rows);
   const numbers = scratch(rows * NUMBER_BYTES);
   for (let row: usize = 0; row < rows; row++)

@@ -3,7 +3,7 @@
 // A packed column is | cells | the text of each span, and a zero byte after it | padding to a whole word |
 // The zero keeps the halves of a character in two values from passing for UTF-8.
 
-import { cellAt, floatOf, floatOrder, isSpan, lengthOf, NULL, setCell, span, startOf } from '../base/cells';
+import { Column, cellAt, floatOf, floatOrder, isSpan, lengthOf, NULL, setCell, span, startOf } from '../base/cells';
 import { blockSize, copyBytes, newColumn, roundUpToWord } from '../base/memory';
 import { DATE, FLOAT } from '../codes';
 import { Output } from './rows';
@@ -14,7 +14,7 @@ function textBytes(column: usize, rows: usize): usize {
   return blockSize(bytes);
 }
 
-export function packColumn(output: Output, type: i32, column: usize, rows: usize): void {
+export function packColumn(output: Output, type: i32, column: Column, rows: usize): void {
   const length = roundUpToWord((rows << 3) + (isSpan(type) ? textBytes(column, rows) + rows : 0));
   const start = output.bytes.append(length);
   memory.copy(start, column, rows << 3);
@@ -30,7 +30,7 @@ export function packColumn(output: Output, type: i32, column: usize, rows: usize
 }
 
 /** Points the spans of a packed column at its own text, and gives its end. */
-export function unpackColumn(type: i32, column: usize, rows: usize): usize {
+export function unpackColumn(type: i32, column: Column, rows: usize): usize {
   let at = column + (rows << 3);
   if (!isSpan(type)) return at;
   for (let row: usize = 0; row < rows; row++) {
@@ -42,7 +42,7 @@ export function unpackColumn(type: i32, column: usize, rows: usize): usize {
 }
 
 /** Text is | length: u32 | bytes |, a date has 4 bytes, and the rest have 8. No cell may be NULL. */
-export function writePlainValues(output: Output, type: i32, column: usize, rows: usize): void {
+export function writePlainValues(output: Output, type: i32, column: Column, rows: usize): void {
   const width: usize = isSpan(type) || type === DATE ? 4 : 8;
   let at = output.bytes.append(rows * width + (isSpan(type) ? textBytes(column, rows) : 0));
   for (let row: usize = 0; row < rows; row++) {
@@ -59,7 +59,7 @@ export function writePlainValues(output: Output, type: i32, column: usize, rows:
 }
 
 /** A column of two cells: the least and the greatest. NULL and NaN do not count, and text has no such range. */
-export function rangeOfColumn(type: i32, column: usize, rows: usize): usize {
+export function rangeOfColumn(type: i32, column: Column, rows: usize): Column {
   let least = i64.MAX_VALUE;
   let greatest = i64.MIN_VALUE;
   for (let row: usize = 0; row < rows; row++) {

@@ -1,7 +1,7 @@
 // Values other than text, as every output type shows them. Each writer gives the end of what it wrote.
 
 import { byteAt, COLON, DASH, DOT, PLUS, SPACE, writeByte, writeWord, ZERO } from '../base/ascii';
-import { cellAt, floatOf, NULL, setCell, span } from '../base/cells';
+import { Column, cellAt, floatOf, NULL, setCell, span } from '../base/cells';
 import { writePadded, writeUnsigned } from '../base/digits';
 import { copyBytes, newColumn, scratch } from '../base/memory';
 import { floatOfNumber, integerOfNumber } from '../base/numbers';
@@ -13,7 +13,7 @@ import { offsetOfTime } from '../time/zones';
 export const MOST_PRINTED_BYTES: usize = 64;
 const LARGEST_EXACT_FLOAT: f64 = 9007199254740992;
 
-export function printColumn(type: i32, column: usize, rows: usize): usize {
+export function printColumn(type: i32, column: Column, rows: usize): Column {
   const result = newColumn(rows);
   let at = scratch(rows * MOST_PRINTED_BYTES);
   for (let row: usize = 0; row < rows; row++) {

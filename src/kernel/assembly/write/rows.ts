@@ -2,7 +2,20 @@
 // are all alike here.
 
 import { byteAt, DASH, QUOTE, writeByte, writeWord, ZERO } from '../base/ascii';
-import { cellAt, columnAt, endOf, floatOf, lengthOf, NULL, setCell, setWord, startOf, wordAt } from '../base/cells';
+import {
+  Column,
+  ColumnList,
+  cellAt,
+  columnAt,
+  endOf,
+  floatOf,
+  lengthOf,
+  NULL,
+  setCell,
+  setWord,
+  startOf,
+  wordAt,
+} from '../base/cells';
 import { skipDigits } from '../base/digits';
 import { ByteList, blockSize, copyBytes, newColumn, scratch } from '../base/memory';
 import { floatOfNumber } from '../base/numbers';
@@ -46,10 +59,10 @@ const MOST_RESERVED_BYTES: u64 = 32 * 1024 * 1024;
 export function writeRows(
   output: Output,
   encoding: i32,
-  columns: usize,
+  columns: ColumnList,
   columnCount: usize,
   rows: usize,
-  parts: usize,
+  parts: Column,
 ): void {
   writeRange(output, encoding, columns, columnCount, 0, rows, parts);
 }
@@ -127,7 +140,7 @@ function isJsonNumber(start: usize, end: usize): bool {
  * The part that Hadoop's HashPartitioner picks for each row of an output, taken as a Text key. Its hash starts at 1
  * and takes bytes as signed.
  */
-export function hadoopParts(keys: Output, partCount: usize): usize {
+export function hadoopParts(keys: Output, partCount: usize): Column {
   const rows = keys.places.length >>> 3;
   const result = newColumn(rows);
   let at = keys.bytes.start;
@@ -140,7 +153,7 @@ export function hadoopParts(keys: Output, partCount: usize): usize {
   return result;
 }
 
-export function checkParts(parts: usize, partCount: usize, rows: usize): void {
+export function checkParts(parts: Column, partCount: usize, rows: usize): void {
   for (let row: usize = 0; row < rows; row++) if (<u64>cellAt(parts, row) >= <u64>partCount) fail(FAULT_PART, row);
 }
 
