@@ -87,7 +87,9 @@ export function withRecordTime(layout: Layout, sample: Sample, prefix: string): 
   const [ownTime] = fieldsLike('time');
   const hasDates = namesLike('date').length > 0;
   const isValue = ownTime !== undefined && !holdsTimes(valuesOf([ownTime]), hasDates, dateOrder);
-  const texts = new Map(TIME_KEYS.map((key) => [key, key === 'time' && isValue ? [] : textsOf(key)]));
+  // Dates whose order is unknown stay text, but a condition on time must still meet them, to say so.
+  const isNoTime = isValue && !valuesOf([ownTime]).some(hasDayAndMonth);
+  const texts = new Map(TIME_KEYS.map((key) => [key, key === 'time' && isNoTime ? [] : textsOf(key)]));
   const textsAmong = (group: readonly string[]) => group.flatMap((key) => texts.get(key) ?? []);
   const dates = textsAmong(['date']).map((date) => dateWithClock(date, texts.get('time')?.[0]));
   const groups = [textsAmong(BEFORE_DATE), [...dates, ...textsAmong(AFTER_DATE)]].filter(({ length }) => length > 0);
