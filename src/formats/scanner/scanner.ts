@@ -1,7 +1,7 @@
 // Sets up the kernel's scanner from a layout, and scans batches of lines with it.
 
 import * as codes from '../../kernel/assembly/codes.ts';
-import type { Address, ColumnHandle, Kernel } from '../../kernel/kernel.ts';
+import { type Address, type ColumnHandle, type Kernel, NONE, type ScannerHandle } from '../../kernel/kernel.ts';
 import { dialectOf, forRows } from '../definitions/table-dialect.ts';
 import { directivesAfter, w3cDirective } from '../definitions/w3c.ts';
 import { type Cell, type Dialect, type ScannerSetup, tableOf } from '../format.ts';
@@ -74,7 +74,7 @@ export class Scanner {
   private readonly wanted: ReadonlySet<number>;
   private readonly texts = new Map<string | Uint8Array, [Address, Address]>();
   private readonly seenKeys = new Set<string>();
-  private fields: Address = 0;
+  private handle: ScannerHandle = NONE;
   private fillsEveryCell = false;
 
   /** `wanted` lists the fields that will be read; the others may be left unfilled. */
@@ -84,35 +84,46 @@ export class Scanner {
     this.wanted = new Set(wanted);
   }
 
-  /** Makes this the kernel's scanner. With `watchesKeys`, the first key that is not wanted is kept. */
+  /** Starts on a file or a split, and ends the scan before. With `watchesKeys`, the first key that is not wanted is kept. */
   begin({ wrapper, headerLines, years, directive, fillsEveryCell }: FileSetup, watchesKeys = false): void {
+    this[Symbol.dispose]();
     this.fillsEveryCell = fillsEveryCell === true;
     const { kernel, setup } = this;
     const lastWanted = Math.max(0, ...this.wanted);
-    this.fields = kernel.call.beginScan(SCANNERS[setup.kind], wrapper, headerLines, fieldCountOf(setup), lastWanted);
-    kernel.call.configureKeys(watchesKeys);
-    if (setup.kind === 'regex') kernel.call.configureRegex(...this.kept(setup.program));
-    if (setup.kind === 'syslog') kernel.call.setLatestTime(years?.latest ?? Date.now() / 1000);
-    if (setup.kind === 'telecom') kernel.call.configureTelecom(setup.separator.charCodeAt(0));
+    this.handle = kernel.call.createScanner(
+      SCANNERS[setup.kind],
+      wrapper,
+      headerLines,
+      fieldCountOf(setup),
+      lastWanted,
+    );
+    if (watchesKeys) kernel.call.watchOtherKeys(this.handle);
+    if (setup.kind === 'regex') kernel.call.configureRegex(this.handle, ...this.kept(setup.program));
+    if (setup.kind === 'syslog') this.setLatestTime(years?.latest ?? Date.now() / 1000);
+    if (setup.kind === 'telecom') kernel.call.configureTelecom(this.handle, setup.separator.charCodeAt(0));
     if (SCANNERS[setup.kind] === codes.SCAN_DELIMITED) {
-      kernel.call.forgetHeaderNames();
-      for (const name of tableOf(setup)?.names ?? []) kernel.call.addHeaderName(...this.kept(name));
+      for (const name of tableOf(setup)?.names ?? []) kernel.call.addHeaderName(this.handle, ...this.kept(name));
       this.followDirective(directive);
     }
     if (setup.kind === 'pattern') {
-      kernel.call.configurePattern(...this.kept(setup.prefix));
+      kernel.call.configurePattern(this.handle, ...this.kept(setup.prefix));
       for (const [position, { kind, literal }] of setup.steps.entries()) {
-        kernel.call.addPatternStep(codes.FIRST_FIELD + position, kind, ...this.kept(literal));
+        kernel.call.addPatternStep(this.handle, codes.FIRST_FIELD + position, kind, ...this.kept(literal));
       }
     }
-    for (const [key, field] of this.wantedKeys()) kernel.call.wantKey(...this.kept(key), field);
+    for (const [key, field] of this.wantedKeys()) kernel.call.wantKey(this.handle, ...this.kept(key), field);
+  }
+
+  /** The last second on the wall clock that a syslog time with no year may be. */
+  setLatestTime(latest: number): void {
+    this.kernel.call.setLatestTime(this.handle, latest);
   }
 
   /** Scans a batch of the lines that start before `stop`, in a chunk of whole lines. */
   scan(start: Address, stop: Address, end: Address, isLastChunk: boolean): ScannedBatch {
     const { kernel } = this;
     kernel.beginBatch();
-    const records = kernel.call.scanBatch(start, stop, end, isLastChunk);
+    const records = kernel.call.scanBatch(this.handle, start, stop, end, isLastChunk);
     const tally = kernel.call.scanTally();
     const stoppedBy = kernel.word(tally, codes.TALLY_STOPPED_BY);
     if (stoppedBy === codes.DIRECTIVE) {
@@ -136,7 +147,7 @@ export class Scanner {
 
   /** A field's column for the last batch. */
   field(index: number): ColumnHandle {
-    return (this.fields + index * codes.FIELD_STRIDE) as ColumnHandle;
+    return this.kernel.call.scannedField(this.handle, index);
   }
 
   /** Lines into the last batch. */
@@ -145,7 +156,8 @@ export class Scanner {
   }
 
   skippedLine(index: number): SkippedLine {
-    const word = (part: number) => this.kernel.word(this.kernel.call.skippedLines(), index * codes.SKIP_WORDS + part);
+    const word = (part: number) =>
+      this.kernel.word(this.kernel.call.skippedLines(this.handle), index * codes.SKIP_WORDS + part);
     return {
       start: word(codes.SKIP_START),
       end: word(codes.SKIP_END),
@@ -157,16 +169,21 @@ export class Scanner {
 
   /** The wanted keys that some line has had. */
   keysSeen(): string[] {
-    const seen = this.wantedKeys().filter((_key, index) => this.kernel.call.keyWasSeen(index));
+    const seen = this.wantedKeys().filter((_key, index) => this.kernel.call.keyWasSeen(this.handle, index));
     return [...this.seenKeys, ...seen.map(([key]) => key)];
   }
 
   otherKey(): string | undefined {
-    return this.kernel.text(this.kernel.call.otherKeyStart(), this.kernel.call.otherKeyEnd()) || undefined;
+    return (
+      this.kernel.text(this.kernel.call.otherKeyStart(this.handle), this.kernel.call.otherKeyEnd(this.handle)) ||
+      undefined
+    );
   }
 
-  /** Frees the texts that it gave the kernel. */
+  /** Frees all that it has in the kernel. It may begin again. */
   [Symbol.dispose](): void {
+    if (this.handle !== NONE) this.kernel.call.destroyScanner(this.handle);
+    this.handle = NONE;
     for (const [start] of this.texts.values()) this.kernel.call.release(start);
     this.texts.clear();
   }
@@ -195,13 +212,13 @@ export class Scanner {
     const { call } = this.kernel;
     const placed = (positionOf: (index: number) => number) =>
       cells.map((kind, index) => ({ position: positionOf(index), kind }));
-    if (table && line !== undefined && line !== table.header && call.readHeader(...this.kept(line))) {
+    if (table && line !== undefined && line !== table.header && call.readHeader(this.handle, ...this.kept(line))) {
       const [named, width] = [table.names.length, call.headerWidth()];
       // Columns that the first header has no name for stay behind the others.
       const own = dialectOf(String.fromCharCode(call.headerSeparator()), line);
       this.pickCells(
         forRows(own, dialect.fewestCells, Math.min(width + cells.length - named, codes.MAX_CELLS)),
-        placed((index) => (index < named ? call.headerPosition(index) : width + index - named)),
+        placed((index) => (index < named ? call.headerPosition(this.handle, index) : width + index - named)),
       );
     } else {
       this.pickCells(
@@ -209,7 +226,7 @@ export class Scanner {
         placed((index) => index),
       );
     }
-    if (line !== undefined) call.setHeaderLine(...this.kept(line));
+    if (line !== undefined) call.setHeaderLine(this.handle, ...this.kept(line));
   }
 
   /** A cell that must hold an integer or a time is read for every query, since it decides what is a record. */
@@ -217,6 +234,7 @@ export class Scanner {
     const hasDirectives = this.setup.kind === 'w3c';
     const { separator, quoting, nulls, fewestCells, mostCells, isPadded = false } = dialect;
     this.kernel.call.configureDelimited(
+      this.handle,
       separator.charCodeAt(0),
       quoting,
       nulls,
@@ -228,7 +246,7 @@ export class Scanner {
     for (const [index, { position, kind }] of cells.entries()) {
       const field = codes.FIRST_FIELD + index;
       if (kind !== codes.ANY_TEXT || this.fillsEveryCell || this.wanted.has(field))
-        this.kernel.call.pickCell(position, field, kind);
+        this.kernel.call.pickCell(this.handle, position, field, kind);
     }
   }
 

@@ -74,19 +74,19 @@ export {
 export { configureDelimited, pickCell, setHeaderLine } from './scan/delimited';
 export {
   addHeaderName,
-  forgetHeaderNames,
   headerPosition,
   headerSeparator,
   headerWidth,
   readHeader,
 } from './scan/header-names';
-export { beginScan, scanBatch, scanTally, skippedLines } from './scan/lines';
+export { scanBatch, scanTally } from './scan/lines';
 export { addPatternStep, configurePattern } from './scan/pattern';
 export { configureRegex } from './scan/regex';
+export { createScanner, destroyScanner, scannedField, skippedLines } from './scan/scanner';
 export { afterLastLineEnd, firstLineEnd } from './scan/state';
 export { setLatestTime } from './scan/syslog-stamps';
 export { configureTelecom } from './scan/telecom';
-export { configureKeys, keyWasSeen, otherKeyEnd, otherKeyStart, wantKey } from './scan/wanted-keys';
+export { keyWasSeen, otherKeyEnd, otherKeyStart, wantKey, watchOtherKeys } from './scan/wanted-keys';
 export { forgetTimes, hadOffset } from './time/read-time';
 export { timeOfValue } from './time/time-of-text';
 export { forgetClock, timeSightings } from './time/zones';

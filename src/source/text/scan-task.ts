@@ -84,6 +84,7 @@ export class ScanTask implements Source {
   }
 
   async run(source: ByteSource, consumer: Consumer): Promise<void> {
+    using _scanner = this.scanner;
     this.begin();
     for await (const chunk of this.chunks.read(source, this.split.start, this.split.end)) {
       if (!(await this.take(chunk, consumer))) return this.finish(consumer, false);
@@ -143,8 +144,8 @@ export class ScanTask implements Source {
   /** Lines that come while the run goes on may be as late as now. */
   private keepUpWithYears(): void {
     const { size } = this.split.input.file;
-    const { call, clock } = this.scanner.kernel;
-    if (size === 0 || this.tally.bytes > size) call.setLatestTime(yearsUpTo(Date.now(), clock.local).latest);
+    const { clock } = this.scanner.kernel;
+    if (size === 0 || this.tally.bytes > size) this.scanner.setLatestTime(yearsUpTo(Date.now(), clock.local).latest);
   }
 
   private finish(consumer: Consumer, isWhole: boolean): void {

@@ -21,7 +21,8 @@ import { isPrivate, mayBePrivate } from '../base/private-addresses';
 import { countOf, find, findEither } from '../base/search';
 import { ACCESS_FORWARDED, FIELD_STRIDE, FIXED_FIELDS } from '../codes';
 import { scanAccess } from '../scan/access';
-import { fieldOf, lastWantedField, wantFieldsUpTo } from '../scan/state';
+import { scanner } from '../scan/scanner';
+import { fieldOf } from '../scan/state';
 
 /** Lists the rows whose peer is private or unknown, and gives their number. */
 export function selectProxied(peers: Column, rows: usize, selection: Selection): usize {
@@ -118,9 +119,7 @@ let spareRow: usize = 0;
 export function forwardedInLine(start: usize, end: usize): i64 {
   if (countOf(start, end, QUOTE) <= QUOTES_BEFORE_FORWARDED) return NULL;
   if (spareRow === 0) spareRow = allocate(FIXED_FIELDS * FIELD_STRIDE);
-  const wanted = lastWantedField;
-  wantFieldsUpTo(ACCESS_FORWARDED);
+  scanner.lastWantedField = ACCESS_FORWARDED;
   scanAccess(start, end, spareRow);
-  wantFieldsUpTo(wanted);
   return fieldOf(spareRow, ACCESS_FORWARDED);
 }

@@ -48,7 +48,8 @@ import {
   WRAP_GREP,
 } from '../codes';
 import { readTime, timeEnd } from '../time/read-time';
-import { clearFields, fieldOf, lastWantedField, refuse, setField } from './state';
+import { scanner } from './scanner';
+import { clearFields, fieldOf, refuse, setField } from './state';
 import { textInside } from './wrappings';
 
 /** ` - - [` as a little-endian word: no ident and no user. */
@@ -94,7 +95,7 @@ export function scanAccess(start: usize, end: usize, row: usize): i32 {
   const size = skipSpace(statusEnd, end);
   const sizeEnd = readSize(size, end, row);
   if (sizeEnd === 0) return refuse(NO_SIZE, size);
-  if (lastWantedField >= ACCESS_REFERER) readHeaders(sizeEnd, end, row);
+  if (scanner.lastWantedField >= ACCESS_REFERER) readHeaders(sizeEnd, end, row);
   return RECORD;
 }
 
@@ -241,7 +242,7 @@ function readSize(start: usize, end: usize, row: usize): usize {
   const isAbsent = byteAt(start) === DASH;
   const sizeEnd = skipDigits(start, end) + <usize>isAbsent;
   // A size of many digits is always read, since one past 64 bits makes the line no record.
-  if (lastWantedField >= ACCESS_BYTES || sizeEnd - start > 18) {
+  if (scanner.lastWantedField >= ACCESS_BYTES || sizeEnd - start > 18) {
     const size = valueOfDigits(start, sizeEnd);
     if (size === NULL) return 0;
     setField(row, ACCESS_BYTES, select(NULL, size, isAbsent));
@@ -265,8 +266,8 @@ function readHeaders(from: usize, end: usize, row: usize): void {
   let at = readQuoted(first, end, ACCESS_REFERER, row);
   if (at >= end || byteAt(at) !== QUOTE) return;
   if (mayBeReferer(at, end) && findHeaders(first, end, row)) return;
-  if (lastWantedField >= ACCESS_AGENT) at = readQuoted(at, end, ACCESS_AGENT, row);
-  if (lastWantedField >= ACCESS_FORWARDED) readForwarded(at, end, row);
+  if (scanner.lastWantedField >= ACCESS_AGENT) at = readQuoted(at, end, ACCESS_AGENT, row);
+  if (scanner.lastWantedField >= ACCESS_FORWARDED) readForwarded(at, end, row);
 }
 
 /** Gives the start of the next field. */

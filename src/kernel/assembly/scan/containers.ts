@@ -12,20 +12,17 @@ import { LF, writeByte } from '../base/ascii';
 import { lengthOf, NULL, span, startOf } from '../base/cells';
 import { ByteList, markScratch, rewindScratch, scratch } from '../base/memory';
 import { WRAP_DOCKER, WRAP_KUBERNETES } from '../codes';
+import { scanner } from './scanner';
 import { findLineEnd, mayGoOn, nextLineStart, recordLimit, skipDebris } from './state';
 import { isPartial, isStderr, textInside } from './wrappings';
 
 export const RUNTIMES = WRAP_DOCKER | WRAP_KUBERNETES;
 
-/** The end of the stretch that the scan is in, or 0. */
-export let stretchEnd: usize = 0;
-/** A bit for each stream whose coming lines were joined to an earlier one. */
-let joinedStreams = 0;
 const pieces = new ByteList();
 
 export function leaveStretch(): void {
-  stretchEnd = 0;
-  joinedStreams = 0;
+  scanner.stretchEnd = 0;
+  scanner.joinedStreams = 0;
 }
 
 // @inline
@@ -36,17 +33,17 @@ function streamBit(): i32 {
 /** Whether the runtime's line that was just unwrapped belongs to an earlier record. Each line asks once. */
 // @inline
 export function takeJoinedPiece(): bool {
-  if ((joinedStreams & streamBit()) === 0) return false;
-  if (!isPartial) joinedStreams ^= streamBit();
+  if ((scanner.joinedStreams & streamBit()) === 0) return false;
+  if (!isPartial) scanner.joinedStreams ^= streamBit();
   return true;
 }
 
 /** The whole text of the first piece that was just unwrapped, or NULL where its stretch is not in the chunk yet. */
 export function joinPieces(start: usize): i64 {
   const stream = streamBit();
-  if (stretchEnd === 0) stretchEnd = endOfStretch(start);
-  if (stretchEnd === 0) return NULL;
-  joinedStreams |= stream;
+  if (scanner.stretchEnd === 0) scanner.stretchEnd = endOfStretch(start);
+  if (scanner.stretchEnd === 0) return NULL;
+  scanner.joinedStreams |= stream;
   return gather(start, stream, false);
 }
 
@@ -78,7 +75,7 @@ function gather(start: usize, stream: i32, isAsWritten: bool): i64 {
   const mark = markScratch();
   let lastLineEnd: usize = 0;
   pieces.length = 0;
-  for (let at = start, isOpen = true; isOpen && at < stretchEnd; ) {
+  for (let at = start, isOpen = true; isOpen && at < scanner.stretchEnd; ) {
     const end = findLineEnd(at);
     const next = nextLineStart(end);
     const text = pieceAt(at, end);

@@ -5,7 +5,6 @@
 import { byteAt, CR, DASH, HASH, isDigit, isWord, LF, QUOTE, SPACE, startsWith } from '../base/ascii';
 import { endOf, lengthOf, NULL, setWord, span, startOf, wordAt } from '../base/cells';
 import { QUOTE_ESCAPES, undoubled, unescaped } from '../base/escapes';
-import { ByteList } from '../base/memory';
 import { find, findQuote, matches64, repeated, sameBytes, within } from '../base/search';
 import {
   A_TIME,
@@ -32,6 +31,7 @@ import {
 } from '../codes';
 import { allowOpening, opensLikeHeader, readHeader, startsWithName } from './header-names';
 import { closingQuoteInS3 } from './s3-quotes';
+import { Scanner, scanner } from './scanner';
 import { continueTo, findLineEnd, mayGoOn, readField, recordLimit, refuse, setField } from './state';
 
 @unmanaged
@@ -45,22 +45,11 @@ class Pick {
 const BOUNDS = memory.data((MAX_CELLS + 128) * 4, 16);
 /** For each cell that starts with a quote, the one that closes it, or 0. */
 const CLOSING_QUOTES = memory.data((MAX_CELLS + 128) * 4, 16);
-const picks = new ByteList();
 
-let separator: u32 = 0;
-let quoting = QUOTE_NEVER;
-let nullSpellings = 0;
-let fewestCells: usize = 0;
-let mostCells: usize = 0;
-let hasDirectives = false;
-/** Whether a space after a separator belongs to the separator. */
-let isPadded = false;
-let header: i64 = NULL;
 let cellCount: usize = 0;
-/** Separators past the last wanted cell are only counted, until some line calls for a look at all of its cells. */
-let wantedBounds: usize = 0;
 
 export function configureDelimited(
+  target: Scanner,
   byte: u32,
   quotes: i32,
   nulls: i32,
@@ -69,51 +58,51 @@ export function configureDelimited(
   directives: bool,
   padded: bool,
 ): void {
-  separator = byte;
-  quoting = quotes;
-  nullSpellings = nulls;
-  fewestCells = fewest;
-  mostCells = most;
-  hasDirectives = directives;
-  isPadded = padded;
-  header = NULL;
-  picks.length = 0;
-  wantedBounds = 0;
+  target.separator = byte;
+  target.quoting = quotes;
+  target.nullSpellings = nulls;
+  target.fewestCells = fewest;
+  target.mostCells = most;
+  target.hasDirectives = directives;
+  target.isPadded = padded;
+  target.header = NULL;
+  target.picks.length = 0;
+  target.wantedBounds = 0;
 }
 
 /** The header that holds. A copy of it changes nothing, so the host need not see it. */
-export function setHeaderLine(start: usize, end: usize): void {
-  header = span(start, end);
-  allowOpening(start);
+export function setHeaderLine(target: Scanner, start: usize, end: usize): void {
+  target.header = span(start, end);
+  allowOpening(target, start);
 }
 
-export function pickCell(position: usize, field: i32, kind: i32): void {
-  const pick = changetype<Pick>(picks.append(offsetof<Pick>()));
+export function pickCell(target: Scanner, position: usize, field: i32, kind: i32): void {
+  const pick = changetype<Pick>(target.picks.append(offsetof<Pick>()));
   pick.position = position;
   pick.field = field;
   pick.kind = kind;
-  wantedBounds = max(wantedBounds, position + 2);
+  target.wantedBounds = max(target.wantedBounds, position + 2);
 }
 
 export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines: bool): i32 {
-  if (hasDirectives && byteAt(start) === HASH) return isDirective(start, end) ? DIRECTIVE : HEADER;
-  if (opensLikeHeader(start)) {
+  if (scanner.hasDirectives && byteAt(start) === HASH) return isDirective(start, end) ? DIRECTIVE : HEADER;
+  if (opensLikeHeader(scanner, start)) {
     if (isHeader(start, end)) return HEADER;
-    if (startsWithName(start, end) && readHeader(start, end)) return DIRECTIVE;
+    if (startsWithName(start, end) && readHeader(scanner, start, end)) return DIRECTIVE;
   }
-  const verdict = cutCells(start, end, row, maySpanLines && quoting === QUOTE_CSV);
+  const verdict = cutCells(start, end, row, maySpanLines && scanner.quoting === QUOTE_CSV);
   if (verdict !== RECORD) return verdict;
   // Empty cells at the end do not count, and a line with hardly more than separators may have no others.
-  if (cellCount > mostCells || (end - start < cellCount * 3 && !isDigit(byteAt(start)))) {
-    if (wantedBounds < <usize>MAX_CELLS) return scanAllCells(start, end, row, maySpanLines);
+  if (cellCount > scanner.mostCells || (end - start < cellCount * 3 && !isDigit(byteAt(start)))) {
+    if (scanner.wantedBounds < <usize>MAX_CELLS) return scanAllCells(start, end, row, maySpanLines);
     let filled = cellCount;
     while (filled > 0 && lengthOf(cellText(filled - 1)) === 0) filled--;
     if (filled === 0) return BLANK;
-    if (filled > mostCells) return misfit(start, end, TOO_MANY_FIELDS, wordAt(BOUNDS, mostCells) + 1);
+    if (filled > scanner.mostCells) return misfit(start, end, TOO_MANY_FIELDS, wordAt(BOUNDS, scanner.mostCells) + 1);
   }
-  if (cellCount < fewestCells) return misfit(start, end, TOO_FEW_FIELDS, end);
+  if (cellCount < scanner.fewestCells) return misfit(start, end, TOO_FEW_FIELDS, end);
 
-  for (let at = picks.start; at < picks.start + picks.length; at += offsetof<Pick>()) {
+  for (let at = scanner.picks.start; at < scanner.picks.start + scanner.picks.length; at += offsetof<Pick>()) {
     const pick = changetype<Pick>(at);
     const text = pick.position < cellCount ? cellText(pick.position) : NULL;
     let cell = NULL;
@@ -128,7 +117,7 @@ export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines
 
 /** A header that starts with a new name shows by its width. */
 function misfit(start: usize, end: usize, reason: i32, at: usize): i32 {
-  return readHeader(start, end) ? DIRECTIVE : refuse(reason, at);
+  return readHeader(scanner, start, end) ? DIRECTIVE : refuse(reason, at);
 }
 
 function isDirective(start: usize, end: usize): bool {
@@ -138,19 +127,19 @@ function isDirective(start: usize, end: usize): bool {
 }
 
 function scanAllCells(start: usize, end: usize, row: usize, maySpanLines: bool): i32 {
-  wantedBounds = MAX_CELLS + 2;
+  scanner.wantedBounds = MAX_CELLS + 2;
   return scanDelimited(start, end, row, maySpanLines);
 }
 
 function isHeader(start: usize, end: usize): bool {
-  return end - start === lengthOf(header) && sameBytes(start, startOf(header), end - start);
+  return end - start === lengthOf(scanner.header) && sameBytes(start, startOf(scanner.header), end - start);
 }
 
 // @inline
 function spellsNull(start: usize, end: usize): bool {
-  if (nullSpellings & NULL_IF_HIVE && end - start - 2 <= 2) return spellsHiveNull(start, end);
-  if (start === end) return (nullSpellings & NULL_IF_EMPTY) !== 0;
-  return (nullSpellings & NULL_IF_DASH) !== 0 && byteAt(start) === DASH && start + 1 === end;
+  if (scanner.nullSpellings & NULL_IF_HIVE && end - start - 2 <= 2) return spellsHiveNull(start, end);
+  if (start === end) return (scanner.nullSpellings & NULL_IF_EMPTY) !== 0;
+  return (scanner.nullSpellings & NULL_IF_DASH) !== 0 && byteAt(start) === DASH && start + 1 === end;
 }
 
 function spellsHiveNull(start: usize, end: usize): bool {
@@ -160,7 +149,7 @@ function spellsHiveNull(start: usize, end: usize): bool {
 // @inline
 function cellStart(position: usize, end: usize): usize {
   const start = wordAt(BOUNDS, position) + 1;
-  return isPadded && start < end && byteAt(start) === SPACE ? start + 1 : start;
+  return scanner.isPadded && start < end && byteAt(start) === SPACE ? start + 1 : start;
 }
 
 // @inline
@@ -171,33 +160,33 @@ function cellText(position: usize): i64 {
 }
 
 function unquoted(start: usize, end: usize, position: usize): i64 {
-  const close: usize = quoting === QUOTE_NEVER || start === end ? 0 : wordAt(CLOSING_QUOTES, position);
+  const close: usize = scanner.quoting === QUOTE_NEVER || start === end ? 0 : wordAt(CLOSING_QUOTES, position);
   if (close === 0) return span(start, end);
-  if (quoting >= QUOTE_BACKSLASH) return unescaped(start + 1, close, QUOTE_ESCAPES);
+  if (scanner.quoting >= QUOTE_BACKSLASH) return unescaped(start + 1, close, QUOTE_ESCAPES);
   return find(start + 1, close, QUOTE) < close ? undoubled(start + 1, close) : span(start + 1, close);
 }
 
 /** Lists the separators from `from` up to the next quote, and gives the place of that quote, or `end`. */
 // @inline
 function listSeparators(from: usize, end: usize): usize {
-  const wanted = repeated(separator);
+  const wanted = repeated(scanner.separator);
   const full = BOUNDS + MAX_CELLS * 4;
   let next = BOUNDS + cellCount * 4;
   let stop = end;
   for (let block = from; block < stop && next <= full; block += 64) {
-    if (quoting !== QUOTE_NEVER) {
+    if (scanner.quoting !== QUOTE_NEVER) {
       const quotes = matches64(block, repeated(QUOTE));
       if (quotes !== 0) stop = min(block + <usize>ctz(quotes), stop);
     }
     let places = within(matches64(block, wanted), stop - block);
     const listEnd = next + <usize>popcnt(places) * 4;
-    if (next < BOUNDS + wantedBounds * 4) {
+    if (next < BOUNDS + scanner.wantedBounds * 4) {
       // Writing eight at a time, whether or not there are so many, spares a guess at each separator.
       do {
         places = listFour(listFour(places, block, next), block, next + 16);
         next += 32;
       } while (places !== 0);
-    } else if (quoting !== QUOTE_NEVER && places !== 0) {
+    } else if (scanner.quoting !== QUOTE_NEVER && places !== 0) {
       // The last one tells whether a quote starts a cell.
       store<usize>(listEnd - 4, block + 63 - <usize>clz(places));
     }
@@ -237,7 +226,7 @@ function cutCells(start: usize, lineEnd: usize, row: usize, maySpanLines: bool):
     const after = readQuoted(quote, maySpanLines ? recordLimit(start) : end, end, cellCount - 1);
     if (after === NEVER_CLOSED && maySpanLines && mayGoOn(start)) return UNFINISHED;
     if (after === NEVER_CLOSED || after === CLOSED_ELSEWHERE) {
-      if (quoting === QUOTE_CSV) return refuse(OPEN_QUOTE, firstOpenQuote === 0 ? quote : firstOpenQuote);
+      if (scanner.quoting === QUOTE_CSV) return refuse(OPEN_QUOTE, firstOpenQuote === 0 ? quote : firstOpenQuote);
     } else if (after !== TEXT_FOLLOWS) {
       if (after > end && firstOpenQuote === 0) firstOpenQuote = quote;
       if (after > end) end = findLineEnd(after);
@@ -246,15 +235,15 @@ function cutCells(start: usize, lineEnd: usize, row: usize, maySpanLines: bool):
   }
   setWord(BOUNDS, cellCount, end);
   if (end === lineEnd) return RECORD;
-  if (wantedBounds < <usize>MAX_CELLS) return scanAllCells(start, lineEnd, row, maySpanLines);
+  if (scanner.wantedBounds < <usize>MAX_CELLS) return scanAllCells(start, lineEnd, row, maySpanLines);
   return spanLines(start, end, firstOpenQuote, row);
 }
 
 /** Two stray quotes must not swallow the lines between them, so a record of several lines has to fit the header. */
 function spanLines(start: usize, end: usize, firstOpenQuote: usize, row: usize): i32 {
-  const isSampling = mostCells === <usize>MAX_CELLS;
-  if (!isSampling && cellCount < mostCells) return refuse(OPEN_QUOTE, firstOpenQuote);
-  for (let extra = mostCells; extra < cellCount; extra++) {
+  const isSampling = scanner.mostCells === <usize>MAX_CELLS;
+  if (!isSampling && cellCount < scanner.mostCells) return refuse(OPEN_QUOTE, firstOpenQuote);
+  for (let extra = scanner.mostCells; extra < cellCount; extra++) {
     if (lengthOf(cellText(extra)) > 0) return refuse(OPEN_QUOTE, firstOpenQuote);
   }
   setField(row, LINE_FIELD, span(start, end));
@@ -269,16 +258,16 @@ const TEXT_FOLLOWS: usize = 3;
 
 /** Notes the closing quote, and gives the place of the separator or line end after it. */
 function readQuoted(open: usize, limit: usize, lineEnd: usize, index: usize): usize {
-  let close = quoting === QUOTE_BACKSLASH ? findQuote(open + 1, limit) : find(open + 1, limit, QUOTE);
-  if (quoting === QUOTE_S3) close = closingQuoteInS3(close, limit, index);
-  while (quoting < QUOTE_BACKSLASH && close + 1 < limit && byteAt(close + 1) === QUOTE) {
+  let close = scanner.quoting === QUOTE_BACKSLASH ? findQuote(open + 1, limit) : find(open + 1, limit, QUOTE);
+  if (scanner.quoting === QUOTE_S3) close = closingQuoteInS3(close, limit, index);
+  while (scanner.quoting < QUOTE_BACKSLASH && close + 1 < limit && byteAt(close + 1) === QUOTE) {
     close = find(close + 2, limit, QUOTE);
   }
   if (close >= limit) return NEVER_CLOSED;
   let after = close + 1;
-  while (after !== lineEnd && byteAt(after) === SPACE && separator !== SPACE) after++;
+  while (after !== lineEnd && byteAt(after) === SPACE && scanner.separator !== SPACE) after++;
   const next = byteAt(after);
-  if (after !== lineEnd && next !== separator && next !== LF && next !== CR) {
+  if (after !== lineEnd && next !== scanner.separator && next !== LF && next !== CR) {
     return close < lineEnd ? TEXT_FOLLOWS : CLOSED_ELSEWHERE;
   }
   setWord(CLOSING_QUOTES, index, close);

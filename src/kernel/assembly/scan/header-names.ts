@@ -4,9 +4,9 @@
 import { byteAt, isDigit, isLetter, QUOTE, SPACE } from '../base/ascii';
 import { lengthOf, span, startOf } from '../base/cells';
 import { undoubled } from '../base/escapes';
-import { ByteList } from '../base/memory';
 import { find, sameBytes } from '../base/search';
 import { MAX_CELLS, TABLE_SEPARATORS } from '../codes';
+import { OPENING_MASK, Scanner, scanner } from './scanner';
 
 @unmanaged
 class Name {
@@ -16,51 +16,41 @@ class Name {
 }
 
 const NAME_BYTES: usize = 16;
-/** A line's first byte and half of its second. */
-const OPENING_MASK: u32 = 0xfff;
-/** Which openings a header can have, so that one look-up clears nearly every row. */
-const OPENINGS = memory.data(OPENING_MASK + 1, 16);
-const names = new ByteList();
 
-let filledNames = 0;
 let foundSeparator: u32 = 0;
 let foundWidth = 0;
 
-export function forgetHeaderNames(): void {
-  names.length = 0;
-  filledNames = 0;
-  memory.fill(OPENINGS, 0, OPENING_MASK + 1);
+export function addHeaderName(target: Scanner, start: usize, end: usize): void {
+  changetype<Name>(target.names.append(NAME_BYTES)).text = span(start, end);
+  target.filledNames += <i32>(start < end);
+  if (end - start > 1) allowOpening(target, start);
+  else if (start < end) allowFirstByte(target, byteAt(start));
+  else
+    for (let index = 0; index < TABLE_SEPARATORS.length; index++)
+      allowFirstByte(target, TABLE_SEPARATORS.charCodeAt(index));
 }
 
-export function addHeaderName(start: usize, end: usize): void {
-  changetype<Name>(names.append(NAME_BYTES)).text = span(start, end);
-  filledNames += <i32>(start < end);
-  if (end - start > 1) allowOpening(start);
-  else if (start < end) allowFirstByte(byteAt(start));
-  else for (let index = 0; index < TABLE_SEPARATORS.length; index++) allowFirstByte(TABLE_SEPARATORS.charCodeAt(index));
+export function allowOpening(target: Scanner, start: usize): void {
+  store<u8>(openingOf(target, start), 1);
 }
 
-export function allowOpening(start: usize): void {
-  store<u8>(openingOf(start), 1);
-}
-
-function allowFirstByte(byte: u32): void {
-  for (let opening = byte; opening <= OPENING_MASK; opening += 256) store<u8>(OPENINGS + opening, 1);
+function allowFirstByte(target: Scanner, byte: u32): void {
+  for (let opening = byte; opening <= OPENING_MASK; opening += 256) store<u8>(target.openings + opening, 1);
 }
 
 // @inline
-function openingOf(start: usize): usize {
-  return OPENINGS + (<u32>load<u16>(start + <usize>(byteAt(start) === QUOTE)) & OPENING_MASK);
+function openingOf(target: Scanner, start: usize): usize {
+  return target.openings + (<u32>load<u16>(start + <usize>(byteAt(start) === QUOTE)) & OPENING_MASK);
 }
 
 // @inline
-export function opensLikeHeader(start: usize): bool {
-  return load<u8>(openingOf(start)) !== 0;
+export function opensLikeHeader(target: Scanner, start: usize): bool {
+  return load<u8>(openingOf(target, start)) !== 0;
 }
 
 export function startsWithName(lineStart: usize, end: usize): bool {
   const start = lineStart + <usize>(byteAt(lineStart) === QUOTE);
-  for (let at = names.start; at < names.start + names.length; at += NAME_BYTES) {
+  for (let at = scanner.names.start; at < scanner.names.start + scanner.names.length; at += NAME_BYTES) {
     const text = changetype<Name>(at).text;
     const after = start + lengthOf(text);
     if (after >= end || isLetter(byteAt(after)) || isDigit(byteAt(after))) continue;
@@ -70,11 +60,11 @@ export function startsWithName(lineStart: usize, end: usize): bool {
 }
 
 /** Whether a line is a header. If so, the functions below describe it. */
-export function readHeader(start: usize, end: usize): bool {
-  if (filledNames < 2) return false;
+export function readHeader(target: Scanner, start: usize, end: usize): bool {
+  if (target.filledNames < 2) return false;
   for (let index = 0; index < TABLE_SEPARATORS.length; index++) {
     foundSeparator = TABLE_SEPARATORS.charCodeAt(index);
-    if (find(start, end, foundSeparator) < end && matchNames(start, end)) return true;
+    if (find(start, end, foundSeparator) < end && matchNames(target, start, end)) return true;
   }
   return false;
 }
@@ -88,13 +78,13 @@ export function headerWidth(): i32 {
   return foundWidth;
 }
 
-export function headerPosition(name: usize): i32 {
-  return changetype<Name>(names.start + name * NAME_BYTES).position;
+export function headerPosition(target: Scanner, name: usize): i32 {
+  return changetype<Name>(target.names.start + name * NAME_BYTES).position;
 }
 
-function matchNames(start: usize, end: usize): bool {
-  for (let at = 0; at < <i32>names.length; at += <i32>NAME_BYTES)
-    changetype<Name>(names.start + at).position = MAX_CELLS;
+function matchNames(target: Scanner, start: usize, end: usize): bool {
+  for (let at = 0; at < <i32>target.names.length; at += <i32>NAME_BYTES)
+    changetype<Name>(target.names.start + at).position = MAX_CELLS;
   let known = 0;
   let others = 0;
   let hasValue = false;
@@ -103,7 +93,7 @@ function matchNames(start: usize, end: usize): bool {
     const cellEnd = findCellEnd(from, end);
     const text = bareText(from, cellEnd);
     const isFilled = lengthOf(text) > 0;
-    if (claimName(text, position)) {
+    if (claimName(target, text, position)) {
       known += <i32>isFilled;
     } else {
       others++;
@@ -113,7 +103,7 @@ function matchNames(start: usize, end: usize): bool {
     from = cellEnd + 1;
   }
   // A row may hold a name or two among its values.
-  return known === filledNames || (known >= 2 && others === 0) || (known >= 3 && known > others && !hasValue);
+  return known === target.filledNames || (known >= 2 && others === 0) || (known >= 3 && known > others && !hasValue);
 }
 
 function findCellEnd(from: usize, end: usize): usize {
@@ -133,9 +123,9 @@ function bareText(from: usize, to: usize): i64 {
 }
 
 /** Equal names keep their order. */
-function claimName(text: i64, position: i32): bool {
-  if (lengthOf(text) > 1 && !opensLikeHeader(startOf(text))) return false;
-  for (let at = names.start; at < names.start + names.length; at += NAME_BYTES) {
+function claimName(target: Scanner, text: i64, position: i32): bool {
+  if (lengthOf(text) > 1 && !opensLikeHeader(target, startOf(text))) return false;
+  for (let at = target.names.start; at < target.names.start + target.names.length; at += NAME_BYTES) {
     const name = changetype<Name>(at);
     if (name.position !== MAX_CELLS || lengthOf(name.text) !== lengthOf(text)) continue;
     if (!sameBytes(startOf(text), startOf(name.text), lengthOf(text))) continue;

@@ -6,9 +6,10 @@
 //                            └─ ,"error":" ── }
 
 import { byteAt, QUOTE } from '../base/ascii';
-import { Arena, ByteList, copyBytes } from '../base/memory';
+import { ByteList, copyBytes } from '../base/memory';
 import { matches16, sameBytes } from '../base/search';
 import { readScalar, readString } from './json-values';
+import { scanner } from './scanner';
 import { beginKeyedRow } from './wanted-keys';
 
 // What follows a step's text. A string's opening quote belongs to the text.
@@ -38,16 +39,10 @@ class NotedValue {
   field: i32;
 }
 
-const steps = new Arena(64 * 1024);
+/** Stands before the scanner's first step while a shape is learnt. */
 const root = changetype<Step>(memory.data(offsetof<Step>()));
 const noted = new ByteList();
 let isLearnable = false;
-
-/** Steps name fields, so they hold for one set of wanted keys. */
-export function forgetShapes(): void {
-  steps.clear();
-  root.next = null;
-}
 
 // @inline
 function textOf(step: Step): usize {
@@ -66,7 +61,7 @@ function fitsAt(step: Step, at: usize, end: usize): bool {
 export function readKnownShape(start: usize, end: usize, row: usize): bool {
   beginKeyedRow(row);
   let at = start;
-  let step: Step | null = root.next;
+  let step = changetype<Step | null>(scanner.firstStep);
   while (step) {
     const value = at + step.length;
     let after: usize = 0;
@@ -87,7 +82,7 @@ export function readKnownShape(start: usize, end: usize, row: usize): bool {
 
 export function beginShape(): void {
   noted.length = 0;
-  isLearnable = steps.used() < MOST_STEP_BYTES;
+  isLearnable = scanner.shapes.used() < MOST_STEP_BYTES;
 }
 
 export function noteValue(start: usize, end: usize, field: i32): void {
@@ -105,6 +100,7 @@ export function forgetShape(): void {
 }
 
 export function learnShape(start: usize, end: usize): void {
+  root.next = changetype<Step | null>(scanner.firstStep);
   let step: Step | null = isLearnable ? root : null;
   let at = start;
   for (let next = noted.start; step && next < noted.start + noted.length; next += offsetof<NotedValue>()) {
@@ -114,6 +110,7 @@ export function learnShape(start: usize, end: usize): void {
     at = value.end;
   }
   if (step) stepAfter(step, at, end, LINE_END, 0);
+  scanner.firstStep = changetype<usize>(root.next);
 }
 
 /** Finds or adds a step; null where there is no room for it. */
@@ -128,8 +125,8 @@ function stepAfter(before: Step, text: usize, textEnd: usize, kind: i32, field: 
     known = known.other;
     branches++;
   }
-  if (branches === MOST_BRANCHES || steps.used() + length > MOST_STEP_BYTES) return null;
-  const step = changetype<Step>(steps.take(offsetof<Step>() + length));
+  if (branches === MOST_BRANCHES || scanner.shapes.used() + length > MOST_STEP_BYTES) return null;
+  const step = changetype<Step>(scanner.shapes.take(offsetof<Step>() + length));
   step.next = null;
   step.other = null;
   step.length = length;

@@ -1,16 +1,13 @@
-// The loop that every format shares. One pass marks the line ends of a batch; then each line is unwrapped, handed
+// The loop that every format shares. One pass lists the line ends of a batch; then each line is unwrapped, handed
 // to the format's scanner, and counted as exactly one of a record, a blank, a header or a skipped line.
 
 import { byteAt, CR, isBlank, isDigit, LF, SPACE } from '../base/ascii';
 import { batchRows } from '../base/batch-size';
 import { endOf, NULL, setWord, span, startOf, wordAt } from '../base/cells';
-import { allocate, release } from '../base/memory';
 import { eitherMatches64, repeated, skipBlanks, within } from '../base/search';
 import {
-  BATCH_ROWS,
   BLANK,
   DIRECTIVE,
-  FIELD_STRIDE,
   HEADER,
   LINE_FIELD,
   LINE_NUMBER_FIELD,
@@ -51,14 +48,14 @@ import {
   WRITTEN_FIELD,
 } from '../codes';
 import { scanAccess } from './access';
-import { leaveStretch, stretchEnd, writtenPieces } from './containers';
+import { leaveStretch, writtenPieces } from './containers';
 import { scanDelimited } from './delimited';
 import { scanJson } from './json';
-import { forgetShapes } from './json-shapes';
 import { scanLogfmt } from './logfmt';
 import { scanPattern } from './pattern';
-import { configureReadings, forgetLine, readOtherwise, unwrap, wasJoined } from './readings';
+import { forgetLine, readOtherwise, unwrap, wasJoined } from './readings';
 import { scanRegex } from './regex';
+import { copyScanner, Scanner, scanner } from './scanner';
 import {
   continuedTo,
   continueTo,
@@ -71,68 +68,39 @@ import {
   setField,
   skipDebris,
   skipNuls,
-  wantFieldsUpTo,
 } from './state';
 import { scanSyslog } from './syslog';
 import { scanTelecom } from './telecom';
 import { beginKeyedBatch, endKeyedBatch } from './wanted-keys';
 import { mayBeWrapped, textInside } from './wrappings';
 
-/** Line ends are marked this many at a time, so that the lines are still in the cache when they are scanned. */
+/** Line ends are listed this many at a time, so that the lines are still in the cache when they are scanned. */
 const SLICE_LINES = 192;
 const LINE_ENDS = memory.data((SLICE_LINES + 64) * 4, 16);
 const TALLY = memory.data(TALLY_WORDS * 4, 16);
-const SKIPS = memory.data(BATCH_ROWS * SKIP_WORDS * 4, 16);
-
-let scanner = 0;
-let wrapper = WRAP_NONE;
-let headerLinesLeft = 0;
-let fields: usize = 0;
-let fieldCapacity: usize = 0;
-
-/** Gives the address of the first row. */
-export function beginScan(kind: i32, wrap: i32, headerLines: i32, fieldCount: usize, lastWanted: i32): usize {
-  scanner = kind;
-  wrapper = wrap;
-  headerLinesLeft = headerLines;
-  if (fieldCount > fieldCapacity) {
-    // Most of a wide block is never touched, and a copy would make all of it resident.
-    release(fields);
-    fields = allocate(fieldCount * FIELD_STRIDE);
-    fieldCapacity = fieldCount;
-  }
-  wantFieldsUpTo(lastWanted);
-  forgetShapes();
-  configureReadings(kind, wrap);
-  leaveStretch();
-  return fields;
-}
 
 export function scanTally(): usize {
   return TALLY;
-}
-
-export function skippedLines(): usize {
-  return SKIPS;
 }
 
 /**
  * Scans a batch of the lines that start in [start, stop), and gives the number of records. The chunk is whole lines
  * up to `end`. The tally has what else was met, and the cursor for the next call.
  */
-export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bool): usize {
+export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize, isLastChunk: bool): usize {
+  copyScanner(scanner, target);
   setChunk(end, isLastChunk);
   forgetLine();
-  beginKeyedBatch(fields);
+  beginKeyedBatch(scanner.fields);
   memory.fill(TALLY, 0, TALLY_WORDS * 4);
   let endCount: usize = 0;
-  let row = fields;
+  let row = scanner.fields;
   let cursor = start;
   let line: usize = 0;
-  for (let index: usize = 0; cursor < stop || cursor < stretchEnd; index++) {
+  for (let index: usize = 0; cursor < stop || cursor < scanner.stretchEnd; index++) {
     if (index === endCount) {
       if (line > 0 && line + SLICE_LINES + 64 > batchRows) break;
-      endCount = markLineEnds(cursor, end);
+      endCount = listLineEnds(cursor, end);
       index = 0;
     }
     let lineEnd = wordAt(LINE_ENDS, index);
@@ -160,15 +128,16 @@ export function scanBatch(start: usize, stop: usize, end: usize, isLastChunk: bo
     }
   }
   endKeyedBatch(row);
-  if (cursor >= stretchEnd) leaveStretch();
-  setWord(TALLY, TALLY_IN_STRETCH, usize(stretchEnd !== 0));
+  if (cursor >= scanner.stretchEnd) leaveStretch();
+  setWord(TALLY, TALLY_IN_STRETCH, usize(scanner.stretchEnd !== 0));
   setWord(TALLY, TALLY_LINES, line);
   setWord(TALLY, TALLY_CURSOR, cursor);
-  return (row - fields) >>> 3;
+  copyScanner(target, scanner);
+  return (row - scanner.fields) >>> 3;
 }
 
 /** Lists every CR and LF until a slice is full. */
-function markLineEnds(start: usize, end: usize): usize {
+function listLineEnds(start: usize, end: usize): usize {
   const lf = repeated(LF);
   const cr = repeated(CR);
   const full = LINE_ENDS + min<usize>(SLICE_LINES, batchRows - 1) * 4;
@@ -199,7 +168,7 @@ function scanOne(lineStart: usize, lineEnd: usize, row: usize): i32 {
   // Most lines start with a visible ASCII character, and need nothing taken off.
   if (
     byteAt(start) - (SPACE + 1) < 0x5e &&
-    (wrapper | headerLinesLeft | <i32>stretchEnd) === 0 &&
+    (scanner.wrapper | scanner.headerLinesLeft | <i32>scanner.stretchEnd) === 0 &&
     end - start <= <usize>MAX_LINE_BYTES
   ) {
     setField(row, LINE_FIELD, span(start, end));
@@ -228,7 +197,7 @@ function isWrapped(start: usize, end: usize): bool {
 /** Most scanners refuse a wrapped line by themselves. Those that would take one look first. */
 // @inline
 function scanText(start: usize, end: usize, row: usize, isFirstTry: bool): i32 {
-  switch (scanner) {
+  switch (scanner.kind) {
     case SCAN_ACCESS:
       return scanAccess(start, end, row);
     case SCAN_TELECOM:
@@ -236,7 +205,7 @@ function scanText(start: usize, end: usize, row: usize, isFirstTry: bool): i32 {
     case SCAN_SYSLOG:
       return isDigit(byteAt(start)) && isWrapped(start, end) ? NO_MATCH : scanSyslog(start, end, row);
     case SCAN_DELIMITED:
-      return scanDelimited(start, end, row, isFirstTry && wrapper === WRAP_NONE && stretchEnd === 0);
+      return scanDelimited(start, end, row, isFirstTry && scanner.wrapper === WRAP_NONE && scanner.stretchEnd === 0);
     case SCAN_PATTERN:
       return scanPattern(start, end, row);
     case SCAN_JSON:
@@ -256,14 +225,14 @@ function scanText(start: usize, end: usize, row: usize, isFirstTry: bool): i32 {
 function prepareLine(lineStart: usize, end: usize, row: usize): i32 {
   const start = skipDebris(lineStart, end);
   setField(row, LINE_FIELD, span(start, end));
-  if (lineStart >= stretchEnd) leaveStretch();
+  if (lineStart >= scanner.stretchEnd) leaveStretch();
   if (end - start > <usize>MAX_LINE_BYTES) return refuse(TOO_LONG, start);
-  const outcome = scanner === SCAN_EVERY_LINE ? RECORD : unwrap(lineStart, start, end, row);
+  const outcome = scanner.kind === SCAN_EVERY_LINE ? RECORD : unwrap(lineStart, start, end, row);
   if (outcome !== RECORD) return outcome;
   const text = fieldOf(row, LINE_FIELD);
-  const isEmpty = scanner !== SCAN_EVERY_LINE && skipBlanks(startOf(text), endOf(text)) === endOf(text);
-  if (headerLinesLeft === 0) return isEmpty ? BLANK : RECORD;
-  headerLinesLeft--;
+  const isEmpty = scanner.kind !== SCAN_EVERY_LINE && skipBlanks(startOf(text), endOf(text)) === endOf(text);
+  if (scanner.headerLinesLeft === 0) return isEmpty ? BLANK : RECORD;
+  scanner.headerLinesLeft--;
   return isEmpty ? BLANK : HEADER;
 }
 
@@ -274,7 +243,7 @@ function countOther(verdict: i32, lineStart: usize, end: usize, row: usize, line
     countOne(TALLY_HEADERS);
   } else {
     const start = skipNuls(lineStart, end);
-    const skip = SKIPS + countOne(TALLY_SKIPPED) * SKIP_WORDS * 4;
+    const skip = scanner.skips + countOne(TALLY_SKIPPED) * SKIP_WORDS * 4;
     const written = wasJoined(lineStart) ? writtenPieces(start) : span(start, end);
     setWord(skip, SKIP_START, startOf(written));
     setWord(skip, SKIP_END, endOf(written));

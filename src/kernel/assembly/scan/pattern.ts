@@ -4,7 +4,6 @@
 import { BACKSLASH, byteAt, COLON, COMMA, DOT, isBlank, isDigit, QUOTE, SPACE } from '../base/ascii';
 import { NULL, span, spanUnlessDash } from '../base/cells';
 import { skipDigits } from '../base/digits';
-import { ByteList } from '../base/memory';
 import { distanceInWord, find, findFar, isEscaped, sameBytes, trimEnd, within } from '../base/search';
 import {
   A_LIST,
@@ -18,7 +17,8 @@ import {
   WRAP_DOUBTFUL,
 } from '../codes';
 import { readTime, timeEnd } from '../time/read-time';
-import { lastWantedField, readField, refuse, setField } from './state';
+import { Scanner, scanner } from './scanner';
+import { readField, refuse, setField } from './state';
 import { mayBeWrapped, textInside } from './wrappings';
 
 @unmanaged
@@ -36,19 +36,14 @@ class Step {
 
 const FEW_FIELDS: u32 = 100;
 
-const steps = new ByteList();
-let prefix: usize = 0;
-let prefixLength: usize = 0;
-
-export function configurePattern(literal: usize, literalEnd: usize): void {
-  prefix = literal;
-  prefixLength = literalEnd - literal;
-  steps.length = 0;
+export function configurePattern(target: Scanner, literal: usize, literalEnd: usize): void {
+  target.prefix = literal;
+  target.prefixLength = literalEnd - literal;
 }
 
 /** Only the last step may have an empty literal. */
-export function addPatternStep(field: i32, kind: i32, literal: usize, literalEnd: usize): void {
-  const step = changetype<Step>(steps.append(offsetof<Step>()));
+export function addPatternStep(target: Scanner, field: i32, kind: i32, literal: usize, literalEnd: usize): void {
+  const step = changetype<Step>(target.steps.append(offsetof<Step>()));
   step.field = field;
   step.kind = kind;
   step.longFields = 0;
@@ -59,11 +54,12 @@ export function addPatternStep(field: i32, kind: i32, literal: usize, literalEnd
 }
 
 export function scanPattern(start: usize, end: usize, row: usize): i32 {
-  if (prefixLength > 0 && !hasLiteral(start, end, prefix, prefixLength)) return refuse(NO_MATCH, start);
-  if (prefixLength === 0 && !startsWithAddress(start) && hasPrefix(start, end)) return refuse(NO_MATCH, start);
-  let at = start + prefixLength;
-  const last = steps.start + steps.length - offsetof<Step>();
-  for (let next = steps.start; next < last; next += offsetof<Step>()) {
+  if (scanner.prefixLength > 0 && !hasLiteral(start, end, scanner.prefix, scanner.prefixLength))
+    return refuse(NO_MATCH, start);
+  if (scanner.prefixLength === 0 && !startsWithAddress(start) && hasPrefix(start, end)) return refuse(NO_MATCH, start);
+  let at = start + scanner.prefixLength;
+  const last = scanner.steps.start + scanner.steps.length - offsetof<Step>();
+  for (let next = scanner.steps.start; next < last; next += offsetof<Step>()) {
     const step = changetype<Step>(next);
     let fieldEnd = end;
     let time = NULL;
@@ -80,7 +76,8 @@ export function scanPattern(start: usize, end: usize, row: usize): i32 {
     // The first guess at the field's end is nearly always right.
     const after = fieldEnd + step.literalLength;
     if (after < end && (load<u64>(fieldEnd) & step.mask) === step.word && step.literalLength <= 8) {
-      if (step.field <= lastWantedField) setField(row, step.field, time !== NULL ? time : spanUnlessDash(at, fieldEnd));
+      if (step.field <= scanner.lastWantedField)
+        setField(row, step.field, time !== NULL ? time : spanUnlessDash(at, fieldEnd));
       at = after;
     } else {
       const verdict = readStep(at, end, step, false, row);
@@ -88,7 +85,7 @@ export function scanPattern(start: usize, end: usize, row: usize): i32 {
       at = stepEnd;
     }
   }
-  return steps.length === 0 ? RECORD : readLastStep(at, end, changetype<Step>(last), row);
+  return scanner.steps.length === 0 ? RECORD : readLastStep(at, end, changetype<Step>(last), row);
 }
 
 // @inline
@@ -98,7 +95,7 @@ function startsWithAddress(start: usize): bool {
 
 /** A field of text would swallow a prefix. A client's name is no time, no file's name and no syslog header. */
 function hasPrefix(start: usize, end: usize): bool {
-  const isClient = changetype<Step>(steps.start).kind === A_LIST;
+  const isClient = changetype<Step>(scanner.steps.start).kind === A_LIST;
   if (!isClient && !mayBeWrapped(start, end)) return false;
   return textInside(isClient ? WRAP_CERTAIN | WRAP_DOUBTFUL : WRAP_CERTAIN, start, end) !== NULL;
 }
@@ -106,7 +103,7 @@ function hasPrefix(start: usize, end: usize): bool {
 // @inline
 function readLastStep(at: usize, end: usize, step: Step, row: usize): i32 {
   // Any text will do for a last field, so it is only read if it is wanted.
-  if (step.kind !== AN_INTEGER && step.kind !== A_TIME && step.field > lastWantedField) return RECORD;
+  if (step.kind !== AN_INTEGER && step.kind !== A_TIME && step.field > scanner.lastWantedField) return RECORD;
   const verdict = readStep(at, end, step, true, row);
   return verdict === RECORD && stepEnd < end && !isBlank(byteAt(stepEnd)) ? refuse(NO_MATCH, stepEnd) : verdict;
 }

@@ -18,11 +18,10 @@ import {
   WRAP_NAME_AND_BAR,
 } from '../codes';
 import { joinPieces, RUNTIMES, takeJoinedPiece } from './containers';
+import { scanner } from './scanner';
 import { faultAt, fieldOf, refuse, setField } from './state';
 import { isPartial, mayBeWrapped, textInside, wrapping } from './wrappings';
 
-let scanner = 0;
-let sampled = 0;
 /** The line that was last unwrapped, its text without the certain wrappings, and whether that is of several pieces. */
 let line: usize = 0;
 let core: i64 = NULL;
@@ -30,11 +29,6 @@ let isJoined = false;
 /** Why the likeliest reading was refused. */
 let firstVerdict = RECORD;
 let firstFault: usize = 0;
-
-export function configureReadings(kind: i32, wrappings: i32): void {
-  scanner = kind;
-  sampled = wrappings;
-}
 
 /** Addresses come again in the next chunk. */
 export function forgetLine(): void {
@@ -47,8 +41,8 @@ export function wasJoined(lineStart: usize): bool {
 
 /** In a table with bars between its cells, the first is no container's name. */
 function possible(kinds: i32, text: i64): i32 {
-  if (scanner !== SCAN_DELIMITED || countOf(startOf(text), endOf(text), BAR) < 2) return kinds;
-  return kinds & (sampled | ~(WRAP_COMPOSE | WRAP_NAME_AND_BAR));
+  if (scanner.kind !== SCAN_DELIMITED || countOf(startOf(text), endOf(text), BAR) < 2) return kinds;
+  return kinds & (scanner.wrapper | ~(WRAP_COMPOSE | WRAP_NAME_AND_BAR));
 }
 
 /** Takes off these kinds in any order, and each doubtful one at most once. */
@@ -79,7 +73,7 @@ export function unwrap(lineStart: usize, start: usize, end: usize, row: usize): 
   const certain = possible(WRAP_CERTAIN, text);
   const mayHaveMore = mayBeWrapped(startOf(text), endOf(text)) || byteAt(startOf(text)) === ESCAPE;
   core = mayHaveMore ? without(certain, text) : text;
-  setField(row, LINE_FIELD, sampled & WRAP_DOUBTFUL ? without(certain | sampled, core) : core);
+  setField(row, LINE_FIELD, scanner.wrapper & WRAP_DOUBTFUL ? without(certain | scanner.wrapper, core) : core);
   return RECORD;
 }
 

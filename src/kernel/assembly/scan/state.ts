@@ -1,4 +1,4 @@
-// What the line loop and the scanners share. A thread scans one input at a time, so this is plain module state.
+// What the line loop and the scanners share within one batch. What lasts longer is in scanner.ts.
 //
 // A scanner takes a line and the address of a row, fills the row's fields and gives a verdict. Fields are columns:
 // field `n` of a row lies `n * FIELD_STRIDE` bytes after the row's address.
@@ -10,8 +10,6 @@ import { afterLastEither, findEither } from '../base/search';
 import { A_TIME, AN_INTEGER, FIELD_STRIDE, MAX_LINE_BYTES, NO_DATE_ORDER } from '../codes';
 import { timeOfText } from '../time/time-of-text';
 
-/** The last field that the query needs. A scanner with a fixed layout may leave the later ones unread. */
-export let lastWantedField = 0;
 /** The end of the whole lines at hand. */
 let chunkEnd: usize = 0;
 let isLastChunk = false;
@@ -19,10 +17,6 @@ let isLastChunk = false;
 export let faultAt: usize = 0;
 /** The end of a record that went on past its first line; 0 otherwise. */
 export let continuedTo: usize = 0;
-
-export function wantFieldsUpTo(field: i32): void {
-  lastWantedField = field;
-}
 
 export function setChunk(end: usize, isLast: bool): void {
   chunkEnd = end;

@@ -32,17 +32,15 @@ import {
   timeEnd,
 } from '../time/read-time';
 import { noteSighting } from '../time/zones';
-import { lastWantedField, setField } from './state';
+import { Scanner, scanner } from './scanner';
+import { setField } from './state';
 
 const LEAP_YEAR = 2000;
 
-let latestTime: i64 = 0;
-let latestYear = 0;
-
 /** A time with no year gets the last one that does not put it after these seconds on the wall clock. */
-export function setLatestTime(wallClock: f64): void {
-  latestTime = <i64>wallClock;
-  latestYear = <i32>(dateOfDays(floorDivide(latestTime, DAY_SECONDS)) / 10_000);
+export function setLatestTime(target: Scanner, wallClock: f64): void {
+  target.latestTime = <i64>wallClock;
+  target.latestYear = <i32>(dateOfDays(floorDivide(target.latestTime, DAY_SECONDS)) / 10_000);
 }
 
 /** Seconds since 1970, seconds since the boot, which are no time, or a usual time after a sequence number. */
@@ -108,7 +106,7 @@ export function readStamp(start: usize, end: usize, row: usize): usize {
     }
   }
   const stampEnd = byteAt(at + 1) < 0x61 ? skipZoneName(at, end, COLON) : at;
-  if (lastWantedField < SYSLOG_TIME) return stampEnd;
+  if (scanner.lastWantedField < SYSLOG_TIME) return stampEnd;
   if (year <= 0) year = yearOf(month, day, clock);
   const wallClock = daysOfDate(year, month, day) * DAY_SECONDS + clock;
   const offset = stampEnd === timeEnd ? NO_OFFSET : readAbbreviation(wallClock, stampEnd);
@@ -118,7 +116,8 @@ export function readStamp(start: usize, end: usize, row: usize): usize {
 
 function yearOf(month: i32, day: i32, clock: i64): i32 {
   noteSighting(SAW_YEARLESS_TIME);
-  let year = latestYear - <i32>(daysOfDate(latestYear, month, day) * DAY_SECONDS + clock > latestTime);
+  let year =
+    scanner.latestYear - <i32>(daysOfDate(scanner.latestYear, month, day) * DAY_SECONDS + clock > scanner.latestTime);
   while (!isDate(year, month, day)) year--;
   return year;
 }

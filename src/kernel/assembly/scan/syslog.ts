@@ -43,7 +43,8 @@ import {
   TOO_FEW_FIELDS,
 } from '../codes';
 import { readIsoTime, timeEnd } from '../time/read-time';
-import { clearFields, lastWantedField, refuse, setField } from './state';
+import { scanner } from './scanner';
+import { clearFields, refuse, setField } from './state';
 import { readRareStamp, readStamp } from './syslog-stamps';
 
 const MAX_PRIORITY = 191;
@@ -119,7 +120,7 @@ function readSource(from: usize, end: usize, row: usize): void {
   }
   const hasTag = at < end && isTag(wordEnd) && byteAt(at) !== OPEN_BRACKET;
   setField(row, SYSLOG_MESSAGE, span(hasTag ? min(wordEnd + 1, end) : at, end));
-  if (lastWantedField >= SYSLOG_PROGRAM) readTag(at, hasTag ? wordEnd : at, row);
+  if (scanner.lastWantedField >= SYSLOG_PROGRAM) readTag(at, hasTag ? wordEnd : at, row);
 }
 
 function readTag(start: usize, end: usize, row: usize): void {

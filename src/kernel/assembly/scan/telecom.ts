@@ -6,7 +6,7 @@
 // Fields in the middle may be empty or gone, so the numbers are read from the end and the phone from the MAC.
 
 import { findMacShape, looksLikeAddress, MAC_LENGTH } from '../base/addresses';
-import { byteAt, COLON, SPACE, TAB } from '../base/ascii';
+import { byteAt, COLON, SPACE } from '../base/ascii';
 import { NULL, span, spanOrNull } from '../base/cells';
 import { nonDigits16, readUnsigned, skipDigitsBack } from '../base/digits';
 import { afterLastEither, countOf, find, findEither, skipBlanks, trimEnd } from '../base/search';
@@ -27,12 +27,11 @@ import {
   TELECOM_UP_PACKETS,
   TOO_MANY_FIELDS,
 } from '../codes';
-import { clearFields, lastWantedField, refuse, setField } from './state';
+import { Scanner, scanner } from './scanner';
+import { clearFields, refuse, setField } from './state';
 
-let separator = TAB;
-
-export function configureTelecom(byte: u32): void {
-  separator = byte;
+export function configureTelecom(target: Scanner, byte: u32): void {
+  target.separator = byte;
 }
 
 export function scanTelecom(start: usize, lineEnd: usize, row: usize): i32 {
@@ -59,17 +58,17 @@ export function scanTelecom(start: usize, lineEnd: usize, row: usize): i32 {
 
   const mac = findMacShape(start, end);
   if (mac === end || !isGap(byteAt(mac - 1))) return scanWithoutMac(start, end, field, row);
-  if (field <= TELECOM_UP_PACKETS) return refuse(NO_COUNTER, afterLastEither(start, end, separator, SPACE));
+  if (field <= TELECOM_UP_PACKETS) return refuse(NO_COUNTER, afterLastEither(start, end, scanner.separator, SPACE));
   // More fields than ip, host and category are two lines run together, or a layout whose numbers mean other things.
-  const middleFields = countOf(mac + MAC_LENGTH, end, separator);
+  const middleFields = countOf(mac + MAC_LENGTH, end, scanner.separator);
   if (middleFields > 3 || (middleFields === 0 && endsInNumber(mac, end))) return refuse(TOO_MANY_FIELDS, end);
 
   let phoneEnd = skipGapBack(start, max(mac - 1, start));
   if (phoneEnd === start) return refuse(NO_PHONE, start);
-  let phone = afterLastEither(start, phoneEnd, separator, SPACE);
+  let phone = afterLastEither(start, phoneEnd, scanner.separator, SPACE);
   if (phoneEnd + 1 < mac && separatorsIn(phoneEnd, mac) > 1) phone = phoneEnd = mac;
   setField(row, TELECOM_PHONE, spanOrNull(phone, phoneEnd));
-  if (lastWantedField >= TELECOM_TIME) {
+  if (scanner.lastWantedField >= TELECOM_TIME) {
     setField(row, TELECOM_TIME, spanOrNull(skipGap(start, phone), skipGapBack(start, phone)));
     readNetwork(mac, end, row);
   }
@@ -106,7 +105,7 @@ function scanWithoutMac(start: usize, end: usize, nextField: i32, row: usize): i
 function readNetwork(mac: usize, end: usize, row: usize): void {
   const macEnd = mac + MAC_LENGTH;
   const ssid = min(macEnd + <usize>(byteAt(macEnd) === COLON), end);
-  let ssidEnd = find(ssid, end, separator);
+  let ssidEnd = find(ssid, end, scanner.separator);
   if (ssidEnd === end) {
     // With spaces for separators, a network's name runs up to the address.
     ssidEnd = findGap(ssid, end);
@@ -119,7 +118,7 @@ function readNetwork(mac: usize, end: usize, row: usize): void {
 }
 
 function readDestination(from: usize, end: usize, row: usize): void {
-  const between = find(from, end, separator) < end ? separator : SPACE;
+  const between = find(from, end, scanner.separator) < end ? scanner.separator : SPACE;
   let at = from;
   for (let field = TELECOM_IP; field <= TELECOM_CATEGORY; field++) {
     while (at < end && byteAt(at) === SPACE) at++;
@@ -131,11 +130,11 @@ function readDestination(from: usize, end: usize, row: usize): void {
 
 // @inline
 function isGap(byte: u32): bool {
-  return byte === separator || byte === SPACE;
+  return byte === scanner.separator || byte === SPACE;
 }
 
 function findGap(from: usize, end: usize): usize {
-  return findEither(from, end, separator, SPACE);
+  return findEither(from, end, scanner.separator, SPACE);
 }
 
 function skipGap(from: usize, end: usize): usize {
@@ -150,7 +149,7 @@ function skipGapBack(start: usize, end: usize): usize {
 }
 
 function separatorsIn(start: usize, end: usize): usize {
-  return countOf(start, end, separator);
+  return countOf(start, end, scanner.separator);
 }
 
 function skipManyGapsBack(start: usize, end: usize): usize {

@@ -4,6 +4,7 @@ import { NULL } from '../base/cells';
 import { ByteList } from '../base/memory';
 import { sameBytes } from '../base/search';
 import { FIELD_STRIDE } from '../codes';
+import { Scanner, scanner } from './scanner';
 import { setField } from './state';
 
 @unmanaged
@@ -14,53 +15,42 @@ class WantedKey {
   wasSeen: i32;
 }
 
-const keys = new ByteList();
-/** The fields of the keys that some line has had. Only these are cleared for each row, so other keys cost little. */
-const seenFields = new ByteList();
 let firstRow: usize = 0;
 let lastRow: usize = 0;
-/** A bit for each length of a wanted name, modulo 64: most other keys are told apart by that alone. */
-let lengths: u64 = 0;
 /** The names of the enclosing objects, each with a dot after it. */
 export const path = new ByteList();
-let watchesOthers = false;
-const otherKey = new ByteList();
 
-/** With `watch`, the first key that is not wanted is kept for the host. */
-export function configureKeys(watch: bool): void {
-  keys.length = 0;
-  seenFields.length = 0;
-  lengths = 0;
-  otherKey.length = 0;
-  watchesOthers = watch;
+/** The first key that is not wanted is then kept for the host. */
+export function watchOtherKeys(target: Scanner): void {
+  target.watchesOthers = true;
 }
 
-export function wantKey(name: usize, nameEnd: usize, field: i32): void {
-  const key = changetype<WantedKey>(keys.append(offsetof<WantedKey>()));
+export function wantKey(target: Scanner, name: usize, nameEnd: usize, field: i32): void {
+  const key = changetype<WantedKey>(target.keys.append(offsetof<WantedKey>()));
   key.name = name;
   key.length = nameEnd - name;
   key.field = field;
   key.wasSeen = 0;
-  lengths |= (<u64>1) << key.length;
+  target.keyLengths |= (<u64>1) << key.length;
 }
 
-export function keyWasSeen(index: usize): bool {
-  return changetype<WantedKey>(keys.start + index * offsetof<WantedKey>()).wasSeen !== 0;
+export function keyWasSeen(target: Scanner, index: usize): bool {
+  return changetype<WantedKey>(target.keys.start + index * offsetof<WantedKey>()).wasSeen !== 0;
 }
 
-export function otherKeyStart(): usize {
-  return otherKey.start;
+export function otherKeyStart(target: Scanner): usize {
+  return target.otherKey.start;
 }
 
-export function otherKeyEnd(): usize {
-  return otherKey.start + otherKey.length;
+export function otherKeyEnd(target: Scanner): usize {
+  return target.otherKey.start + target.otherKey.length;
 }
 
 // @inline
 export function beginKeyedRow(row: usize): void {
   path.length = 0;
   lastRow = row;
-  for (let at = seenFields.start; at < seenFields.start + seenFields.length; at += 4)
+  for (let at = scanner.seenFields.start; at < scanner.seenFields.start + scanner.seenFields.length; at += 4)
     setField(row, load<i32>(at), NULL);
 }
 
@@ -70,7 +60,7 @@ export function beginKeyedBatch(row: usize): void {
 
 /** Clears the fields of the keys that no line has had, in the rows before this one. */
 export function endKeyedBatch(row: usize): void {
-  for (let at = keys.start; at < keys.start + keys.length; at += offsetof<WantedKey>()) {
+  for (let at = scanner.keys.start; at < scanner.keys.start + scanner.keys.length; at += offsetof<WantedKey>()) {
     const key = changetype<WantedKey>(at);
     if (key.wasSeen === 0) clearColumn(key.field, row);
   }
@@ -87,18 +77,18 @@ function clearColumn(field: i32, endRow: usize): void {
 
 function noteSeen(key: WantedKey): void {
   key.wasSeen = 1;
-  store<i32>(seenFields.append(4), key.field);
+  store<i32>(scanner.seenFields.append(4), key.field);
   clearColumn(key.field, lastRow + 8);
 }
 
 /** The field that wants this key of the current object, or 0. */
 // @inline
 export function fieldOfKey(name: usize, length: usize): i32 {
-  return (lengths >>> (path.length + length)) & 1 ? lookUp(name, length) : 0;
+  return (scanner.keyLengths >>> (path.length + length)) & 1 ? lookUp(name, length) : 0;
 }
 
 function lookUp(name: usize, length: usize): i32 {
-  for (let at = keys.start; at < keys.start + keys.length; at += offsetof<WantedKey>()) {
+  for (let at = scanner.keys.start; at < scanner.keys.start + scanner.keys.length; at += offsetof<WantedKey>()) {
     const key = changetype<WantedKey>(at);
     if (key.length !== path.length + length || !sameBytes(key.name + path.length, name, length)) continue;
     if (!sameBytes(key.name, path.start, path.length)) continue;
@@ -110,11 +100,11 @@ function lookUp(name: usize, length: usize): i32 {
 
 // @inline
 export function passOverKey(name: usize, length: usize): void {
-  if (watchesOthers) keepOtherKey(name, length);
+  if (scanner.watchesOthers) keepOtherKey(name, length);
 }
 
 function keepOtherKey(name: usize, length: usize): void {
-  watchesOthers = false;
-  memory.copy(otherKey.append(path.length), path.start, path.length);
-  memory.copy(otherKey.append(length), name, length);
+  scanner.watchesOthers = false;
+  memory.copy(scanner.otherKey.append(path.length), path.start, path.length);
+  memory.copy(scanner.otherKey.append(length), name, length);
 }

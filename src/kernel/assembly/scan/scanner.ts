@@ -1,0 +1,112 @@
+// All that a scan keeps from one batch to the next. Any number of scanners can be alive on one kernel.
+
+import { Column, NULL } from '../base/cells';
+import { Arena, allocate, allocateZeroed, ByteList, release } from '../base/memory';
+import { BATCH_ROWS, FIELD_STRIDE, SKIP_WORDS } from '../codes';
+
+/** A line's opening is its first byte and half of its second. */
+export const OPENING_MASK: u32 = 0xfff;
+
+@unmanaged
+export class Scanner {
+  kind: i32;
+  /** The wrappings that the file's sample had. */
+  wrapper: i32;
+  headerLinesLeft: i32;
+  /** The last field that the query needs. A scanner with a fixed layout may leave the later ones unread. */
+  lastWantedField: i32;
+  /** The last batch: a column for each field, and the lines that were skipped. */
+  fields: usize;
+  skips: usize = allocate(BATCH_ROWS * SKIP_WORDS * 4);
+
+  // containers.ts
+  /** The end of the stretch that the scan is in, or 0. */
+  stretchEnd: usize;
+  /** A bit for each stream whose coming lines were joined to an earlier one. */
+  joinedStreams: i32;
+
+  // delimited.ts, and the first also telecom.ts
+  separator: u32;
+  quoting: i32;
+  nullSpellings: i32;
+  fewestCells: usize;
+  mostCells: usize;
+  hasDirectives: bool;
+  /** Whether a space after a separator belongs to the separator. */
+  isPadded: bool;
+  header: i64 = NULL;
+  picks: ByteList = new ByteList();
+  /** Separators past the last wanted cell are only counted, until some line calls for a look at all of its cells. */
+  wantedBounds: usize;
+
+  // header-names.ts
+  names: ByteList = new ByteList();
+  filledNames: i32;
+  /** Which openings a header can have, so that one look-up clears nearly every row. */
+  openings: usize = allocateZeroed(OPENING_MASK + 1);
+
+  // wanted-keys.ts
+  keys: ByteList = new ByteList();
+  /** A bit for each length of a wanted name, modulo 64: most other keys are told apart by that alone. */
+  keyLengths: u64;
+  /** The fields of the keys that some line has had. Only these are cleared for each row, so other keys cost little. */
+  seenFields: ByteList = new ByteList();
+  watchesOthers: bool;
+  otherKey: ByteList = new ByteList();
+
+  // json-shapes.ts
+  shapes: Arena = new Arena(64 * 1024);
+  firstStep: usize;
+
+  // pattern.ts
+  prefix: usize;
+  prefixLength: usize;
+  steps: ByteList = new ByteList();
+
+  // regex.ts
+  program: ByteList = new ByteList();
+
+  // syslog-stamps.ts
+  latestTime: i64;
+  latestYear: i32;
+}
+
+/** `scanBatch` works on this copy. Its address is a constant, so the hot loops reach a field with a single load. */
+export const scanner = changetype<Scanner>(memory.data(offsetof<Scanner>(), 8));
+
+export function copyScanner(to: Scanner, from: Scanner): void {
+  memory.copy(changetype<usize>(to), changetype<usize>(from), offsetof<Scanner>());
+}
+
+export function createScanner(kind: i32, wrapper: i32, headerLines: i32, fieldCount: usize, lastWanted: i32): Scanner {
+  const target = new Scanner();
+  target.kind = kind;
+  target.wrapper = wrapper;
+  target.headerLinesLeft = headerLines;
+  target.lastWantedField = lastWanted;
+  target.fields = allocate(fieldCount * FIELD_STRIDE);
+  return target;
+}
+
+export function destroyScanner(target: Scanner): void {
+  target.picks.destroy();
+  target.names.destroy();
+  target.keys.destroy();
+  target.seenFields.destroy();
+  target.otherKey.destroy();
+  target.shapes.destroy();
+  target.steps.destroy();
+  target.program.destroy();
+  release(target.fields);
+  release(target.skips);
+  release(target.openings);
+  release(changetype<usize>(target));
+}
+
+export function scannedField(target: Scanner, field: usize): Column {
+  return target.fields + field * FIELD_STRIDE;
+}
+
+export function skippedLines(target: Scanner): usize {
+  return target.skips;
+}
