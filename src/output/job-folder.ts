@@ -1,9 +1,9 @@
-import { closeSync, existsSync, lstatSync, mkdirSync, openSync, renameSync, rmdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, renameSync, rmdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { RunError } from '../base/errors.ts';
 import { removeOnExit } from './clean-up.ts';
 import { temporaryBeside } from './whole-file.ts';
-import { writeFully, writing } from './write-fully.ts';
+import { writing } from './write-fully.ts';
 
 /** `r` for the parts that reducers write, and `m` for those of a job that only maps. */
 export type PartKind = 'r' | 'm';
@@ -19,7 +19,6 @@ export interface JobFolder {
 
 /** Part numbers have five digits. */
 export const MOST_PARTS = 100_000;
-const MOST_OPEN_PARTS = 32;
 
 export function partName(kind: PartKind, part: number): string {
   return `part-${kind}-${String(part).padStart(5, '0')}`;
@@ -50,48 +49,26 @@ export function createJobFolder(path: string): JobFolder {
     rmdirSync(temporary);
   });
   let remove: (() => void) | undefined;
-  const descriptors = new Map<number, number>();
 
-  function closeAll(): void {
-    for (const [part, descriptor] of descriptors) {
-      descriptors.delete(part);
-      closeSync(descriptor);
-    }
-  }
-
-  function open(kind: PartKind, part: number): number {
+  function append(name: string, bytes: Uint8Array | ''): void {
     if (!remove) {
       remove = removeOnExit(temporary);
       mkdirSync(temporary);
     }
-    let descriptor = descriptors.get(part);
-    if (descriptor === undefined) {
-      if (descriptors.size === MOST_OPEN_PARTS) closeAll();
-      descriptor = openSync(join(temporary, partName(kind, part)), 'a');
-      descriptors.set(part, descriptor);
-    }
-    return descriptor;
+    appendFileSync(join(temporary, name), bytes);
   }
 
   return {
-    write: (kind, part, bytes) => writing(path, () => writeFully(open(kind, part), bytes)),
+    write: (kind, part, bytes) => writing(path, () => append(partName(kind, part), bytes)),
     commit(kind, parts) {
       writing(path, () => {
-        for (let part = 0; part < parts; part++) open(kind, part);
-        closeAll();
-        writeFileSync(join(temporary, '_SUCCESS'), '');
+        for (let part = 0; part < parts; part++) append(partName(kind, part), '');
+        append('_SUCCESS', '');
         mkdirSync(dirname(place), { recursive: true });
       });
       refuseExisting(path);
       writing(path, () => renameSync(temporary, place));
     },
-    discard() {
-      // Windows may keep a folder that holds an open file.
-      try {
-        closeAll();
-      } finally {
-        remove?.();
-      }
-    },
+    discard: () => remove?.(),
   };
 }

@@ -10,13 +10,9 @@ import type { SyncFile } from './storage.ts';
 /** As much as the sample of one among many files takes. So a small file is opened only twice: to list and to scan it. */
 export const FIRST_BYTES = 4 << 10;
 const OPENING_BYTES = 512;
-/** A buffer of its own for each of thousands of files would cost as much as reading them. */
-const SLAB_BYTES = 64 * FIRST_BYTES;
 
 const opening = Buffer.alloc(OPENING_BYTES);
 const openingWords = new Int32Array(opening.buffer);
-let slab = Buffer.alloc(0);
-let slabUsed = 0;
 
 /** Of as many bytes as have just been put in `opening`. */
 function hashOfOpening(length: number): number {
@@ -29,12 +25,11 @@ function hashOfOpening(length: number): number {
 /** Should the name have passed to a pipe, this does not wait for a writer. */
 const openToRead = (path: string) => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
 
-function readFirstBytes(descriptor: number, size: number): Buffer {
-  if (slabUsed + FIRST_BYTES > slab.length) [slab, slabUsed] = [Buffer.allocUnsafeSlow(SLAB_BYTES), 0];
-  const start = slabUsed;
+function readFirstBytes(descriptor: number, length: number): Buffer {
+  // These come from Node's pool: a buffer of its own for each of thousands of files would cost as much as reading them.
+  const bytes = Buffer.allocUnsafe(length);
   // Reading one of the kernel's files, whose size is 0, may take its text away.
-  if (size > 0) slabUsed += readSync(descriptor, slab, start, Math.min(size, FIRST_BYTES), 0);
-  return slab.subarray(start, slabUsed);
+  return length > 0 ? bytes.subarray(0, readSync(descriptor, bytes, 0, length, 0)) : bytes;
 }
 
 /** Notes how an ordinary file is now. Its first bytes are only kept if they are wanted. */
@@ -46,7 +41,7 @@ export function listFile(path: string, named: boolean, keepsBytes: boolean): Lis
     const { size, ino, mtimeMs } = stats;
     // BigInts are slow to make, and few file systems need them.
     const identity = identityOf(Number.isSafeInteger(ino) ? stats : fstatSync(descriptor, { bigint: true }), path);
-    const firstBytes = keepsBytes ? readFirstBytes(descriptor, size) : undefined;
+    const firstBytes = keepsBytes ? readFirstBytes(descriptor, Math.min(size, FIRST_BYTES)) : undefined;
     const length = firstBytes?.copy(opening) ?? readSync(descriptor, opening, 0, Math.min(size, OPENING_BYTES), 0);
     const local = { inode: ino, opening: hashOfOpening(length) };
     return { file: { path, kind: 'file', size, modified: Math.floor(mtimeMs), named, local }, firstBytes, identity };
