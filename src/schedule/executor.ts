@@ -21,12 +21,13 @@ import { fedBy, type Output, type Pipeline, type Stage } from '../plan/plan.ts';
 import { type Aggregation, type Mapper, type Relation, type Sort, typesOf } from '../plan/relation.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import type { Run, SpillFile, StageRuns } from '../shuffle/runs.ts';
-import { type ByteSource, type OpenPipes, rangeSource, streamSource } from '../source/text/byte-source.ts';
+import type { OpenPipes } from '../source/held-pipes.ts';
 import { LineChunks } from '../source/text/line-chunks.ts';
 import { type Consumer, ScanTask } from '../source/text/scan-task.ts';
 import { SecondReader, TotalsCheck } from '../source/text/totals-check.ts';
+import { fileSource, streamSource } from '../storage/byte-source.ts';
 import { openStream } from '../storage/open-stream.ts';
-import type { OpenSync } from '../storage/storage.ts';
+import type { ByteSource, OpenSync } from '../storage/storage.ts';
 import { Clock } from '../time/clock.ts';
 import type { Phase, Split, Tally, TaskContext, Work } from './work.ts';
 
@@ -66,7 +67,7 @@ export class Executor {
     this.memory = new ThreadMemory(this.kernel, work.threadBytes * (1 - DICTIONARY_SHARE), work.runsAreCheap);
     this.chunks = new LineChunks(this.kernel, work.chunkBytes);
     this.batchSize = new BatchSize(this.kernel, Math.max(work.threadBytes * BATCH_SHARE, LEAST_BATCH_BYTES));
-    this.secondReader = new SecondReader(work, (kernel, split) => this.fileSource(kernel, split));
+    this.secondReader = new SecondReader(work, (split) => this.fileSource(split));
   }
 
   async begin(phase: Phase): Promise<PhaseRun> {
@@ -186,11 +187,10 @@ export class Executor {
       const { scanner, consumer } = compiled.get(reading) ?? (await compile(this.work.readings[reading] as Reading));
       compiled.set(reading, { scanner, consumer });
       const totals = TotalsCheck.of(this.work, this.secondReader, splits, task);
-      const source = await this.sourceOf(split, task, tally);
+      using source = await this.sourceOf(split, task, tally);
       try {
         await new ScanTask(this.work, split, scanner, this.chunks, task, tally, totals).run(source, consumer);
       } finally {
-        source.close();
         tally.bytes = this.pipes?.get(file.path)?.bytesRead() ?? tally.bytes;
       }
     };
@@ -198,18 +198,18 @@ export class Executor {
 
   private sourceOf(split: Split, task: TaskContext, tally: Tally): ByteSource | Promise<ByteSource> {
     const pipe = this.pipes?.get(split.input.file.path);
-    if (pipe) return streamSource(this.kernel, pipe.stream);
-    return this.fileSource(this.kernel, split, (bytes) => {
+    if (pipe) return streamSource(pipe.stream);
+    return this.fileSource(split, (bytes) => {
       tally.bytes += bytes;
       task.progress(bytes);
     });
   }
 
-  private fileSource(kernel: Kernel, split: Split, onRead?: (bytes: number) => void): ByteSource | Promise<ByteSource> {
+  private fileSource(split: Split, onRead?: (bytes: number) => void): ByteSource | Promise<ByteSource> {
     const { file, isPlain } = split.input;
-    if (isPlain) return rangeSource(kernel, file, split.end, this.open);
+    if (isPlain) return fileSource(file, split.end, this.open);
     const { inputEncoding: encoding, mostWindowBytes } = this.work;
-    return streamSource(kernel, openStream(file, { encoding, mostWindowBytes, onRead, open: this.open }));
+    return streamSource(openStream(file, { encoding, mostWindowBytes, onRead, open: this.open }));
   }
 
   private async merging(

@@ -6,7 +6,14 @@ import { PIECE_BYTES, SpillFile } from '../shuffle/runs.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import type { Head } from './sampling/head-bytes.ts';
 import { takeHead } from './sampling/take-head.ts';
-import type { OpenPipe } from './text/byte-source.ts';
+
+export interface OpenPipe {
+  readonly stream: AsyncGenerator<Uint8Array>;
+  bytesRead(): number;
+}
+
+/** The pipes among the inputs, by path. Only the thread that sampled them has them. */
+export type OpenPipes = ReadonlyMap<string, OpenPipe>;
 
 /** A pipe that is silent for this long may be waiting for those before it to be read. */
 const SILENT_PIPE_MS = 200;

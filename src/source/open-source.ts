@@ -18,7 +18,7 @@ import { checkRoom, fileBytesOf, memoryOf, mostWindowBytesOf, sampleBytesOf } fr
 import { checkEncoding } from '../storage/encodings.ts';
 import type { Listing } from '../storage/input-file.ts';
 import { resolveZone, Zone } from '../time/zone.ts';
-import { HeldPipes } from './held-pipes.ts';
+import { HeldPipes, type OpenPipes } from './held-pipes.ts';
 import { type Copy, withoutCopies } from './listing/copies.ts';
 import { listInputs } from './listing/list-inputs.ts';
 import { type Choice, chooseFormat, givenFormat } from './sampling/choose-format.ts';
@@ -26,7 +26,6 @@ import { withFirstClock } from './sampling/find-clock.ts';
 import { type SampledFile, sampleInputs } from './sampling/sample-inputs.ts';
 import { SampleStore } from './sampling/sample-store.ts';
 import { isContinued, joinParts } from './sampling/table-parts.ts';
-import type { OpenPipes } from './text/byte-source.ts';
 
 export interface SurveyOptions extends QueryOptions {
   /** The formats that a built-in job reads when none is given. */

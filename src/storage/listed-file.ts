@@ -5,7 +5,7 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { errorCode } from '../base/system-error.ts';
 import { identityOf } from './identity.ts';
 import { changed, type InputFile, type Listing, unreadable } from './input-file.ts';
-import type { SyncFile } from './storage.ts';
+import type { ByteSource } from './storage.ts';
 
 /** As much as the sample of one among many files takes. So a small file is opened only twice: to list and to scan it. */
 export const FIRST_BYTES = 4 << 10;
@@ -52,7 +52,7 @@ export function listFile(path: string, named: boolean, keepsBytes: boolean): Lis
   }
 }
 
-export class ListedFile implements SyncFile {
+export class ListedFile implements ByteSource {
   private readonly file: InputFile;
   private readonly descriptor: number;
 
@@ -64,12 +64,12 @@ export class ListedFile implements SyncFile {
       throw errorCode(error) === 'ENOENT' ? changed(file, 'moved or removed') : unreadable(file.path, error);
     }
     if (fstatSync(this.descriptor).ino !== file.local?.inode) {
-      this.close();
+      closeSync(this.descriptor);
       throw changed(file, 'replaced');
     }
   }
 
-  readSync(into: Uint8Array, position: number): number {
+  read(into: Uint8Array, position: number): number {
     try {
       return this.checked(readSync(this.descriptor, into, 0, this.lengthAt(position, into), position), position);
     } catch (error) {
@@ -77,7 +77,7 @@ export class ListedFile implements SyncFile {
     }
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     closeSync(this.descriptor);
   }
 

@@ -2,7 +2,7 @@ import type { KeepAlive } from '../base/keep-alive.ts';
 import { type Compression, compressionOf, isUndecided } from './compression.ts';
 import { toUtf8 } from './encodings.ts';
 import { type InputFile, unreadable } from './input-file.ts';
-import { openSource, type Source } from './read-file.ts';
+import { openSource, type Source } from './open-file.ts';
 import type { OpenSync } from './storage.ts';
 import type { Unpack } from './unpack/archive.ts';
 

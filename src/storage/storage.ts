@@ -21,13 +21,16 @@ export interface Entry {
   readonly status?: Status;
 }
 
-export interface SyncFile {
-  /** Gives the number of bytes: 0 at the end. */
-  readSync(into: Uint8Array, position: number): number;
-  close(): void;
+/** An open file or a stream. It copies into the reader's own memory, which for a scan is the kernel's. */
+export interface ByteSource extends Disposable {
+  /** Where bytes must be waited for, this comes before each read. It is apart, since a kernel's memory may move meanwhile. */
+  fetch?(position: number): Promise<void>;
+  /** Reads the bytes at `position`, which a stream takes to be the next ones. Gives their number: 0 at the end. */
+  read(into: Uint8Array, position: number): number;
 }
 
-export type OpenSync = (file: InputFile) => SyncFile;
+/** Gives a source that needs no `fetch`. */
+export type OpenSync = (file: InputFile) => ByteSource;
 
 /** Paths are whole, as the user writes them: a URL has its scheme. */
 export interface Storage {

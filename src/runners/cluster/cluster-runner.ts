@@ -10,7 +10,7 @@ import type { PhaseListener, PhaseOptions, Runner } from '../../schedule/runner.
 import type { Block, Phase, Split, Work } from '../../schedule/work.ts';
 import type { KeyRange } from '../../shuffle/key-ranges.ts';
 import { joinRuns, SpillFile, type StageRuns } from '../../shuffle/runs.ts';
-import { checkUnchanged, readRange } from '../../storage/read-file.ts';
+import { checkUnchanged, readRange } from '../../storage/byte-source.ts';
 import { LocalRunner } from '../threads/thread-runner.ts';
 import { inBatches } from './in-batches.ts';
 import { type ClusterJob, dataFile, partFile, type StoredBlock, type TaskReport } from './job.ts';
@@ -42,7 +42,7 @@ async function* loaded(file: string, blocks: readonly StoredBlock[]): AsyncGener
   let held: Buffer = Buffer.alloc(0);
   for (const { block, start, end } of blocks) {
     if (held.length < end - start)
-      held = await readRange({ path: file }, start, Math.min(end + READ_AHEAD_BYTES, blocks.at(-1)?.end ?? end));
+      held = await readRange(file, start, Math.min(end + READ_AHEAD_BYTES, blocks.at(-1)?.end ?? end));
     const bytes = held.subarray(0, end - start);
     held = held.subarray(bytes.length);
     // A block owns its memory, which is freed once it is written.
@@ -142,7 +142,7 @@ export class ClusterRunner implements Runner {
       for (const part of range.parts) {
         const { place, start, end } = part;
         for (let at = start; typeof place === 'string' && at < end; at += READ_AHEAD_BYTES)
-          fetched.append(await readRange({ path: place }, at, Math.min(at + READ_AHEAD_BYTES, end)));
+          fetched.append(await readRange(place, at, Math.min(at + READ_AHEAD_BYTES, end)));
         parts.push(
           typeof place === 'string'
             ? { place: fetched.open(), start: fetched.length - (end - start), end: fetched.length }

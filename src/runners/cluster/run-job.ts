@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { RunError, UsageError } from '../../base/errors.ts';
 import { reasonOf } from '../../base/system-error.ts';
 import { functionsIn } from '../../schedule/work.ts';
-import { readRange } from '../../storage/read-file.ts';
+import { readRange } from '../../storage/byte-source.ts';
 import { storageOf } from '../../storage/schemes.ts';
 import { commandOf, ENGINES, type Engine } from './engines.ts';
 import { glueJar, packageFile } from './glue.ts';
@@ -85,7 +85,7 @@ export async function runJob(request: JobRequest, options: ClusterOptions, watch
   const engine = ENGINES[options.on as keyof typeof ENGINES];
   const verdict = await packAndSubmit(engine, request, options, watcher);
   const sizes = await filesIn(folder);
-  const read = (name: string) => readRange({ path: `${folder}/${name}` }, 0, sizes.get(name) ?? 0);
+  const read = (name: string) => readRange(`${folder}/${name}`, 0, sizes.get(name) ?? 0);
   const maps = places.map((_place, task) => `map-${task}`);
   const reduces = Array.from({ length: reducersOf(job) }, (_reducer, task) => `reduce-${task}`);
   const unfinished = [...maps, ...reduces].filter((task) => !sizes.has(`${task}.report`));

@@ -24,9 +24,9 @@ export function fail({ kind, message }: Failure, place = ''): never {
 /** Java reads for the task, since it has the cluster's credentials and the blocks on this node. */
 function throughChannel({ uris }: ClusterJob): OpenSync {
   return ({ path, size }) => ({
-    readSync: (into, position) =>
+    read: (into, position) =>
       readAt(uris.get(path) as string, position, into.subarray(0, Math.max(size - position, 0))).length,
-    close() {},
+    [Symbol.dispose]() {},
   });
 }
 

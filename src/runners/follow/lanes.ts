@@ -8,7 +8,7 @@ import type { Deliver } from '../../schedule/driver.ts';
 import { Executor, type PhaseRun } from '../../schedule/executor.ts';
 import type { Split, Tally, TaskContext, Work } from '../../schedule/work.ts';
 import { joinRuns, type SpillFile, type StageRuns } from '../../shuffle/runs.ts';
-import type { OpenPipe } from '../../source/text/byte-source.ts';
+import type { OpenPipe } from '../../source/held-pipes.ts';
 import { displayName } from '../../storage/input-file.ts';
 import { Clock } from '../../time/clock.ts';
 

@@ -58,11 +58,11 @@ export class RotatedText {
   private unpacked(): AsyncGenerator<Uint8Array> {
     const { path, stats } = this.file;
     const size = Number(stats.size);
-    const readSync = (into: Uint8Array, position: number) =>
+    const read = (into: Uint8Array, position: number) =>
       this.file.bytesAt(position, Math.min(into.length, size - position)).copy(into);
     return openStream(
       { path, kind: 'file', modified: Number(stats.mtimeMs), size, named: true },
-      { open: () => ({ readSync, close() {} }), mostWindowBytes: this.mostWindowBytes },
+      { open: () => ({ read, [Symbol.dispose]() {} }), mostWindowBytes: this.mostWindowBytes },
     );
   }
 

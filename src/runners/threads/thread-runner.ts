@@ -7,7 +7,7 @@ import { errorOf } from '../../schedule/failure.ts';
 import type { PhaseListener, PhaseOptions, Runner } from '../../schedule/runner.ts';
 import type { Phase, Work } from '../../schedule/work.ts';
 import { joinRuns, type StageRuns } from '../../shuffle/runs.ts';
-import type { OpenPipes } from '../../source/text/byte-source.ts';
+import type { OpenPipes } from '../../source/held-pipes.ts';
 import { Board } from './board.ts';
 import { Inbox, type Reporter } from './inbox.ts';
 import { Credit, type Link, nowMs, takingTurns, workOn } from './work-loop.ts';

@@ -1,9 +1,9 @@
 // The first bytes of an input, for detection. A pipe cannot be read twice, so its head is kept for the run.
 
+import { readPiece } from '../../storage/byte-source.ts';
 import { compressionOf } from '../../storage/compression.ts';
 import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { openStream, type StreamOptions } from '../../storage/open-stream.ts';
-import { readPiece } from '../../storage/read-file.ts';
 import { type Head, HeadBytes } from './head-bytes.ts';
 
 /** A slow pipe is not waited for once it has given a line and then been silent for this long. */

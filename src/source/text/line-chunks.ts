@@ -5,10 +5,13 @@
 //
 // A line belongs to the split in which it starts. So a split drops what it has of the line before, and reads on past
 // its end to finish its last one.
+//
+// Input is read straight into that buffer, as a rule 1 MiB at a time. Smaller chunks fit the cache better, but then the
+// JavaScript around the kernel gets hot, and V8 spends much of a core on optimizing it.
 
 import { MAX_LINE_BYTES } from '../../kernel/assembly/codes.ts';
 import type { Address, Kernel } from '../../kernel/kernel.ts';
-import type { ByteSource } from './byte-source.ts';
+import type { ByteSource } from '../../storage/storage.ts';
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -124,8 +127,10 @@ export class LineChunks {
       this.capacity = this.filled + wanted + OVERLAP_BYTES;
       this.buffer = this.kernel.call.reallocate(this.buffer, this.capacity);
     }
-    const count = await source.read(this.buffer + this.filled, wanted, position);
+    await source.fetch?.(position);
     const { bytes } = this.kernel;
+    const free = this.buffer + this.filled;
+    const count = source.read(bytes.subarray(free, free + wanted), position);
     const searched = Math.max(this.filled - 1, this.whole);
     this.filled += count;
     this.isAtEnd = count === 0;

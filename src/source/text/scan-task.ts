@@ -10,7 +10,7 @@ import { TOO_LONG } from '../../kernel/assembly/codes.ts';
 import { writeColumn } from '../../kernel/cells.ts';
 import type { Address, ColumnHandle } from '../../kernel/kernel.ts';
 import type { Split, Tally, TaskContext, Work } from '../../schedule/work.ts';
-import type { ByteSource } from './byte-source.ts';
+import type { ByteSource } from '../../storage/storage.ts';
 import type { Chunk, LineChunks } from './line-chunks.ts';
 import type { TotalsCheck } from './totals-check.ts';
 

@@ -5,13 +5,13 @@ import { Scanner } from '../../formats/scanner/scanner.ts';
 import { ColumnSums } from '../../formats/scanner/totals.ts';
 import { Kernel } from '../../kernel/kernel.ts';
 import type { Split, TaskContext, Work } from '../../schedule/work.ts';
-import type { ByteSource } from './byte-source.ts';
+import type { ByteSource } from '../../storage/storage.ts';
 import { LineChunks } from './line-chunks.ts';
 
 /** Reads files apart from the thread's scan, whose kernel is in the middle of a chunk. */
 export class SecondReader {
   private readonly work: Work;
-  private readonly open: (kernel: Kernel, split: Split) => ByteSource | Promise<ByteSource>;
+  private readonly open: (split: Split) => ByteSource | Promise<ByteSource>;
   private reader: { kernel: Kernel; chunks: LineChunks } | undefined;
 
   constructor(work: Work, open: SecondReader['open']) {
@@ -21,10 +21,9 @@ export class SecondReader {
 
   /** Adds up a split that begins a file. */
   async addUp(split: Split, sums: ColumnSums, task: TaskContext): Promise<void> {
-    const { kernel, chunks } = this.started();
+    const { chunks } = this.started();
     using scanner = this.scannerFor(split, split.input.headerLines, split.directive);
-    const source = await this.open(kernel, split);
-    using _closing = { [Symbol.dispose]: () => source.close() };
+    using source = await this.open(split);
     for await (const chunk of chunks.read(source, 0, split.end)) {
       if (chunk.kind !== 'lines') continue;
       let cursor = chunk.start;
