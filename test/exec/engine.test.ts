@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { query } from '../../dist/index.js';
 import { Random } from '../sql/differential/random.ts';
 import { fileWith, logfold, scratch } from '../support/helpers.ts';
+import { withWorkers } from '../support/workers.ts';
 
 const ROWS = 70_000;
 const LARGEST = 2n ** 63n - 1n;
@@ -184,7 +185,8 @@ describe.each(Object.entries(CASES))('%s', (_name, [sql, compute]) => {
   });
 
   test('in small tasks on several threads', async () => {
-    const result = await query(sql, { input, format: 'tsv', threads: 3, splitBytes: 60_000, chunkBytes: 25_000 });
+    const options = { input, format: 'tsv', threads: 3, splitBytes: 60_000, chunkBytes: 25_000 };
+    const result = await withWorkers(() => query(sql, options));
     const asText = (line) => Buffer.from(line, 'latin1').toString();
     expectLines(linesOf(result.rows.map(Object.values)), expected.map(asText));
   });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { query } from '../../dist/index.js';
 import { fileWith, logfold, scratch } from '../support/helpers.ts';
+import { withWorkers } from '../support/workers.ts';
 
 function seeded(seed) {
   let state = seed;
@@ -51,10 +52,14 @@ describe('a sum of floats is the float nearest to the exact sum', () => {
         name,
         table(part.map(([, [key, value]]) => [key, value.toExponential()])),
       ]);
-      const { rows } = await query(
-        'SELECT k::int AS key, sum(x) AS loose, sum(x::double) AS float, avg(x) AS mean FROM log GROUP BY 1',
-        { input: scratch(Object.fromEntries(texts)), format: 'csv', threads, splitBytes: 4096 },
-      );
+      const run = () =>
+        query('SELECT k::int AS key, sum(x) AS loose, sum(x::double) AS float, avg(x) AS mean FROM log GROUP BY 1', {
+          input: scratch(Object.fromEntries(texts)),
+          format: 'csv',
+          threads,
+          splitBytes: 4096,
+        });
+      const { rows } = await (threads > 1 ? withWorkers(run) : run());
       expect(rows.map((row) => ({ ...row, loose: Number(row.loose) }))).toEqual(expected);
     }
   });

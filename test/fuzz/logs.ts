@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect, query } from '../../src/index.ts';
-import { linesOf } from '../reference/read-log.ts';
+import { checkLineCount } from './line-count.ts';
 import { mutate } from './mutate.ts';
 import { isRefusal, unlessRefused } from './refusals.ts';
 import { PATTERNS, SAMPLES, WRAPPINGS } from './samples.ts';
@@ -51,15 +51,6 @@ function cutting(random, bytes) {
   return random.pick([{ chunkBytes: size() }, { splitBytes: size() }, { chunkBytes: size(), splitBytes: size() }]);
 }
 
-function checkCounters(counters, bytes, { format, reason }) {
-  const { input_lines, records, blank_lines, header_lines, skipped_lines } = counters;
-  assert.equal(input_lines, records + blank_lines + header_lines + skipped_lines);
-  assert.equal(counters.input_bytes, bytes.length);
-  const lines = linesOf(bytes.toString('latin1')).length;
-  const mayJoinLines = /inside (Docker|Kubernetes)/.test(reason) || (/^[ct]sv$/.test(format) && bytes.includes('"'));
-  assert.ok(mayJoinLines ? input_lines <= lines : input_lines === lines, `${input_lines} lines counted of ${lines}`);
-}
-
 async function checkReadings(random, folder, bytes, how) {
   const [input, rejects] = [join(folder, 'input.log'), join(folder, 'rejects')];
   writeFileSync(input, bytes);
@@ -79,7 +70,9 @@ async function checkReadings(random, folder, bytes, how) {
   };
   const counted = await unlessRefused(read('count(*) AS n', cutting(random, bytes)));
   if (!counted) return 'refused';
-  checkCounters(counted.counts, bytes, inspection);
+  assert.equal(counted.counts.input_bytes, bytes.length);
+  const tableRecords = /^[ct]sv$/.test(inspection.format) ? (await read('line', {})).rows.map(({ line }) => line) : [];
+  checkLineCount(bytes, counted.counts, inspection, tableRecords);
   assert.equal(counted.rows[0].n, counted.counts.records);
 
   const isThorough = random.chance(0.03);

@@ -200,7 +200,7 @@ describe('output and loading', () => {
       'jobs/own.ts': `import { readFileSync } from 'node:fs';
         import { defineJob, text } from 'logfold';
         import twice from 'twice';
-        import { mark } from '../mark.ts';
+        import { mark } from './mark.ts';
         const side = readFileSync(new URL('side.txt', import.meta.url), 'utf8');
         export default defineJob({ params: { n: 1, on: false, name: 'x' }, key: text, value: text,
           map(line, job) { console.log('seen', line); console.count('calls'); job.emit(twice(line) + mark + side, JSON.stringify(job.params)); } });`,

@@ -1,23 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { writeResult } from '../../dist/index.js';
 import { request, shell } from '../cli/shell.ts';
 import { scratch } from '../support/helpers.ts';
+import { readBack } from '../support/parquet.ts';
+import { withWorkers } from '../support/workers.ts';
 
 function write(sql, content, options = '') {
   const folder = scratch({ 'a.log': content, 'query.sql': sql });
   const file = join(folder, 'out.parquet');
   return { ...shell(`logfold sql -f query.sql a.log -o out.parquet ${options}`, folder), file };
-}
-
-async function readBack(sql, file) {
-  const connection = await (await DuckDBInstance.create()).connect();
-  await connection.run("SET TimeZone = 'UTC'");
-  const reader = await connection.runAndReadAll(sql, [file]);
-  connection.closeSync();
-  return { types: reader.columnTypes().map(String), rows: reader.getRowsJson() };
 }
 
 test('columns keep their types', async () => {
@@ -85,7 +78,7 @@ test('every encoding reads back, with its NULLs and ranges, and threads change n
   const { file } = write(sql, lines, '--format lines');
   const wanted = `${MIXED} FROM range(150000) numbers(n)`;
   const missing = `SELECT count(*) FROM (${wanted} EXCEPT ALL FROM read_parquet($1))`;
-  expect((await readBack(missing, file)).rows).toEqual([['0']]);
+  expect((await readBack(`SELECT (${missing}), count(*) FROM read_parquet($1)`, file)).rows).toEqual([['0', '150000']]);
   const ranges = `SELECT path_in_schema, stats_min_value, stats_max_value, stats_null_count, encodings LIKE '%DICTIONARY%'
     FROM parquet_metadata($1) WHERE row_group_id = 1 AND path_in_schema IN ('n', 'half', 'flag', 'name', 'day', 'nothing')`;
   expect((await readBack(ranges, file)).rows).toEqual([
@@ -97,7 +90,8 @@ test('every encoding reads back, with its NULLs and ranges, and threads change n
     ['nothing', null, null, '18928', false],
   ]);
   const output = `${file}.2`;
-  await writeResult(sql, { input: join(file, '../a.log'), format: 'lines', output, to: 'parquet', splitBytes: 50_000 });
+  const options = { input: join(file, '../a.log'), format: 'lines', output, to: 'parquet', splitBytes: 50_000 };
+  await withWorkers(() => writeResult(sql, { ...options, threads: 2 }));
   expect(readFileSync(output).equals(readFileSync(file))).toBe(true);
 });
 

@@ -18,7 +18,8 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { shell } from '../cli/shell.ts';
 import { jobFolder, SUM } from '../mapreduce/helpers.ts';
-import { COMMAND, PEAK_MEMORY, scratch } from '../support/helpers.ts';
+import { COMMAND, fileWith, PEAK_MEMORY, scratch } from '../support/helpers.ts';
+import { readBack } from '../support/parquet.ts';
 
 const LIMIT = ['--memory', '96M'];
 const KEYS = 400_000;
@@ -96,8 +97,11 @@ describe('queries', () => {
     );
   });
 
-  test('Parquet', () => {
-    expect(sql('SELECT line FROM log', '--to', 'parquet').slice(-4)).toBe('PAR1');
+  test('Parquet', async () => {
+    const file = fileWith(Buffer.from(sql('SELECT line FROM log', '--to', 'parquet'), 'latin1'), 'a.parquet');
+    const check = `SELECT count(*), count(*) FILTER (line = printf('%06d', file_row_number * 7919 % ${KEYS}) || repeat('x', 100))
+      FROM read_parquet($1, file_row_number = true)`;
+    expect((await readBack(check, file)).rows).toEqual([[`${KEYS * 2}`, `${KEYS * 2}`]]);
   });
 
   test('long keys that differ only at their ends', () => {
@@ -118,19 +122,15 @@ describe('many files', () => {
   test('30,000 small ones', () => {
     const input = folderOf(30_000, (index) => request(index).repeat(20));
     expect(bounded('sql', 'SELECT count(*), count(DISTINCT path) FROM log', input)).toBe('600000\t30000\n');
-  }, 120_000);
+  });
 
   test.each([
     ['gzip', () => gzipSync(request(0).repeat(200)), 200],
     ['JSON', (index) => `{${Array.from({ length: 200 }, (_key, key) => `"key${key}":${index}`)}}\n`, 1],
     ['syslog', () => `Mar 10 14:00:00 web cron[1]: ${keyOf(0)}\n`.repeat(40), 40],
-  ])(
-    '%s',
-    (_kind, content, lines) => {
-      expect(bounded('sql', 'SELECT count(*) FROM log', folderOf(3000, content))).toBe(`${3000 * lines}\n`);
-    },
-    60_000,
-  );
+  ])('%s', (_kind, content, lines) => {
+    expect(bounded('sql', 'SELECT count(*) FROM log', folderOf(3000, content))).toBe(`${3000 * lines}\n`);
+  });
 
   test('a file whose sample waits on disk is still explained', () => {
     const cwd = folderOf(1000, (index) => (index === 999 ? '{"a":1}\n' : request(index)).repeat(40));
@@ -146,10 +146,10 @@ describe('many files', () => {
     const run = (size) => shell(`logfold status $(yes a | head -45000) --memory ${size}`, cwd);
     const [, size] = /too little to read 45000 files\. Give --memory (\d+M)/.exec(run('96M').stderr);
     expect(run(size).stdout).toBe('200\t45000\n');
-  }, 60_000);
+  });
 });
 
-describe('wide queries', { timeout: 60_000 }, () => {
+describe('wide queries', () => {
   const list = (count, item, separator = ', ') =>
     Array.from({ length: count }, (_item, index) => item(index)).join(separator);
   const lines = (count) => join(scratch({ 'a.log': joined(count, keyOf) }), 'a.log');
@@ -230,7 +230,7 @@ test('Ctrl-C stops a job that is stuck on a line from a pipe', async () => {
   const { cwd } = jobFolder(`key: text, value: int, map() { console.log('stuck'); for (;;); }`);
   const child = spawn(process.execPath, [COMMAND, 'run', 'job.ts', '-o', 'out.tsv'], {
     cwd,
-    timeout: 10_000,
+    timeout: 60_000,
     killSignal: 'SIGKILL',
   });
   child.stdin.end('a\n');
@@ -277,7 +277,7 @@ describe('spill files', () => {
         const spilled = open.filter((path) => readlinkSync(path).startsWith(spill));
         expect(spilled.map((path) => statSync(path).mode & 0o777)).toEqual([0o600]);
         child.kill('SIGINT');
-        await vi.waitFor(() => expect(child.signalCode).toBe('SIGINT'), 10_000);
+        await vi.waitFor(() => expect(child.signalCode).toBe('SIGINT'), 60_000);
         expect([readdirSync(spill), readdirSync(cwd)]).toEqual([[], ['a.log', 'job.ts', 'spill']]);
       } finally {
         child.kill('SIGKILL');

@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { inspect, query } from '../../dist/index.js';
 import { fileWith, logfold, scratch } from '../support/helpers.ts';
+import { withWorkers } from '../support/workers.ts';
 
 const GOOD = '192.0.2.1 - - [05/Mar/2024:10:00:00 +0000] "GET / HTTP/1.1" 200 5\n';
 const ERROR = '2024/03/05 10:00:00 [error] 29#29: *1 open() "/x" failed\n';
@@ -101,9 +102,11 @@ describe('a W3C log in many splits', () => {
     // The last size ends a split right before a directive.
     for (const splitBytes of [1000, 50_000, usual.length]) {
       const options = { input, splitBytes, threads: 2, maxSkipped: 0 };
-      expect((await query('SELECT status AS n FROM log', options)).rows).toEqual(rows);
+      expect((await withWorkers(() => query('SELECT status AS n FROM log', options))).rows).toEqual(rows);
       const total = rows.reduce((sum, { n }) => sum + n, 0);
-      expect((await query('SELECT sum(status) AS n FROM log', options)).rows).toEqual([{ n: total }]);
+      expect((await withWorkers(() => query('SELECT sum(status) AS n FROM log', options))).rows).toEqual([
+        { n: total },
+      ]);
     }
   });
 });
@@ -121,7 +124,7 @@ test('each of thousands of small files has its own format, line numbers and plac
     'a3005.log': gzipSync(lineOf(3005).repeat(2)),
     'a3500.txt': ERROR.repeat(100),
   });
-  const { rows, notices } = await query('SELECT ip, path FROM log', { input, threads: 2 });
+  const { rows, notices } = await withWorkers(() => query('SELECT ip, path FROM log', { input, threads: 2 }));
   expect(rows).toEqual(
     indexes.flatMap((index) => Array(index % 7 ? 2 : 70).fill({ ip: '192.0.2.1', path: `/${index}` })),
   );

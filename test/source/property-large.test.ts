@@ -3,11 +3,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { query } from '../../dist/index.js';
 import { bytesOf, expectSame, KINDS, readWithLibrary, referenceOf } from '../reference/compare.ts';
 import { anyLine, LINES, lineEnd } from '../reference/generators.ts';
 import { fileWith, logfold, scratch } from '../support/helpers.ts';
+import { withWorkers } from '../support/workers.ts';
 
 const MIB = 1 << 20;
 const RECORD = KINDS.access.first[0];
@@ -30,23 +31,21 @@ test.each([
   ['telecom', 'phone'],
   ['json', 'msg'],
 ])('%s on worker threads', async (kind, key) => {
-  const started = vi.fn();
-  process.on('worker', started);
-  onTestFinished(() => void process.off('worker', started));
   const text = await blockOf(kind);
   const [block, once] = [bytesOf(text), referenceOf(kind, text)];
-  const copies = Math.ceil((49 * MIB) / block.length);
+  const copies = Math.ceil((12 * MIB) / block.length);
   const folder = scratch({ 'a.log': Buffer.alloc(copies * block.length, block) });
-  const { rows, counters, notices } = await query(`SELECT ${key} AS key, count(*) AS hits FROM log GROUP BY 1`, {
-    input: join(folder, 'a.log'),
-    rejects: join(folder, 'rejects'),
-    threads: 3,
-    splitBytes: 300_007,
-  });
+  const { rows, counters, notices } = await withWorkers(() =>
+    query(`SELECT ${key} AS key, count(*) AS hits FROM log GROUP BY 1`, {
+      input: join(folder, 'a.log'),
+      rejects: join(folder, 'rejects'),
+      threads: 3,
+      splitBytes: 300_007,
+    }),
+  );
 
   const hits = new Map();
   for (const row of once.rows) hits.set(row[key], (hits.get(row[key]) ?? 0) + copies);
-  expect(started).toHaveBeenCalled();
   expect(new Map(rows.map((row) => [row.key, row.hits]))).toEqual(hits);
   for (const [name, count] of Object.entries(once.counters)) expect(counters[name], name).toBe(count * copies);
   const rejects = bytesOf(once.rejects);

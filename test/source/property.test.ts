@@ -1,22 +1,22 @@
 // On generated logs with odd lines, the engine agrees with the plain reference in test/reference, however the input is
 // cut up. LOGFOLD_RUNS and LOGFOLD_SEED make a longer or a different search.
 
+import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, test } from 'vitest';
 import { bytesOf, expectSame, KINDS, readWithLibrary, referenceOf } from '../reference/compare.ts';
 import { WRAPPERS } from '../reference/containers.ts';
 import { anyLine, debris, LINES, lineEnd } from '../reference/generators.ts';
 import { scratch } from '../support/helpers.ts';
+import { withWorkers } from '../support/workers.ts';
 
 const SEARCH = {
   numRuns: Number(process.env.LOGFOLD_RUNS ?? 25),
   seed: Number(process.env.LOGFOLD_SEED ?? 1),
-  // Shrinking a large log can take longer than it is worth.
-  interruptAfterTimeLimit: 60_000,
 };
 
 const size = fc.oneof(fc.integer({ min: 16, max: 300 }), fc.integer({ min: 300, max: 9000 }), fc.constant(undefined));
-const cutting = fc.record({ chunkBytes: size, splitBytes: size, threads: fc.integer({ min: 1, max: 3 }) });
+const cutting = fc.record({ chunkBytes: size, splitBytes: size, threads: fc.constant(1) });
 
 function logOf(kind, wrapper) {
   const wrap = WRAPPERS[wrapper]?.wrap ?? ((line) => [line]);
@@ -30,7 +30,7 @@ function logOf(kind, wrapper) {
 }
 
 async function expectAgreement(kind, wrapper) {
-  const folder = scratch();
+  const folder = scratch({ 'empty.log': '' });
   const agrees = async (text, options, pick) => {
     const expected = referenceOf(kind, text, wrapper);
     const bytes = bytesOf(text);
@@ -39,6 +39,24 @@ async function expectAgreement(kind, wrapper) {
       expectSame(await readWithLibrary(folder, kind, bytes, columns, options), expected, bytes, columns);
   };
   await fc.assert(fc.property(logOf(kind, wrapper), cutting, fc.nat(), agrees), SEARCH);
+
+  const agreesOnWorkers = async (text, chunkBytes, splits, threads) => {
+    const [expected, bytes] = [referenceOf(kind, text, wrapper), bytesOf(text)];
+    const columns = Object.keys(expected.rows[0]);
+    // The main thread takes the first task, and a table with line breaks in its cells has only one.
+    const input = [join(folder, 'empty.log'), join(folder, 'a.log')];
+    const options = { input, chunkBytes, splitBytes: Math.ceil(bytes.length / splits), threads };
+    expectSame(
+      await withWorkers(() => readWithLibrary(folder, kind, bytes, columns, options)),
+      expected,
+      bytes,
+      columns,
+    );
+  };
+  // A worker takes longer to start than a case takes to run.
+  const fewer = { ...SEARCH, numRuns: Math.ceil(SEARCH.numRuns / 5) };
+  const [splits, threads] = [fc.integer({ min: 4, max: 60 }), fc.integer({ min: 2, max: 3 })];
+  await fc.assert(fc.property(logOf(kind, wrapper), size, splits, threads, agreesOnWorkers), fewer);
 }
 
 describe('a generated log is read as the reference reads it', () => {

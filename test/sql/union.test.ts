@@ -1,8 +1,10 @@
 // WITH, UNION ALL and EXPLAIN through the command. Generated queries are compared with DuckDB in another test.
 
 import { expect, test } from 'vitest';
+import { query } from '../../dist/index.js';
 import { request } from '../cli/shell.ts';
 import { fileWith, logfold } from '../support/helpers.ts';
+import { withWorkers } from '../support/workers.ts';
 
 const LOG = request('/a') + request('/b', 404) + request('/a');
 const rowsOf = (sql, log = LOG, ...args) =>
@@ -33,12 +35,16 @@ test('the log is read once, even from a pipe, and options pick its records for e
   expect([stdout, JSON.parse(stderr).records]).toEqual(['2\n1\n', 3]);
 });
 
-test('an aggregate takes rows from the scan and from another aggregate, on any threads', () => {
+test('an aggregate takes rows from the scan and from another aggregate, on any threads', async () => {
   const log = Array.from({ length: 60_000 }, (_line, index) => request(`/${index % 20_000}`)).join('') + request('/7');
   const sql = `SELECT path, sum(n) AS n FROM (SELECT path, 1 AS n FROM log UNION ALL SELECT path, count(*) FROM log GROUP BY 1)
     GROUP BY 1 ORDER BY n DESC LIMIT 2`;
-  for (const threads of ['1', '2'])
-    expect(rowsOf(sql, log, '--threads', threads, '--split-bytes', '1M')).toEqual(['/7\t8', '/0\t6']);
+  expect(rowsOf(sql, log, '--threads', '1', '--split-bytes', '1M')).toEqual(['/7\t8', '/0\t6']);
+  const { rows } = await withWorkers(() => query(sql, { input: fileWith(log), threads: 2, splitBytes: 100_000 }));
+  expect(rows.map(Object.values)).toEqual([
+    ['/7', 8],
+    ['/0', 6],
+  ]);
 });
 
 test('EXPLAIN prints the plan, and reads no more than the sample', () => {
