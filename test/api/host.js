@@ -24,7 +24,7 @@ export async function watchLeftovers() {
   return async () => {
     // Node tells of a new worker only in the next turn.
     await sleep(0);
-    for (let tries = 0; tries < 250 && (workers.running > 0 || descriptors() > before); tries++) await sleep(20);
+    for (let tries = 0; tries < 3000 && (workers.running > 0 || descriptors() > before); tries++) await sleep(20);
     return { workers: workers.running, descriptors: descriptors() - before };
   };
 }

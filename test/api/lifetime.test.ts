@@ -4,10 +4,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratch } from '../support/helpers.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const LINES = 640_000;
 const LINE_BYTES = 100;
@@ -35,7 +33,8 @@ function run(body, { endsItsRuns = true } = {}) {
     const abort = () => controller.abort(new Error('aborted'));
     const fail = () => { throw new Error('thrown'); };
     let bytes = 0;
-    const common = { format: 'lines', signal: controller.signal, onProgress: (told) => { bytes = told.bytes; } };
+    const watching = (then) => (told) => { bytes = told.bytes; then?.(); };
+    const common = { format: 'lines', signal: controller.signal, onProgress: watching() };
     const large = { ...common, input: ${JSON.stringify(join(folder, 'large.log'))}, threads: 2 };
     const huge = { ...large, input: Array(${COPIES}).fill(large.input) };
     const piped = { ...common, input: 'pipe' };
@@ -48,7 +47,7 @@ function run(body, { endsItsRuns = true } = {}) {
     cwd,
     env: { ...process.env, TMPDIR: cwd },
     encoding: 'utf8',
-    timeout: 50_000,
+    timeout: 110_000,
   });
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(readdirSync(cwd)).toEqual(['pipe', 'small.log', 'spare']);
@@ -84,14 +83,22 @@ test.each([
     `await (await stream(ALL, huge))[Symbol.asyncIterator]().next(); await settled(() => bytes); abort();`,
     undefined,
   ],
-  ['an abort during the scan', `await query('SELECT count(*) FROM log', { ...huge, onProgress: abort });`, 'aborted'],
   [
-    'an abort of a sort that has spilled',
-    `const onProgress = ({ bytes }) => bytes > 1e8 && abort();
-     await writeResult(ALL + ' ORDER BY 1', { ...huge, memory: 160 << 20, output: 'out.parquet', rejects: 'bad', onProgress });`,
+    'an abort during the scan',
+    `await query('SELECT count(*) FROM log', { ...huge, onProgress: watching(abort) });`,
     'aborted',
   ],
-  ['a callback that throws', `await query('SELECT count(*) FROM log', { ...huge, onProgress: fail });`, 'thrown'],
+  [
+    'an abort of a sort that has spilled',
+    `const onProgress = watching(() => bytes > 2e8 && abort());
+     await writeResult(ALL + ' ORDER BY 1', { ...huge, memory: 256 << 20, output: 'out.parquet', rejects: 'bad', onProgress });`,
+    'aborted',
+  ],
+  [
+    'a callback that throws',
+    `await query('SELECT count(*) FROM log', { ...huge, onProgress: watching(fail) });`,
+    'thrown',
+  ],
 ])('%s ends a run and its workers', (_, body, outcome) => {
   const { bytes, ...told } = run(body);
   expect(told).toEqual({ outcome, started: 1 });

@@ -17,6 +17,30 @@ function text(bytes, line) {
   return all;
 }
 
+/** Berlin's clocks go forward on the third day, long after the sample. */
+function summerLog() {
+  const start = Temporal.ZonedDateTime.from('2026-03-27T00:00[Europe/Berlin]');
+  return Array.from({ length: 6000 }, (_line, minutes) => {
+    const time = start.add({ minutes });
+    return `192.0.2.1 - - [${time.day}/Mar/2026:${time.toPlainTime()} ${time.offset.replace(':', '')}] "GET / HTTP/1.1" 200 5\n`;
+  }).join('');
+}
+
+/** Its times have no offset, a later header has another order, and the last row holds the totals. */
+function ordersTable() {
+  let [items, cents] = [0, 0];
+  function cellsOf(time, count) {
+    [items, cents] = [items + (count % 9), cents + count];
+    return [new Date(time).toISOString().slice(0, 19), count % 9, (count / 100).toFixed(2)];
+  }
+  const first = text(1.2 * MIB, (time, count) => cellsOf(time, count).join());
+  const later = text(1.2 * MIB, (time, count) => {
+    const [stamp, number, price] = cellsOf(time, count);
+    return [stamp, price, number].join();
+  });
+  return `time,items,price\n${first}time,price,items\n${later}Total,${(cents / 100).toFixed(2)},${items}\n`;
+}
+
 function logs() {
   const access = accessLines(new Random(1));
   const faulty = (time, count) => (count % 997 === 996 ? 'no request' : count % 499 === 498 ? '' : access(time));
@@ -34,6 +58,8 @@ function logs() {
     // Large enough to fill a task.
     'rotated/a.log.1.zst': execFileSync('zstd', { input: text(1.5 * MIB, access) }),
     'rotated/a.log': '',
+    'summer.log.gz': gzipSync(summerLog()),
+    'orders.csv': ordersTable(),
     'a,b/_kept': '',
     'traffic.dat': text(2.5 * MIB, telecomLines(new Random(2), 5000)),
     'router 100%+é.log': text(1.5 * MIB, routerLines(new Random(3))),

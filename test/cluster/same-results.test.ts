@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratch } from '../support/helpers.ts';
 import {
   expectSame,
@@ -48,6 +48,24 @@ describe.each(['hadoop', 'spark'])('on %s', (name) => {
   test('a CSV record that crosses a split is read whole', () =>
     expectSame(['sql', 'SELECT kind, sum(amount), max(note) FROM log GROUP BY 1'], 'notes.csv', on));
 
+  test('an aggregate is fed by the scan and by another aggregate, and a WITH is read twice', () => {
+    const sql = `WITH pages AS (SELECT path, count(*) AS n FROM log GROUP BY 1)
+      SELECT path, sum(n) FROM (SELECT path, 1 AS n FROM log UNION ALL SELECT path, n FROM pages) GROUP BY 1
+      UNION ALL SELECT 'most', max(n) FROM pages`;
+    return expectSame(['sql', sql], 'access', [...on, ...SHARED_MERGE]);
+  });
+
+  test("a table's later header, totals and floats are read alike, and its times in the client's zone", async () => {
+    vi.stubEnv('TZ', 'Asia/Kolkata');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    // These tasks would inherit the client's zone, as those on other machines do not.
+    const node = script(`TZ=America/Denver exec '${process.execPath}' "$@"`);
+    const sql = `SELECT date_trunc('hour', time), min(epoch(time)), sum(items), sum(price / 7) FROM log GROUP BY 1`;
+    const { result, counters } = await expectSame(['sql', sql], 'orders.csv', [...on, '--node', node]);
+    expect(result).toContain(`\t${Date.parse('2026-03-05T00:00+05:30') / 1000}\t`);
+    expect(counters).toMatchObject({ header_lines: 3, skipped_lines: 0 });
+  });
+
   test('a W3C log may change its fields in any split', () =>
     expectSame(['sql', 'SELECT status, sum(size) FROM log GROUP BY 1'], 'iis.log', on));
 
@@ -81,6 +99,12 @@ test('a report is the same page, with all its panels and no address of the clust
     return readFileSync(page, 'utf8').split('id="overview"').at(-1);
   };
   expect(await pageOf([...RUNNERS.hadoop, ...SHARED_MERGE])).toBe(await pageOf([]));
+});
+
+test('days follow a change to summer time that only a task sees', async () => {
+  const sql = 'SELECT time::DATE, count(*) FROM log GROUP BY 1';
+  const { result } = await expectSame(['sql', sql], 'summer.log.gz', RUNNERS.hadoop);
+  expect(result).toContain(`2026-03-29\t${23 * 60}\n2026-03-30\t${24 * 60}\n`);
 });
 
 test('an empty file may have a task to itself, and archives of any kind are read', () =>
