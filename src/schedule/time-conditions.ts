@@ -7,11 +7,13 @@ import { nodesOf } from '../plan/walk.ts';
 
 /** Whether an expression uses one of these columns, and does not itself see to their NULLs. */
 function restsOn(root: Expression, columns: readonly boolean[]): boolean {
-  const isOne = (node: Expression | undefined) => node?.kind === 'column' && columns[node.index] === true;
+  const usesOne = (within: readonly Expression[]) =>
+    [...nodesOf(within)].some((node) => node.kind === 'column' && columns[node.index] === true);
   const seesToNull = (node: Expression) =>
-    node.kind === 'operation' && (node.operation === 'isNull' || node.operation === 'coalesce') && isOne(node.args[0]);
-  const nodes = [...nodesOf([root])];
-  return nodes.some(isOne) && !nodes.some(seesToNull);
+    node.kind === 'operation' &&
+    (node.operation === 'isNull' || node.operation === 'coalesce') &&
+    usesOne(node.args.slice(0, 1));
+  return usesOne([root]) && ![...nodesOf([root])].some(seesToNull);
 }
 
 export function filtersOnTime(roots: readonly Relation[]): boolean {

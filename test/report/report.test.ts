@@ -42,6 +42,13 @@ test.each([
   await expectOwnRows(overview, options);
 });
 
+test.each([
+  ['no time', '{"a":1}\n'],
+  ['a time in some records', '{"time":"2026-03-09T10:00:00Z","a":1}\n{"a":2}\n'],
+])('a log with %s has a report that leaves out no record', async (_what, text) => {
+  expect((await reportOf(fileWith(text))).notices).toEqual([]);
+});
+
 test('a visitor is an address and an agent on one day, without 4xx', async () => {
   const day = 86_400_000;
   const lines = [
