@@ -53,7 +53,7 @@ test("the examples and the declarations type-check without Node's types", () => 
     stdout: '',
     stderr: '',
   });
-}, 30_000);
+});
 
 test('the command runs, with its table of places', () => {
   const command = join('node_modules/logfold', bin.logfold);

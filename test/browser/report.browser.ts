@@ -151,7 +151,10 @@ test('the map names a country in Chinese, the data has its credit, and the theme
 });
 
 test('markup in a log shows as text, and the policy would stop it anyway', async () => {
-  const lines = HOSTILE.map((text) => accessLine({ path: text, referer: text, agent: text, status: 404 }));
+  const lines = HOSTILE.flatMap((text) => [
+    accessLine({ path: text, referer: text }),
+    accessLine({ path: text, agent: text, status: 404 }),
+  ]);
   const { page, faults, keys, csv } = await openReport([
     fileWith(lines.join(''), '<img src=x>.log'),
     '-w',

@@ -4,21 +4,16 @@
 import assert from 'node:assert/strict';
 import { linesOf } from '../reference/read-log.ts';
 
-/** A runtime's line that goes on in a later one, however damaged it is. */
-const MAY_GO_ON = /std(out|err) P|"log":"(?!(?:[^"\\]|\\.)*\\n")/;
+/** A runtime's line that goes on in a later one, however damaged it is. Docker cuts only at 16 KiB. */
+const MAY_GO_ON = /std... [Pp]|^(?=.*"log").{16384}/s;
 const KUBERNETES = /^2024-03-05T10:00:00\.\d{9}Z stdout ([FP]) /;
-const DOCKER = /^\{"log":"(?:[ !#-[\]-~]|\\["\\t])*(\\n)?","stream":"stdout"\}$/;
 
-/** Whether an undamaged line of a runtime goes on; undefined for any other line. */
-function goesOn(text) {
-  const [kubernetes, docker] = [KUBERNETES.exec(text), DOCKER.exec(text)];
-  if (kubernetes) return kubernetes[1] === 'P';
-  return docker ? docker[1] === undefined : undefined;
-}
+/** The tag of an undamaged line of Kubernetes: P where it goes on. */
+const tagOf = (text = '') => KUBERNETES.exec(text)?.[1];
 
 /** The fewest and the most lines that a container's runtime has cut off from earlier ones. They differ by the damaged ones. */
 function laterPieces(texts) {
-  const certain = texts.filter((text, index) => goesOn(text) && goesOn(texts[index + 1] ?? '') !== undefined);
+  const certain = texts.filter((text, index) => tagOf(text) === 'P' && tagOf(texts[index + 1]));
   return [certain.length, texts.filter((text) => MAY_GO_ON.test(text)).length];
 }
 
