@@ -1,4 +1,5 @@
-// A job folder in a storage that takes only whole files. It is filled inside a hidden folder beside its place, and committed by one rename.
+// A job folder in a storage that takes only whole files. It is filled inside a hidden folder beside its place, and
+// committed by one rename.
 
 import { randomUUID } from 'node:crypto';
 import { basename, dirname } from 'node:path/posix';

@@ -41,7 +41,7 @@ async function* bytesFrom(storage: Storage, file: InputFile, start: number, end:
   }
 }
 
-/** For a reader that goes in order, to `end` and perhaps further. `open` is for a file that is not to be had by its path. */
+/** For reading in order, to `end` or further. `open` is for a file that is not to be had by its path. */
 export async function fileSource(file: InputFile, end: number, open?: OpenSync): Promise<ByteSource> {
   const storage = await storageOf(file.path);
   const opened = (open ?? storage.openSync)?.(file);

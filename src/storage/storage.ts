@@ -23,7 +23,7 @@ export interface Entry {
 
 /** An open file or a stream. It copies into the reader's own memory, which for a scan is the kernel's. */
 export interface ByteSource extends Disposable {
-  /** Where bytes must be waited for, this comes before each read. It is apart, since a kernel's memory may move meanwhile. */
+  /** Waits for the bytes of the next read. It is a step of its own, since a kernel's memory may move meanwhile. */
   fetch?(position: number): Promise<void>;
   /** Reads the bytes at `position`, which a stream takes to be the next ones. Gives their number: 0 at the end. */
   read(into: Uint8Array, position: number): number;
