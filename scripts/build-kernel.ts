@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
+import { STATIC_PAGES } from '../src/kernel/memory-pool.ts';
 import { Declarations } from './kernel-declarations.ts';
 import { lowerConditions } from './lower-conditions.ts';
 
@@ -66,6 +67,8 @@ function optimize(text: string): Uint8Array {
   // Jumps must stay jumps, and a function that is not marked for inlining is cold and must stay out of the hot ones.
   binaryen.setPassArgument('remove-unused-brs-never-unconditionalize', '1');
   binaryen.setOneCallerInlineMaxSize(0);
+  // The host clears a memory before it imports it, so the binary need not hold the zeros of static tables.
+  binaryen.setZeroFilledMemory(true);
   // With this, profiles show the functions' names.
   binaryen.setDebugInfo(process.env.LOGFOLD_PROFILE !== undefined);
   module.optimize();
@@ -73,14 +76,23 @@ function optimize(text: string): Uint8Array {
   return module.emitBinary();
 }
 
-async function buildModule(entry: string, binaryFile: string, declarationsFile: string): Promise<void> {
-  const { text, declarations } = await compile(withInlining, [], entry);
+async function buildModule(
+  entry: string,
+  binaryFile: string,
+  declarationsFile: string,
+  flags: string[] = [],
+): Promise<void> {
+  const { text, declarations } = await compile(withInlining, flags, entry);
   mkdirSync(OUTPUT, { recursive: true });
   writeFileSync(`${OUTPUT}/${binaryFile}`, optimize(lowerConditions(text)));
   writeFileSync(`${OUTPUT}/${declarationsFile}`, declarations);
 }
 
 export async function buildKernel(): Promise<void> {
-  await buildModule('index', 'kernel.wasm', 'exports.d.ts');
+  await buildModule('index', 'kernel.wasm', 'exports.d.ts', [
+    '--importMemory',
+    '--initialMemory',
+    String(STATIC_PAGES),
+  ]);
   await buildModule('xz', 'xz.wasm', 'xz-exports.d.ts');
 }

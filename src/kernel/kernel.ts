@@ -8,6 +8,7 @@ import { AMBIGUOUS_OFFSET, NO_OFFSET, UNKNOWN_OFFSET } from './assembly/codes.ts
 import type * as Exports from './generated/exports.js';
 import type { ColumnHandle, ColumnListHandle, Handle, MergeHandle } from './generated/exports.js';
 import kernelBytes from './generated/kernel.wasm';
+import { returnMemory, takeMemory } from './memory-pool.ts';
 
 export type * from './generated/exports.js';
 
@@ -50,13 +51,14 @@ export function kernelModule(shared?: WebAssembly.Module): WebAssembly.Module {
 /** Copies the next bytes of a sorted run, and gives their count: 0 at its end. */
 export type RunReader = (into: Address, capacity: number) => number;
 
-export class Kernel {
-  readonly call: typeof Exports;
+export class Kernel implements Disposable {
   readonly clock: Clock;
   /** For each merge that is open, a reader for each of its runs. */
   readonly runReaders = new Map<MergeHandle, readonly RunReader[]>();
   /** Counts the batches, for those who may only drop memory between two. */
   batchNumber = 0;
+  private readonly memory = takeMemory();
+  private exports: typeof Exports | undefined;
   private zoneInUse: Zone;
   private byteView = Buffer.alloc(0);
   private wordView: Int32Array = new Int32Array(0);
@@ -89,7 +91,19 @@ export class Kernel {
       readRun: (merge: MergeHandle, run: number, into: Address, capacity: number) =>
         this.runReaders.get(merge)?.[run]?.(into, capacity),
     };
-    this.call = new WebAssembly.Instance(kernelModule(), { host }).exports as typeof Exports;
+    const env = { memory: this.memory };
+    this.exports = new WebAssembly.Instance(kernelModule(), { host, env }).exports as typeof Exports;
+  }
+
+  get call(): typeof Exports {
+    if (!this.exports) throw new Error('The kernel was used after its disposal');
+    return this.exports;
+  }
+
+  /** Leaves its memory to a later kernel, so all work on this one must have ended. Without this, V8 collects it. */
+  [Symbol.dispose](): void {
+    if (this.exports) returnMemory(this.memory);
+    this.exports = undefined;
   }
 
   // Growing the memory empties the views, and any call may grow it: take a view only after the call.

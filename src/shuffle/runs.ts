@@ -14,7 +14,7 @@ export interface Run {
   readonly place: SharedArrayBuffer | number | string;
   readonly start: number;
   readonly end: number;
-  /** Places where a merge can start, with the keys there as strings of bytes. */
+  /** Some of the places where a merge can start, with the keys there as strings of bytes. */
   readonly sparseIndex: readonly IndexEntry[];
 }
 

@@ -92,3 +92,18 @@ test.each([
   const rows = interleave(scanning(kernel, LOGS[one], 9000), scanning(kernel, LOGS[other], 7000));
   expect(rows).toEqual([numbers(9000).map(String), numbers(7000).map(String)]);
 });
+
+test("a kernel that takes over a disposed one's memory starts afresh, out of that one's reach", () => {
+  const first = new Kernel();
+  interleave(scanning(first, LOGS.ids, 100));
+  const { bytes, call } = first;
+  bytes.fill(0xff);
+  first[Symbol.dispose]();
+  using second = new Kernel();
+  expect(second.call.memory).toBe(call.memory);
+  expect(bytes).toHaveLength(0);
+  expect(() => first.bytes).toThrow('after its disposal');
+  const [sizes, merged] = interleave(scanning(second, LOGS.sizes, 100), merging(second, 'integer', [[7], [7]]));
+  expect(sizes).toEqual(numbers(100).map(String));
+  expect(merged).toEqual([[7, 2]]);
+});

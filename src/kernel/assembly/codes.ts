@@ -126,7 +126,7 @@ export const MAX = 3;
 export const SUM_HEAD = 4;
 export const SUM_BODY = 5;
 
-// What is taken from a group's sorted members.
+// What is taken from a group's sorted distinct values.
 export const DISTINCT_COUNT = 0;
 export const DISCRETE_RANK = 1;
 export const RANK_BELOW = 2;

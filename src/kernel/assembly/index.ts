@@ -2,10 +2,14 @@
 //
 //   base/      cells, memory, and the searches and readers that the rest is made of
 //   regex/     the search for a regular expression
+//   time/      calendars, zones, and times as logs spell them
 //   scan/      a chunk of lines to columns of fields
 //   columns/   operations on whole columns
 //   records/   keys, hash tables, sorting, runs and their merge
 //   write/     columns to output bytes
+//
+// What must outlive a call is in a struct whose handle the host holds: a Store, a Merge, a RunWriter, a Scanner, an
+// Output. Globals are for caches, for a second result, and for what all of them share: scratch space and the clock.
 //
 // A function with `// @inline` above it is inlined by the build; the decorator itself is not TypeScript.
 

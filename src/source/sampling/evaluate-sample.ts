@@ -28,7 +28,7 @@ export async function evaluateSample(
   expressions: readonly Expression[],
   settings: Settings,
 ): Promise<SampleValues> {
-  const kernel = new Kernel(new Clock(settings));
+  using kernel = new Kernel(new Clock(settings));
   const compiler = new Compiler(kernel, settings, DICTIONARY_BYTES);
   const { nodes, fields } = compiler.overSource(expressions);
   await compiler.ready();

@@ -4,7 +4,8 @@
 //   number   | its kind | its power of ten, big-endian: 2 | its significant digits | 00 |    inverted where negative
 //   other    | its kind |                                                                    also for zero
 //
-// A rank is made of the digits themselves, so it is exact for any number of them.
+// A rank is made of the digits themselves, so it is exact for any number of them. A key starts with it, so
+// nothing is converted, most texts are settled by their first byte, and groups need no second sort.
 
 import { byteAt, DASH, DOT, LETTER_E, SPACE, writeByte, ZERO } from './ascii';
 import { endOf, lengthOf, startOf } from './cells';

@@ -1,5 +1,6 @@
 // The loop that every format shares. One pass lists the line ends of a batch; then each line is unwrapped, handed
-// to the format's scanner, and counted as exactly one of a record, a blank, a header or a skipped line.
+// to the format's scanner, and counted as exactly one of a record, a blank, a header or a skipped line. A scanner
+// reads only as much of a line as decides whether it is a record, plus the fields that the query uses.
 
 import { byteAt, CR, isBlank, isDigit, LF, SPACE } from '../base/ascii';
 import { batchRows } from '../base/batch-size';
