@@ -69,17 +69,23 @@ const OWN_OPTIONS = {
   query: [],
   stream: [],
   inspect: [],
+  open: [],
+  session: [],
   writeResult: ['output', 'to', 'countersFile', 'onWrite'],
   writeJobFolder: ['outDir', 'reducers', 'partitionBy', 'countersFile'],
   writeReport: ['output', 'countersFile'],
   runJob: ['params', 'output', 'to', 'outDir', 'reducers', 'countersFile'],
 } satisfies Record<string, OptionName[]>;
 
+/** What a session reads, and how. */
+const READING = 'input exclude format pattern regex header encoding client tz year geo lang'.split(' ');
+
 function shown(value: unknown): string {
   return process.getBuiltinModule('node:util').inspect(value, { depth: -1, maxStringLength: 40 });
 }
 
 function remedyFor(unknown: string, names: readonly string[]): string {
+  if (unknown in QUERY_KINDS) return 'It is for open, and holds for all queries of the session.';
   const takers = Object.entries<string[]>(OWN_OPTIONS).filter(([, own]) => own.includes(unknown));
   if (takers.length > 0) return `It is for ${takers.map(([call]) => call).join(', ')}.`;
   const meant = nearest(unknown, names);
@@ -90,7 +96,8 @@ function remedyFor(unknown: string, names: readonly string[]): string {
 export function checkOptions(call: keyof typeof OWN_OPTIONS, options: unknown): void {
   if (!isObject(options))
     throw new UsageError(`the options must be an object such as { input: 'access.log' }, not ${shown(options)}.`);
-  const names = [...Object.keys(QUERY_KINDS), ...OWN_OPTIONS[call]];
+  const shared = Object.keys(QUERY_KINDS).filter((name) => call !== 'session' || !READING.includes(name));
+  const names = [...shared, ...OWN_OPTIONS[call]];
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined) continue;
     if (!names.includes(name)) throw new UsageError(`unknown option ${shown(name)}. ${remedyFor(name, names)}`);

@@ -1,11 +1,11 @@
 import { wrapperName } from '../formats/detect/detect.ts';
-import { bindLayout } from '../formats/schema.ts';
 import type { Column } from '../plan/values.ts';
-import { type Survey, type SurveyedFile, survey } from '../source/open-source.ts';
-import { evaluateSample } from '../source/sampling/evaluate-sample.ts';
+import { listInputs } from '../source/listing/list-inputs.ts';
+import { firstWithLines, openSource, type SourceFile, sampleColumns } from '../source/open-source.ts';
 import { displayName } from '../storage/input-file.ts';
 import { checkOptions } from './check-options.ts';
 import type { InputOptions } from './options.ts';
+import { resolveRequest, resolveSource } from './resolve-options.ts';
 
 export interface Inspection {
   readonly format: string;
@@ -23,26 +23,11 @@ export interface Inspection {
 const MOST_EXAMPLES = 3;
 const MOST_FAILURES = 5;
 
-function reasonFor({ fit: { format, sample, trial } }: SurveyedFile, isGiven: boolean): string {
+function reasonFor({ fit: { format, sample, trial } }: SourceFile, isGiven: boolean): string {
   const fitting = `${trial.records} of ${trial.records + trial.skipped} sampled lines have ${format.description}`;
   const wrapper = wrapperName(sample);
   const finding = format.name === 'lines' && !isGiven ? 'no other format fits' : fitting;
   return `${isGiven ? 'as given; ' : ''}${finding}${wrapper ? `, inside ${wrapper}` : ''}`;
-}
-
-/** @internal */
-export function firstWithLines(files: Survey['files']): SurveyedFile {
-  return files.find(({ isEmpty }) => !isEmpty) ?? (files[0] as SurveyedFile);
-}
-
-/** The texts of some columns in the first lines of the input. @internal */
-export async function sampleColumns(
-  { files, settings }: Survey,
-  columns: readonly Column[],
-): Promise<(string | null)[][]> {
-  const { layout, fit, setup } = firstWithLines(files);
-  const reading = bindLayout(layout, columns, false);
-  return (await evaluateSample(fit.sample, reading.scanner, setup, reading.columns, settings)).texts;
 }
 
 /**
@@ -53,28 +38,35 @@ export async function sampleColumns(
  */
 export async function inspect(options: InputOptions): Promise<Inspection> {
   checkOptions('inspect', options);
+  options.signal?.throwIfAborted();
   // The lines that fail are what this is asked for, so none of them is a reason to refuse.
-  const surveyed = await survey({ ...options, maxSkipped: '100%' });
-  const { choice, files, schema, settings, zoneReason, close } = surveyed;
+  const wanted = { ...resolveSource(options, resolveRequest(options)), hasBound: true };
   using atEnd = new DisposableStack();
-  atEnd.defer(close);
-  const shown = firstWithLines(files);
+  const source = await openSource(
+    await listInputs(wanted.inputs, wanted.exclude, wanted.limits.sampleBytes),
+    wanted,
+    options,
+  );
+  atEnd.defer(source.close);
+  const { choice, files, schema, settings } = source;
+  const shown = firstWithLines(source);
+  const foundZone = settings.clock.sightings?.length ? "the first record's offset" : "this machine's";
   const columns = [...schema.columns, ...schema.extras];
-  const texts = await sampleColumns(surveyed, columns);
+  const texts = await sampleColumns(source, columns);
   const examplesOf = (index: number) =>
     [...new Set(texts[index])].filter((text) => text !== null).slice(0, MOST_EXAMPLES);
   return {
     format: shown.fit.format.name,
     reason: reasonFor(shown, (options.format ?? options.pattern ?? options.regex) !== undefined),
     zone: settings.clock.zone,
-    zoneReason,
+    zoneReason: wanted.zone === undefined ? foundZone : 'from --tz',
     files: [
       ...files.map(({ file, fit, isEmpty }) => ({
         path: file.path,
         format: isEmpty ? 'empty' : fit.format.name,
         read: true,
       })),
-      ...surveyed.copies.map(({ file }) => ({ path: file.path, format: 'a copy', read: false })),
+      ...source.copies.map(({ file }) => ({ path: file.path, format: 'a copy', read: false })),
       ...choice.leftOut.map(({ path, kind }) => ({ path, format: kind, read: false })),
     ],
     columns: columns.map((column, index) => ({

@@ -1,7 +1,6 @@
 // A user's job as a plan: the scan and the filters of a query, and then the job's map and its reduce.
 
 import { UsageError } from '../base/errors.ts';
-import { WRAP_NONE } from '../kernel/assembly/codes.ts';
 import { bundleJob } from '../mapreduce/bundle-job.ts';
 import { groupParts } from '../mapreduce/check-job.ts';
 import type { Job } from '../mapreduce/define-job.ts';
@@ -11,22 +10,12 @@ import type { JobCode, LogicalPlan } from '../plan/plan.ts';
 import type { Relation } from '../plan/relation.ts';
 import type { Schema } from '../plan/schema.ts';
 import type { Column } from '../plan/values.ts';
-import type { Program } from '../session/prepare-query.ts';
-import { type Survey, type SurveyOptions, survey } from '../source/open-source.ts';
+import type { Program } from '../session/request.ts';
+import { EVERY_LINE } from '../source/open-source.ts';
 import { quotedName } from '../sql/parse/lexer.ts';
 import { type PlanOptions, planQuery } from '../sql/plan-query.ts';
 import { checkInputsAreSafe } from './check-outputs.ts';
 import type { JobOptions } from './run-job.ts';
-
-/** Nothing is detected and nothing taken off: every line is a record, blank ones too. */
-async function surveyOfLines(options: SurveyOptions): Promise<Survey> {
-  const surveyed = await survey({ ...options, format: 'lines' });
-  const [first] = surveyed.files;
-  if (!first) return surveyed;
-  const layout = { ...first.layout, scanner: { kind: 'everyLine' } } as const;
-  const setup = { wrapper: WRAP_NONE, headerLines: 0 };
-  return { ...surveyed, files: surveyed.files.map((file) => ({ ...file, layout, setup })) };
-}
 
 /** Only running a job tells which fields it reads, so it is offered all. None is computed until it is read. */
 function fieldsOf({ fields = [] }: Job, { columns, extras }: Schema): string[] {
@@ -55,6 +44,7 @@ function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions):
   return {
     roots: [groupKey ? { kind: 'reduce', groupKey, input: pairs } : pairs],
     outputs: [{ columns: columnsOf(job), order: job.reduce ? 'key' : 'input', keyColumns: [] }],
+    requestsOnly: job.format === 'access',
     job: code,
   };
 }
@@ -71,12 +61,8 @@ export async function jobProgram(
   const code = { ...bundle, params };
   const job = LoadedJob.from(code).definition;
   return {
-    survey(options) {
-      if (job.format) return survey({ ...options, formats: [job.format] });
-      return (options.format ?? options.pattern ?? options.regex) ? survey(options) : surveyOfLines(options);
-    },
-    plan: (schema, options) => planJob(job, code, schema, options),
-    requestsOnly: job.format === 'access',
+    needed: job.format ?? EVERY_LINE,
+    plan: ({ schema }, options) => planJob(job, code, schema, options),
     isJob: true,
   };
 }

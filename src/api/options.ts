@@ -1,10 +1,5 @@
 import type { ClusterOptions } from '../runners/cluster/options.ts';
-
-/** How far a run has read. `totalBytes` is absent where an input is a pipe. */
-export interface Progress {
-  readonly bytes: number;
-  readonly totalBytes?: number;
-}
+import type { Progress } from '../source/counters.ts';
 
 /** What to read, and how. */
 export interface InputOptions {
@@ -63,13 +58,6 @@ export interface QueryOptions extends InputOptions, ClusterOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-/** `input_lines = records + blank_lines + header_lines + skipped_lines`, on every run. */
-export interface Counters {
-  input_bytes: number;
-  input_lines: number;
-  records: number;
-  blank_lines: number;
-  header_lines: number;
-  skipped_lines: number;
-  output_rows: number;
-}
+/** What one query of a session may set for itself: all but what to read, and how. */
+export type SessionQueryOptions = Omit<QueryOptions, keyof InputOptions | 'geo' | 'lang'> &
+  Pick<InputOptions, 'onNotice' | 'signal'>;

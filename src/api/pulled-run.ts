@@ -4,8 +4,8 @@
 import { UsageError } from '../base/errors.ts';
 import { KeepAlive } from '../base/keep-alive.ts';
 import type { Column } from '../plan/values.ts';
-import { type PreparedQuery, prepareQuery } from '../session/prepare-query.ts';
-import type { Counters, QueryOptions } from './options.ts';
+import type { PreparedQuery } from '../session/prepare-query.ts';
+import type { Counters } from '../source/counters.ts';
 import { rowReader } from './row-reader.ts';
 
 export class PulledRun<Shape> {
@@ -32,12 +32,14 @@ export class PulledRun<Shape> {
       keepAlive.set(true);
       this.resume?.();
       // A run closes its own input, but one that never began holds its pipes too.
-      if (!this.running) prepared.close();
+      if (!this.running) prepared[Symbol.dispose]();
     });
   }
 
-  static async open<Shape>(sql: string, options: QueryOptions): Promise<PulledRun<Shape>> {
-    const { signal } = options;
+  static async open<Shape>(
+    prepare: (own: { signal: AbortSignal; keepAlive: KeepAlive }) => Promise<PreparedQuery>,
+    signal: AbortSignal | undefined,
+  ): Promise<PulledRun<Shape>> {
     const stopper = new AbortController();
     const keepAlive = new KeepAlive();
     const stop = () => stopper.abort(signal?.reason);
@@ -46,8 +48,7 @@ export class PulledRun<Shape> {
     stopper.signal.addEventListener('abort', () => signal?.removeEventListener('abort', stop));
     using onFailure = new DisposableStack();
     onFailure.defer(() => stopper.abort());
-    const prepared = await prepareQuery(sql, { ...options, signal: stopper.signal, keepAlive });
-    onFailure.defer(prepared.close);
+    const prepared = onFailure.use(await prepare({ signal: stopper.signal, keepAlive }));
     stopper.signal.throwIfAborted();
     onFailure.move();
     return new PulledRun(prepared, stopper, keepAlive);

@@ -4,9 +4,11 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { Column } from '../plan/values.ts';
-import { type Program, prepareQuery } from '../session/prepare-query.ts';
+import { type Program, sqlProgram } from '../session/request.ts';
+import type { Counters } from '../source/counters.ts';
 import { checkQueryCall } from './check-options.ts';
-import type { Counters, QueryOptions } from './options.ts';
+import type { QueryOptions } from './options.ts';
+import { noting, type Prepare, prepareAlone } from './prepare.ts';
 import { PulledRun } from './pulled-run.ts';
 import { type Cell, type Row, rowReader } from './row-reader.ts';
 import { RowStream } from './row-stream.ts';
@@ -42,8 +44,7 @@ export interface QueryStream<Shape = Row> extends AsyncIterable<Shape>, AsyncDis
  */
 export async function stream<Shape = Row>(sql: string, options: QueryOptions): Promise<QueryStream<Shape>> {
   checkQueryCall('stream', sql, options);
-  const notices: string[] = [];
-  return new RowStream(await PulledRun.open<Shape>(sql, noting(options, notices)), notices);
+  return streamRows(prepareAlone, sqlProgram(sql), options);
 }
 
 /**
@@ -57,13 +58,17 @@ export async function stream<Shape = Row>(sql: string, options: QueryOptions): P
  */
 export async function query<Shape = Row>(sql: string, options: QueryOptions): Promise<QueryResult<Shape>> {
   checkQueryCall('query', sql, options);
-  return collectRows(sql, options);
+  return collectRows(prepareAlone, sqlProgram(sql), options);
 }
 
 /** @internal */
-export async function collectRows<Shape>(source: string | Program, options: QueryOptions): Promise<QueryResult<Shape>> {
+export async function collectRows<Shape>(
+  prepare: Prepare,
+  program: Program,
+  options: QueryOptions,
+): Promise<QueryResult<Shape>> {
   const notices: string[] = [];
-  const prepared = await prepareQuery(source, noting(options, notices));
+  using prepared = await prepare(program, noting(options, notices));
   const { columns } = prepared;
   const rowsOf = rowReader<Shape>(columns);
   const rows: Shape[] = [];
@@ -73,10 +78,16 @@ export async function collectRows<Shape>(source: string | Program, options: Quer
   return { columns, rows, counters, notices };
 }
 
-export function noting(options: QueryOptions, notices: string[]): QueryOptions {
-  const onNotice = (message: string) => {
-    notices.push(message);
-    options.onNotice?.(message);
-  };
-  return { ...options, onNotice };
+/** @internal */
+export async function streamRows<Shape>(
+  prepare: Prepare,
+  program: Program,
+  options: QueryOptions,
+): Promise<QueryStream<Shape>> {
+  const notices: string[] = [];
+  const run = await PulledRun.open<Shape>(
+    (own) => prepare(program, { ...noting(options, notices), ...own }),
+    options.signal,
+  );
+  return new RowStream(run, notices);
 }

@@ -3,7 +3,7 @@
 
 import { UsageError } from '../base/errors.ts';
 import type { Column } from '../plan/values.ts';
-import type { Counters } from './options.ts';
+import type { Counters } from '../source/counters.ts';
 import type { PulledRun } from './pulled-run.ts';
 
 const dropped = new FinalizationRegistry<AsyncDisposable>((run) => void run[Symbol.asyncDispose]());

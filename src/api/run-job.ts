@@ -1,9 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../base/errors.ts';
 import type { JobParameter } from '../plan/plan.ts';
+import type { Counters } from '../source/counters.ts';
 import { checkOptions } from './check-options.ts';
-import type { Counters, QueryOptions } from './options.ts';
-import { collectRows, noting, type Row } from './query.ts';
+import type { QueryOptions } from './options.ts';
+import { noting, prepareAlone } from './prepare.ts';
+import { collectRows, type Row } from './query.ts';
 import { runIntoFile, runIntoFolder, type WriteJobFolderOptions, type WriteResultOptions } from './write-result.ts';
 
 export interface JobOptions
@@ -43,6 +45,6 @@ export async function runJob<Shape = Row>(file: string | URL, options: JobOption
       ? { counters: await runIntoFolder(program, { ...noted, outDir }) }
       : output !== undefined
         ? { counters: await runIntoFile(program, noted) }
-        : await collectRows<Shape>(program, noted);
+        : await collectRows<Shape>(prepareAlone, program, noted);
   return { rows, counters: counters as JobResult['counters'], notices };
 }

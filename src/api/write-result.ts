@@ -2,11 +2,15 @@ import { UsageError } from '../base/errors.ts';
 import { createJobFolder, MOST_PARTS } from '../output/job-folder.ts';
 import { OUTPUT_TYPES, type OutputType, outputTypeOf } from '../output/output-types.ts';
 import { createSideFile, createWholeFile, STANDARD_OUTPUT } from '../output/whole-file.ts';
-import { type PreparedQuery, type PrepareOptions, type Program, prepareQuery } from '../session/prepare-query.ts';
+import type { PreparedQuery } from '../session/prepare-query.ts';
+import { type Program, sqlProgram } from '../session/request.ts';
+import type { Counters } from '../source/counters.ts';
 import { isLocal } from '../storage/schemes.ts';
 import { checkQueryCall } from './check-options.ts';
 import { checkInputsAreSafe, checkOutputsDiffer, checkPipesDiffer, type Outputs } from './check-outputs.ts';
-import type { Counters, QueryOptions } from './options.ts';
+import type { QueryOptions } from './options.ts';
+import { prepareAlone } from './prepare.ts';
+import type { RunOptions } from './resolve-options.ts';
 
 export type { OutputType };
 
@@ -41,22 +45,18 @@ function emptyResultNotice({ records }: Counters): string {
 
 /** Prepares a query, has `write` run it, and keeps the counters. @internal */
 export async function runInto(
-  sql: string | Program,
-  options: WriteOptions & Pick<PrepareOptions, 'remoteFolder'>,
+  program: Program,
+  options: WriteOptions & RunOptions,
   outputs: Outputs,
   write: (query: PreparedQuery) => Promise<Counters>,
 ): Promise<Counters> {
   using countersFile = options.countersFile === undefined ? undefined : createSideFile(options.countersFile);
-  const query = await prepareQuery(sql, countersFile ? { ...options, counters: true } : options);
-  try {
-    checkInputsAreSafe(outputs, options.geo ? [...query.inputs, { path: options.geo, named: true }] : query.inputs);
-    const counters = await write(query);
-    countersFile?.write(Buffer.from(`${JSON.stringify(counters, null, 2)}\n`));
-    countersFile?.commit();
-    return counters;
-  } finally {
-    query.close();
-  }
+  using query = await prepareAlone(program, countersFile ? { ...options, counters: true } : options);
+  checkInputsAreSafe(outputs, options.geo ? [...query.inputs, { path: options.geo, named: true }] : query.inputs);
+  const counters = await write(query);
+  countersFile?.write(Buffer.from(`${JSON.stringify(counters, null, 2)}\n`));
+  countersFile?.commit();
+  return counters;
 }
 
 /** @internal */
@@ -75,11 +75,11 @@ export function outputsOf(result: Outputs, options: WriteOptions): Outputs {
  */
 export async function writeResult(sql: string, options: WriteResultOptions): Promise<Counters> {
   checkQueryCall('writeResult', sql, options);
-  return runIntoFile(sql, options);
+  return runIntoFile(sqlProgram(sql), options);
 }
 
 /** @internal */
-export async function runIntoFile(sql: string | Program, options: WriteResultOptions): Promise<Counters> {
+export async function runIntoFile(program: Program, options: WriteResultOptions): Promise<Counters> {
   const path = options.output ?? STANDARD_OUTPUT;
   const chosen = outputTypeOf(path, options.to);
   const outputs = outputsOf({ 'the output': path }, options);
@@ -88,7 +88,7 @@ export async function runIntoFile(sql: string | Program, options: WriteResultOpt
   if (type === 'parquet' && file.width !== undefined) {
     throw new UsageError('Parquet is not for a terminal. Write it to a file with -o FILE.parquet.');
   }
-  return await runInto(sql, options, outputs, async (query) => {
+  return await runInto(program, options, outputs, async (query) => {
     const counters = await OUTPUT_TYPES[type].write(query, {
       width: file.width,
       notice: (message) => options.onNotice?.(message),
@@ -112,11 +112,11 @@ export async function runIntoFile(sql: string | Program, options: WriteResultOpt
 export async function writeJobFolder(sql: string, options: WriteJobFolderOptions): Promise<Counters> {
   checkQueryCall('writeJobFolder', sql, options);
   if (options.outDir === undefined) throw new UsageError('a job folder needs outDir, the folder to make.');
-  return runIntoFolder(sql, options);
+  return runIntoFolder(sqlProgram(sql), options);
 }
 
 /** @internal */
-export async function runIntoFolder(sql: string | Program, options: WriteJobFolderOptions): Promise<Counters> {
+export async function runIntoFolder(program: Program, options: WriteJobFolderOptions): Promise<Counters> {
   const { reducers = 1 } = options;
   if (!Number.isInteger(reducers) || reducers < 1 || reducers > MOST_PARTS) {
     throw new UsageError(`--reducers must be a whole number from 1 to ${MOST_PARTS}`);
@@ -128,7 +128,7 @@ export async function runIntoFolder(sql: string | Program, options: WriteJobFold
   const folder = remoteFolder ?? createJobFolder(options.outDir);
   await using cleanUp = new AsyncDisposableStack();
   cleanUp.defer(() => folder.discard());
-  return await runInto(sql, { ...options, counters: true, remoteFolder }, outputs, async (query) => {
+  return await runInto(program, { ...options, counters: true, remoteFolder }, outputs, async (query) => {
     const kind = query.order === 'input' && options.partitionBy === undefined ? 'm' : 'r';
     const counters = await query.run('tsv', ({ part, data }) => folder.write(kind, part, data));
     await folder.commit(kind, kind === 'm' ? 1 : reducers);

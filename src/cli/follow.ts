@@ -1,15 +1,15 @@
 // The command's side of --follow: Ctrl-C, and the result that is redrawn.
 
-import type { Counters, QueryOptions } from '../api/options.ts';
+import type { QueryOptions } from '../api/options.ts';
 import { UsageError } from '../base/errors.ts';
 import { cleanUpOnSignals, SIGNALS } from '../output/clean-up.ts';
 import type { Result } from '../output/result.ts';
 import { Table } from '../output/table/table.ts';
 import { terminalWidth } from '../output/terminal.ts';
 import { figureText } from '../report/words.ts';
-import { isOnCluster } from '../runners/cluster/options.ts';
 import type { Following } from '../runners/follow/follow-runner.ts';
 import { waitForLine } from '../runners/follow/live-inputs.ts';
+import type { Counters } from '../source/counters.ts';
 import { isLocal } from '../storage/schemes.ts';
 import { tell } from './messages.ts';
 import type { QueryFlags } from './run-query.ts';
@@ -51,8 +51,9 @@ export async function following<Options extends QueryOptions & Pick<QueryFlags, 
   draw = drawTable,
 ): Promise<Options & { following: Following }> {
   const { output, outDir, to = 'table' } = options;
+  const inputs = [options.input].flat();
   if (outDir !== undefined) throw new UsageError('--follow writes one result, so it takes -o FILE and no --out-dir.');
-  if (isOnCluster(options) || ![options.input].flat().every(isLocal))
+  if ((options.on ?? 'local') !== 'local' || !inputs.every(isLocal))
     throw new UsageError('--follow reads local files on this machine, so it takes no cluster and no HDFS.');
   const until = stopOnSignals();
   const redraws =
@@ -69,6 +70,6 @@ export async function following<Options extends QueryOptions & Pick<QueryFlags, 
     screen.show(lines, status);
   }
 
-  await waitForLine(options, until);
+  await waitForLine({ inputs, exclude: options.exclude ?? [] }, until);
   return { ...options, onProgress: undefined, following: { until, onUpdate, onEnd: screen.close } };
 }

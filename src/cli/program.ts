@@ -6,7 +6,9 @@ import type { InputOptions } from '../api/options.ts';
 import { UsageError } from '../base/errors.ts';
 import { reasonOf } from '../base/system-error.ts';
 import { BUILT_IN_JOBS } from '../jobs/built-in-jobs.ts';
-import { memoryOf } from '../session/budget.ts';
+import { programOf } from '../jobs/built-in-program.ts';
+import { defaultMemory } from '../session/budget.ts';
+import { sqlProgram } from '../session/request.ts';
 import { topQuery } from '../sql/top-query.ts';
 import type { Shell } from './completion.ts';
 import { fitHeapTo } from './fit-heap.ts';
@@ -46,11 +48,13 @@ function addOverviews(program: Command): void {
 }
 
 function addJobs(program: Command): void {
-  for (const { name, help, examples, ...job } of BUILT_IN_JOBS) {
-    addCommand(program, name, help, examples, [...queryFlags(), followFlag()])
+  for (const job of BUILT_IN_JOBS) {
+    addCommand(program, job.name, job.help, job.examples, [...queryFlags(), followFlag()])
       .argument(...INPUT)
       .option(...SHOW_SQL)
-      .action((inputs: string[], flags: QueryFlags) => runQuery(job, inputs, flags));
+      .action((inputs: string[], flags: QueryFlags) =>
+        flags.showSql ? print(`${job.sql}\n`) : runQuery(programOf(job), inputs, flags),
+      );
   }
 }
 
@@ -66,7 +70,9 @@ function addTop(program: Command): void {
     .option('-n, --rows <n>', 'how many rows', wholeNumber(1), 10)
     .option(...SHOW_SQL)
     .action((expressions: string, inputs: string[], { rows, ...flags }: QueryFlags & { rows: number }) =>
-      runQuery({ sql: topQuery(expressions, rows) }, inputs, flags),
+      flags.showSql
+        ? print(`${topQuery(expressions, rows)}\n`)
+        : runQuery(sqlProgram(topQuery(expressions, rows)), inputs, flags),
     );
 }
 
@@ -96,11 +102,11 @@ function addSql(program: Command): void {
     .action((first: string | undefined, rest: string[], { file, ...flags }: QueryFlags & { file?: string }) => {
       if (file !== undefined) {
         const inputs = first === undefined ? [] : [first, ...rest];
-        return runQuery({ sql: readQuery(file, inputs, flags) }, inputs, flags);
+        return runQuery(sqlProgram(readQuery(file, inputs, flags)), inputs, flags);
       }
       if (first === undefined)
         throw new UsageError("no query. Give one, such as 'SELECT count(*) FROM log', or -f FILE.");
-      return runQuery({ sql: first }, rest, flags);
+      return runQuery(sqlProgram(first), rest, flags);
     });
 }
 
@@ -152,7 +158,7 @@ export function createProgram(): Command {
     .addHelpText('after', `${examplesText('logfold', examples)}\n\nFor a command's options: logfold COMMAND --help`)
     .enablePositionalOptions()
     .exitOverride()
-    .hook('preAction', (_program, command) => fitHeapTo(memoryOf(command.opts())))
+    .hook('preAction', (_program, command) => fitHeapTo(command.opts().memory ?? defaultMemory()))
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
       writeOut: print,

@@ -1,5 +1,5 @@
-import type { Progress } from '../api/options.ts';
 import { terminalWidth } from '../output/terminal.ts';
+import type { Progress } from '../source/counters.ts';
 import { showStatus } from './messages.ts';
 
 const QUIET_MS = 700;

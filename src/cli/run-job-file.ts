@@ -26,5 +26,5 @@ export async function runJobFile(
   const { jobProgram } = await import('../api/job-program.ts');
   const { output, rejects, counters } = flags;
   const program = await jobProgram(file, { params: param, output, rejects, countersFile: counters });
-  await runQuery({ sql: program }, inputs, flags);
+  await runQuery(program, inputs, flags);
 }

@@ -21,21 +21,21 @@ export function reportFlags(): Option[] {
 }
 
 export async function runSummary(inputs: readonly string[], flags: QueryFlags): Promise<void> {
-  const { PanelRun, runPanels } = await import('../report/run-panels.ts');
+  const { runPanels } = await import('../api/write-report.ts');
+  const run = new (await import('../report/run-panels.ts')).PanelRun('summary');
   const { summaryText } = await import('../report/summary-text.ts');
   const progress = createProgress();
   const given = optionsOf(inputs, flags, progress.update);
   const draw: Draw = async (result, width) => summaryText(await run.read(result), width);
   const options = flags.follow ? await (await import('./follow.ts')).following(given, draw) : given;
-  const run = new PanelRun(options, 'summary');
-  await runPanels(run, STANDARD_OUTPUT, (overview) => {
+  await runPanels(run, options, STANDARD_OUTPUT, (overview) => {
     progress.stop();
     print(summaryText(overview, terminalWidth(1)));
   }).finally(progress.stop);
 }
 
 export async function runReport(inputs: readonly string[], flags: QueryFlags & { output: string }): Promise<void> {
-  const { writeReport } = await import('../report/write-report.ts');
+  const { writeReport } = await import('../api/write-report.ts');
   const progress = createProgress();
   await writeReport({ ...optionsOf(inputs, flags, progress.update), output: flags.output }).finally(progress.stop);
 }

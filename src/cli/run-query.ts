@@ -1,5 +1,4 @@
 import { fstatSync } from 'node:fs';
-import type { Counters } from '../api/options.ts';
 import {
   runIntoFile,
   runIntoFolder,
@@ -7,9 +6,9 @@ import {
   type WriteResultOptions,
 } from '../api/write-result.ts';
 import { UsageError } from '../base/errors.ts';
-import type { BuiltInJob } from '../jobs/built-in-jobs.ts';
-import type { Program } from '../session/prepare-query.ts';
-import { print, tell } from './messages.ts';
+import type { Program } from '../session/request.ts';
+import type { Counters } from '../source/counters.ts';
+import { tell } from './messages.ts';
 import { createProgress } from './progress.ts';
 
 /** The flags as Commander gives them: the library's options, but for these few. */
@@ -66,21 +65,16 @@ function printOutcome(place: string | undefined, counters: Counters): void {
   tell(`job succeeded${place === undefined ? '' : `; the result is in ${place}`}${lines.join('')}`);
 }
 
-export async function runQuery(
-  { sql, ...needs }: Pick<BuiltInJob, 'formats' | 'requestsOnly' | 'pageViews'> & { sql: string | Program },
-  inputs: readonly string[],
-  flags: QueryFlags,
-): Promise<void> {
-  const { showSql, outDir } = flags;
-  if (showSql) return print(`${sql}\n`);
+export async function runQuery(program: Program, inputs: readonly string[], flags: QueryFlags): Promise<void> {
+  const { outDir } = flags;
   checkFolderFlags(flags);
   using progress = createProgress();
-  const given = { ...optionsOf(inputs, flags, progress.update), ...needs };
+  const given = optionsOf(inputs, flags, progress.update);
   const options = flags.follow ? await (await import('./follow.ts')).following(given) : given;
-  if (outDir !== undefined) return printOutcome(outDir, await runIntoFolder(sql, { ...options, outDir }));
+  if (outDir !== undefined) return printOutcome(outDir, await runIntoFolder(program, { ...options, outDir }));
   // Rows that are piped on may reach the same terminal, by way of a pager or a filter.
   const sharesTerminal =
     flags.output === undefined ? !fstatSync(1).isFile() : /^(?:-$|\/dev\/(?!null))/.test(flags.output);
-  const outcome = await runIntoFile(sql, { ...options, onWrite: sharesTerminal ? progress.stop : undefined });
-  if (typeof sql !== 'string') printOutcome(flags.output, outcome);
+  const outcome = await runIntoFile(program, { ...options, onWrite: sharesTerminal ? progress.stop : undefined });
+  if (program.isJob) printOutcome(flags.output, outcome);
 }

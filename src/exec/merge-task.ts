@@ -4,13 +4,13 @@ import * as codes from '../kernel/assembly/codes.ts';
 import { columnFrom, TYPE_CODES } from '../kernel/cells.ts';
 import type { ColumnHandle, Kernel } from '../kernel/kernel.ts';
 import type { Aggregation, Sort } from '../plan/relation.ts';
-import type { TaskContext } from '../schedule/work.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import { Merge, type MergeSetup } from '../shuffle/merge.ts';
-import type { Consumer } from '../source/text/scan-task.ts';
 import { Batch } from './batch.ts';
 import { Grouping } from './grouping.ts';
+import type { Consumer } from './pipeline.ts';
 import { sortedRowOf, sortLayout } from './sort-sink.ts';
+import type { TaskContext } from './task.ts';
 
 /** How the records of a stage's runs become its rows. */
 interface Merger extends MergeSetup {

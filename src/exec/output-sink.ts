@@ -5,10 +5,10 @@ import { cellReader, TYPE_CODES } from '../kernel/cells.ts';
 import { type Address, type ColumnHandle, type Kernel, NONE, type OutputHandle } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Output } from '../plan/plan.ts';
-import type { Encoding, TaskContext } from '../schedule/work.ts';
 import type { Batch, Node } from './batch.ts';
 import { explained } from './expressions/operations.ts';
 import type { Sink } from './pipeline.ts';
+import type { Encoding, TaskContext } from './task.ts';
 
 const BLOCK_BYTES = 512 << 10;
 

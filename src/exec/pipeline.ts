@@ -2,10 +2,10 @@
 
 import type { Expression } from '../plan/expression.ts';
 import type { Pipeline } from '../plan/plan.ts';
-import type { TaskContext } from '../schedule/work.ts';
 import type { Run, SpillFile } from '../shuffle/runs.ts';
 import type { Batch, Node } from './batch.ts';
 import type { Compiler } from './expressions/compiler.ts';
+import type { TaskContext } from './task.ts';
 import type { Exchange } from './top-k.ts';
 
 /** Where rows end up. One sink serves all of a thread's tasks and pipelines in a phase. */
@@ -26,6 +26,17 @@ export interface Sink {
   /** Ends the phase. With `isWanted`, gives its runs. */
   finish(isWanted: boolean): Run[];
 }
+
+/** What a stage's source feeds its batches to, whatever is under that source. */
+export interface Consumer {
+  /** Gives the number of rows that a counted filter left out. */
+  push(batch: Batch, task: TaskContext): number;
+  flush(task: TaskContext, isUrgent: boolean): void;
+  isFull(): boolean;
+}
+
+/** Compiles a stage's pipelines over its source's columns, for the rows that pass the source's own filters. */
+export type ConsumerFactory = (columns: readonly Node[], filters: readonly Node[]) => Consumer;
 
 export class CompiledPipeline {
   readonly sink: Sink;

@@ -3,11 +3,11 @@ import { TYPE_CODES } from '../kernel/cells.ts';
 import type { ColumnEntry, Kernel, LayoutHandle } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Sort } from '../plan/relation.ts';
-import type { TaskContext } from '../schedule/work.ts';
 import type { Run, SpillFile } from '../shuffle/runs.ts';
 import type { Batch, Node } from './batch.ts';
 import { listNodes } from './expressions/operations.ts';
 import type { Sink } from './pipeline.ts';
+import type { TaskContext } from './task.ts';
 import type { SpillableTable, ThreadMemory } from './thread-memory.ts';
 
 /** How a row waits for its sort. */

@@ -3,9 +3,9 @@ import { writeColumn } from '../kernel/cells.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Values } from '../plan/relation.ts';
 import type { Column } from '../plan/values.ts';
-import type { TaskContext } from '../schedule/work.ts';
-import type { Consumer } from '../source/text/scan-task.ts';
 import { Batch } from './batch.ts';
+import type { Consumer } from './pipeline.ts';
+import type { TaskContext } from './task.ts';
 
 /** Feeds the rows that a plan holds itself to their stage's pipelines. */
 export function pushValues(kernel: Kernel, { columns, rows }: Values, consumer: Consumer, task: TaskContext): void {

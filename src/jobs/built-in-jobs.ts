@@ -1,16 +1,17 @@
-import type { PageViewJob } from './page-views.ts';
-
 /** A named query. It goes through the same planner and engine as one that a user writes. */
 export interface BuiltInJob {
   readonly name: string;
   readonly help: string;
   readonly sql: string;
-  /** The formats that it reads when none is given. Without this, any format that has its columns will do. */
-  readonly formats?: readonly string[];
-  /** Whether it passes over the lines of a web server's JSON log that are no requests. */
-  readonly requestsOnly?: boolean;
+  /** The format that it reads when none is given. Without this, any that has its columns will do. */
+  readonly format?: string;
   /** Set where its SQL takes only page views. */
-  readonly pageViews?: PageViewJob;
+  readonly pageViews?: {
+    /** What runs on any other log, where each record is a view even if a column of its own is called `page_view`. */
+    readonly otherSql: string;
+    /** A sentence on how to get all requests. */
+    readonly remedy: string;
+  };
   /** Arguments to show in its help. */
   readonly examples: readonly string[];
 }
@@ -20,7 +21,6 @@ const ETL_COLUMNS = 'ip, url, page_id, country, province, city';
 function ofPageViews(columns: string, remedy: string, grouping = '') {
   return {
     sql: `SELECT ${columns} FROM log WHERE page_view${grouping}`,
-    requestsOnly: true,
     pageViews: { otherSql: `SELECT ${columns} FROM log${grouping}`, remedy },
   };
 }
@@ -36,7 +36,7 @@ export const BUILT_IN_JOBS: readonly BuiltInJob[] = [
     name: 'status',
     help: 'count requests by HTTP status',
     sql: 'SELECT status, count(*) AS hits FROM log GROUP BY status',
-    formats: ['access'],
+    format: 'access',
     examples: ['access.log', '--since 24h /var/log/nginx', `--where "path LIKE '/api/%'" 'access.log*'`],
   },
   {
@@ -46,7 +46,7 @@ export const BUILT_IN_JOBS: readonly BuiltInJob[] = [
   sum(up_packets) AS up_packets, sum(down_packets) AS down_packets,
   sum(up_bytes) AS up_bytes, sum(down_bytes) AS down_bytes
 FROM log GROUP BY phone`,
-    formats: ['telecom'],
+    format: 'telecom',
     examples: [
       'traffic.dat',
       `traffic.dat --out-dir out --reducers 2 \\\n    --partition-by 'CASE WHEN is_mobile(phone) THEN 0 ELSE 1 END'`,
@@ -56,7 +56,7 @@ FROM log GROUP BY phone`,
     name: 'stations',
     help: "list the times and MAC addresses in a router's log",
     sql: 'SELECT time_text, mac FROM log WHERE mac IS NOT NULL',
-    formats: ['syslog'],
+    format: 'syslog',
     examples: ['router.log', `--where "program = 'hostapd'" router.log`],
   },
   {

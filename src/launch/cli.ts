@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { nodeVersionFault } from '../base/node-version.ts';
-import { startFirstWorker } from './head-start.ts';
 import { loadProgram } from './load-program.ts';
 
 /** These run too little of the program for their bytecode to be of use. */
@@ -11,7 +10,6 @@ if (fault) {
   console.error(`logfold: ${fault}`);
   process.exit(1);
 }
-const firstWorker = startFirstWorker(process.argv.slice(2));
 const { program, keepBytecode } = loadProgram(__dirname, require);
 if (!process.argv.some((arg) => READS_NO_LOG.test(arg))) keepBytecode();
-void program.command(firstWorker);
+void program.command();

@@ -2,7 +2,7 @@
 // So what a task sends past a bound waits on disk, until the task next asks whether to proceed.
 
 import { freeBlock } from '../base/free-block.ts';
-import type { Block, TaskContext } from '../schedule/work.ts';
+import type { Block, TaskContext } from '../exec/task.ts';
 import { SpillFile } from '../shuffle/runs.ts';
 
 const MOST_BYTES_IN_ONE_GO = 2 << 20;

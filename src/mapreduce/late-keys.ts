@@ -4,10 +4,11 @@
 import type { Batch, Node } from '../exec/batch.ts';
 import { Sample } from '../formats/detect/sample.ts';
 import { Scanner } from '../formats/scanner/scanner.ts';
+import type { Reading } from '../formats/schema.ts';
 import { keyOf } from '../formats/schema.ts';
 import { FIRST_FIELD } from '../kernel/assembly/codes.ts';
 import { type ColumnHandle, Kernel } from '../kernel/kernel.ts';
-import type { Tally, Work } from '../schedule/work.ts';
+import type { Tally } from '../source/tally.ts';
 import { decodeText } from './writables/lossless-text.ts';
 
 const LINE_END = 0x0a;
@@ -41,7 +42,7 @@ export class LateKeys {
   }
 
   /** For the formats in which a line names its own fields. */
-  static of({ readings }: Work): LateKeys | undefined {
+  static of(readings: readonly Reading[]): LateKeys | undefined {
     const kind = readings.map(({ scanner }) => scanner.kind).find((kind) => kind === 'json' || kind === 'logfmt');
     return kind && new LateKeys(kind);
   }

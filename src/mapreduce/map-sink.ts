@@ -1,11 +1,12 @@
 import type { Batch, Node } from '../exec/batch.ts';
 import type { Sink } from '../exec/pipeline.ts';
+import type { TaskContext } from '../exec/task.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { interruptibly } from '../output/clean-up.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Mapper } from '../plan/relation.ts';
-import type { Tally, TaskContext } from '../schedule/work.ts';
 import type { Run } from '../shuffle/runs.ts';
+import type { Tally } from '../source/tally.ts';
 import { InputRecord } from './input-record.ts';
 import type { LateKeys } from './late-keys.ts';
 import { type Context, type LoadedJob, refuseLateEmit } from './loaded-job.ts';

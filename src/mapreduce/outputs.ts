@@ -3,11 +3,11 @@
 
 import { Batch, type Node } from '../exec/batch.ts';
 import type { Sink } from '../exec/pipeline.ts';
+import type { TaskContext } from '../exec/task.ts';
 import { BATCH_ROWS } from '../kernel/assembly/codes.ts';
 import { writeColumn } from '../kernel/cells.ts';
 import type { ColumnHandle, Kernel } from '../kernel/kernel.ts';
 import type { Value } from '../plan/values.ts';
-import type { TaskContext } from '../schedule/work.ts';
 import type { Run } from '../shuffle/runs.ts';
 import type { Job } from './define-job.ts';
 import type { LoadedJob } from './loaded-job.ts';

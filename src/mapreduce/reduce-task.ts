@@ -1,10 +1,11 @@
 // Calls a job's `reduce` on each group in a range of keys. The job pulls the merge along as it reads its values, so a
 // group of any size needs no memory.
 
+import type { TaskContext } from '../exec/task.ts';
 import type { Address, Kernel, LayoutHandle } from '../kernel/kernel.ts';
-import type { Tally, TaskContext } from '../schedule/work.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import { Merge } from '../shuffle/merge.ts';
+import type { Tally } from '../source/tally.ts';
 import { groupParts } from './check-job.ts';
 import type { Reducer } from './define-job.ts';
 import { hashPartition, skipParts } from './keys.ts';

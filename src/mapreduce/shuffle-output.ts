@@ -1,7 +1,7 @@
+import type { TaskContext } from '../exec/task.ts';
 import type { SpillableTable, ThreadMemory } from '../exec/thread-memory.ts';
 import * as codes from '../kernel/assembly/codes.ts';
 import type { Kernel, LayoutHandle } from '../kernel/kernel.ts';
-import type { TaskContext } from '../schedule/work.ts';
 import type { Run } from '../shuffle/runs.ts';
 import { Combiner } from './combiner.ts';
 import type { LoadedJob } from './loaded-job.ts';

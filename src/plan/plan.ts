@@ -22,6 +22,8 @@ export interface LogicalPlan {
   readonly roots: readonly Relation[];
   /** Whether a `*` stands for the log's columns. */
   readonly selectsAll?: boolean;
+  /** Whether it passes over the records of a web server's JSON log that are no requests. */
+  readonly requestsOnly?: boolean;
   /** The user's job whose functions the `map` and `reduce` operators call. */
   readonly job?: JobCode;
 }

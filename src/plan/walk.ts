@@ -40,3 +40,18 @@ export function rewriter(replace: (node: Expression) => Expression | undefined):
 export function substituter(columns: readonly (Expression | undefined)[]): (root: Expression) => Expression {
   return rewriter((node) => (node.kind === 'column' ? columns[node.index] : undefined));
 }
+
+/** All the objects that some plain data, such as a plan, is made of. */
+export function partsOf(data: object): Set<Record<string, unknown>> {
+  const parts = new Set([data as Record<string, unknown>]);
+  for (const part of parts) {
+    for (const inner of Object.values(part))
+      if (typeof inner === 'object' && inner !== null && !ArrayBuffer.isView(inner)) parts.add(inner as typeof part);
+  }
+  return parts;
+}
+
+/** The names of the functions that those parts call. */
+export function functionsIn(parts: ReturnType<typeof partsOf>): Set<unknown> {
+  return new Set(parts.values().flatMap(({ kind, name }) => (kind === 'call' ? [name] : [])));
+}

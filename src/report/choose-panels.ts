@@ -1,7 +1,6 @@
-import { sampleColumns } from '../api/inspect.ts';
 import { TIME_KEYS } from '../formats/columns/record-time.ts';
 import { isRecordTime, RECORD_TIME } from '../plan/schema.ts';
-import type { Survey } from '../source/open-source.ts';
+import { type Source, sampleColumns } from '../source/open-source.ts';
 import { accessPanels, generalPanels, PANELS_BY_FORMAT, type Panel } from './panels.ts';
 
 const MOST_LISTED_COLUMNS = 12;
@@ -26,13 +25,13 @@ function isWorthListing(texts: readonly (string | null)[]): boolean {
   return values.length < LEAST_VALUES || new Set(values).size < values.length * 0.9;
 }
 
-async function isTimed(surveyed: Survey): Promise<boolean> {
-  const [times = []] = await sampleColumns(surveyed, [{ name: 'time', type: 'time' }]);
+async function isTimed(log: Source): Promise<boolean> {
+  const [times = []] = await sampleColumns(log, [{ name: 'time', type: 'time' }]);
   return times.filter((text) => text !== null).length >= Math.max(1, times.length * LEAST_TIMED_SHARE);
 }
 
-export async function choosePanels(surveyed: Survey): Promise<PanelChoice> {
-  const { choice, files, schema } = surveyed;
+export async function choosePanels(log: Source): Promise<PanelChoice> {
+  const { choice, files, schema } = log;
   const known = [...schema.columns, ...schema.extras];
   if (files.some(({ layout }) => layout.isWebLog)) {
     const hasDurations = known.some(({ name, type }) => name === 'duration' && type === 'float');
@@ -42,14 +41,14 @@ export async function choosePanels(surveyed: Survey): Promise<PanelChoice> {
   if (own) return { panels: own(), isWebLog: false, unlisted: [] };
 
   const time = known.find(isRecordTime)?.name ?? (schema.hasTime ? RECORD_TIME : undefined);
-  if (choice.name === 'lines' && (await isTimed(surveyed)))
+  if (choice.name === 'lines' && (await isTimed(log)))
     return { panels: generalPanels(['level'], time), isWebLog: false, unlisted: [] };
 
   const [source] = TIME_KEYS.flatMap((key) =>
     schema.columns.filter(({ name }) => name.toLowerCase() === key.toLowerCase()),
   );
   const columns = schema.columns.filter((column) => column !== source || time === RECORD_TIME);
-  const texts = await sampleColumns(surveyed, columns);
+  const texts = await sampleColumns(log, columns);
   const worthy = columns.filter(({ name }, index) => name.length <= LONGEST_NAME && isWorthListing(texts[index] ?? []));
   const listed = worthy.slice(0, MOST_LISTED_COLUMNS).map(({ name }) => name);
   return {

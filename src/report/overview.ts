@@ -1,6 +1,6 @@
 // What a summary and a report show. It is plain data, so the page gets it as JSON.
 
-import type { Counters } from '../api/options.ts';
+import type { Counters } from '../source/counters.ts';
 
 /** A value as the command prints it. */
 export type Text = string | null;

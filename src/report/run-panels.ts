@@ -1,17 +1,16 @@
 // Runs all panels in one pass over the input.
 
-import type { Counters, QueryOptions } from '../api/options.ts';
-import { noting } from '../api/query.ts';
-import { outputsOf, runInto, type WriteOptions } from '../api/write-result.ts';
 import { placeCredit } from '../functions/places/built-in.ts';
-import { leftOutText } from '../jobs/page-views.ts';
+import { leftOutText } from '../jobs/built-in-program.ts';
 import { cellReader } from '../kernel/cells.ts';
 import { Kernel } from '../kernel/kernel.ts';
 import { printColumns } from '../kernel/packed-columns.ts';
 import type { Result } from '../output/result.ts';
 import type { LogicalPlan } from '../plan/plan.ts';
-import type { Program } from '../session/prepare-query.ts';
-import { type Survey, survey } from '../source/open-source.ts';
+import type { Program } from '../session/request.ts';
+import type { Counters } from '../source/counters.ts';
+import type { Source } from '../source/open-source.ts';
+import type { PlanOptions } from '../sql/plan-query.ts';
 import { planQuery } from '../sql/plan-query.ts';
 import { displayName } from '../storage/input-file.ts';
 import { choosePanels, type PanelChoice } from './choose-panels.ts';
@@ -26,39 +25,24 @@ const LONGEST_NOTE = 1000;
 const FILTERS = ['where', 'since', 'until'] as const;
 
 /** The program to prepare, and the reader of its result. */
-export class PanelRun<Options extends QueryOptions> implements Program {
-  /** The given ones, with the notices kept for the overview. */
-  readonly options: Options;
+export class PanelRun implements Program {
+  /** Those that the overview is to show. */
+  readonly notices: string[] = [];
   private readonly wanted: (panel: Panel) => boolean;
-  private readonly notices: string[] = [];
-  private readonly onNotice: QueryOptions['onNotice'];
-  private chosen!: PanelChoice & { surveyed: Survey; texts: string[] };
+  private chosen!: PanelChoice & { source: Source; options: PlanOptions; texts: string[] };
   private planned!: LogicalPlan;
 
-  constructor(options: Options, scope: 'summary' | 'report') {
-    // A page is passed around, and has no use for the addresses of a cluster.
-    const onJobNotice = (message: string) => options.onNotice?.(message);
-    this.options = { ...options, ...noting(options, this.notices), onJobNotice };
-    this.onNotice = options.onNotice;
+  constructor(scope: 'summary' | 'report') {
     this.wanted = ({ inSummary, isHidden, insteadOf }) => (scope === 'report' ? !isHidden && !insteadOf : !!inSummary);
   }
 
-  get requestsOnly(): boolean {
-    return this.chosen.isWebLog;
-  }
-
-  readonly survey: NonNullable<Program['survey']> = async (options) => {
-    const surveyed = await survey(options);
-    const choice = await choosePanels(surveyed);
+  async plan(source: Source, options: PlanOptions): Promise<LogicalPlan> {
+    const choice = await choosePanels(source);
     const panels = choice.panels.filter((panel) => this.wanted(panel) || SIGN_IDS.has(panel.id));
-    this.chosen = { ...choice, panels, surveyed, texts: [...new Set(panels.map(sqlToRun))] };
-    return surveyed;
-  };
-
-  readonly plan: Program['plan'] = (schema, options) => {
-    this.planned = planQuery(this.chosen.texts, schema, options);
+    this.chosen = { ...choice, panels, source, options, texts: [...new Set(panels.map(sqlToRun))] };
+    this.planned = { ...planQuery(this.chosen.texts, source.schema, options), requestsOnly: choice.isWebLog };
     return this.planned;
-  };
+  }
 
   async read(result: Result<Counters>): Promise<Overview> {
     const { panels, texts } = this.chosen;
@@ -86,22 +70,15 @@ export class PanelRun<Options extends QueryOptions> implements Program {
     return this.describe(results, counters, kernel.clock.zone.name);
   }
 
-  /** Tells how many requests the list of pages leaves out. The overview itself has both figures. */
-  tellLeftOut(overview: Overview): void {
-    const figures = new Map(totalsOf(overview).figures);
-    const leftOut = Number(figures.get('requests')) - Number(figures.get('views'));
-    if (leftOut > 0) this.onNotice?.(`the list of pages ${leftOutText(leftOut)} logfold top path counts them too.`);
-  }
-
   private describe(panels: readonly PanelResult[], counters: Counters, zone: string): Overview {
-    const { options } = this;
-    const { choice, files } = this.chosen.surveyed;
+    const { options, source } = this.chosen;
+    const { choice, files, settings } = source;
     const firstOf = (texts: readonly string[]) =>
       texts.slice(0, MOST_NAMES).map((text) => shortened(text, LONGEST_NOTE));
     const usesPlaces = panels.some(({ id }) => id === 'countries' || id === 'provinces');
     return {
       format: choice.name,
-      lang: options.lang ?? 'en',
+      lang: settings.lang ?? 'en',
       zone,
       files: firstOf(files.map(({ file }) => displayName(file))),
       fileCount: files.length,
@@ -109,24 +86,15 @@ export class PanelRun<Options extends QueryOptions> implements Program {
       counters,
       notices: this.notices.map((notice) => shortened(notice, LONGEST_NOTE)),
       unlisted: [...firstOf(this.chosen.unlisted), ...(this.chosen.unlisted.length > MOST_NAMES ? ['…'] : [])],
-      credit: usesPlaces && options.geo === undefined ? placeCredit() : undefined,
+      credit: usesPlaces && settings.geo === undefined ? placeCredit() : undefined,
       panels,
     };
   }
 }
 
-/** Runs the panels and has `use` take them, before the counters are written. */
-export async function runPanels(
-  run: PanelRun<WriteOptions>,
-  output: string,
-  use: (overview: Overview) => void,
-): Promise<Overview> {
-  let overview!: Overview;
-  await runInto(run, run.options, outputsOf({ 'the output': output }, run.options), async (query) => {
-    overview = await run.read(query);
-    use(overview);
-    run.tellLeftOut(overview);
-    return overview.counters;
-  });
-  return overview;
+/** How many requests the list of pages leaves out. The overview itself has both figures. */
+export function leftOutNotice(overview: Overview): string | undefined {
+  const figures = new Map(totalsOf(overview).figures);
+  const leftOut = Number(figures.get('requests')) - Number(figures.get('views'));
+  return leftOut > 0 ? `the list of pages ${leftOutText(leftOut)} logfold top path counts them too.` : undefined;
 }

@@ -1,35 +1,29 @@
 // One thread's part in a run: it builds the pipelines of each phase, and runs whichever tasks it is given.
 
 import { RunError } from '../base/errors.ts';
-import type { Node } from '../exec/batch.ts';
 import { BatchSize } from '../exec/batch-size.ts';
 import { Compiler } from '../exec/expressions/compiler.ts';
 import { GroupSink } from '../exec/group-sink.ts';
 import { Grouping } from '../exec/grouping.ts';
 import { mergeRange, mergerFor } from '../exec/merge-task.ts';
 import { ByteSink, ColumnSink } from '../exec/output-sink.ts';
-import { CompiledPipeline, type Sink } from '../exec/pipeline.ts';
+import type { ConsumerFactory } from '../exec/pipeline.ts';
+import { CompiledPipeline, type Consumer, type Sink } from '../exec/pipeline.ts';
 import { SortSink } from '../exec/sort-sink.ts';
+import type { TaskContext } from '../exec/task.ts';
 import { ThreadMemory } from '../exec/thread-memory.ts';
 import { type Exchange, topKOf } from '../exec/top-k.ts';
 import { pushValues } from '../exec/values.ts';
-import { Scanner } from '../formats/scanner/scanner.ts';
-import type { Reading } from '../formats/schema.ts';
-import { IS_NULL } from '../kernel/assembly/codes.ts';
 import { Kernel, KernelFault } from '../kernel/kernel.ts';
+import type { JobCode } from '../plan/plan.ts';
 import { fedBy, type Output, type Pipeline, type Stage } from '../plan/plan.ts';
 import { type Aggregation, type Mapper, type Relation, type Sort, typesOf } from '../plan/relation.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import type { Run, SpillFile, StageRuns } from '../shuffle/runs.ts';
-import type { OpenPipes } from '../source/held-pipes.ts';
-import { LineChunks } from '../source/text/line-chunks.ts';
-import { type Consumer, ScanTask } from '../source/text/scan-task.ts';
-import { SecondReader, TotalsCheck } from '../source/text/totals-check.ts';
-import { fileSource, streamSource } from '../storage/byte-source.ts';
-import { openStream } from '../storage/open-stream.ts';
-import type { ByteSource, OpenSync } from '../storage/storage.ts';
+import type { Tally } from '../source/tally.ts';
+import { type Inputs, TextScan } from '../source/text/text-scan.ts';
 import { Clock } from '../time/clock.ts';
-import type { Phase, Split, Tally, TaskContext, Work } from './work.ts';
+import type { Phase, Work } from './work.ts';
 
 /** The part of a thread's memory that goes to the results of functions. */
 const DICTIONARY_SHARE = 0.2;
@@ -49,25 +43,19 @@ export interface PhaseRun {
 
 export class Executor {
   private readonly work: Work;
-  private readonly pipes: OpenPipes | undefined;
-  private readonly open: OpenSync | undefined;
   private readonly kernel: Kernel;
   private readonly compiler: Compiler;
   private readonly memory: ThreadMemory;
-  private readonly chunks: LineChunks;
+  private readonly text: TextScan;
   private readonly batchSize: BatchSize;
-  private readonly secondReader: SecondReader;
 
-  constructor(work: Work, pipes?: OpenPipes, open?: OpenSync, clock = new Clock(work.settings)) {
+  constructor(work: Work, inputs: Inputs = {}, clock = new Clock(work.settings)) {
     this.work = work;
-    this.pipes = pipes;
-    this.open = open;
     this.kernel = new Kernel(clock);
     this.compiler = new Compiler(this.kernel, work.settings, work.threadBytes * DICTIONARY_SHARE);
     this.memory = new ThreadMemory(this.kernel, work.threadBytes * (1 - DICTIONARY_SHARE), work.runsAreCheap);
-    this.chunks = new LineChunks(this.kernel, work.chunkBytes);
+    this.text = new TextScan(work.scan, this.kernel, this.compiler, inputs);
     this.batchSize = new BatchSize(this.kernel, Math.max(work.threadBytes * BATCH_SHARE, LEAST_BATCH_BYTES));
-    this.secondReader = new SecondReader(work, (split) => this.fileSource(split));
   }
 
   async begin(phase: Phase): Promise<PhaseRun> {
@@ -87,7 +75,7 @@ export class Executor {
       );
     const runTask =
       phase.kind === 'scan'
-        ? this.scanning(phase.tasks, consumerOf)
+        ? this.text.begin(phase.tasks, consumerOf, plan.filteredTime)
         : await this.merging(stage.source, phase.tasks, consumerOf);
     const byStage = (runsOf: (sink: Sink) => Run[] | undefined) =>
       new Map(fed.entries().map(([index, sink]) => [index, runsOf(sink) ?? []]));
@@ -108,10 +96,11 @@ export class Executor {
   private async beginJob(phase: Phase, pipeline: Pipeline): Promise<PhaseRun> {
     const { JobTasks, holdingOutput } = await import('../mapreduce/job-tasks.ts');
     const { columns } = this.work.plan.outputs[0] as Output;
-    const tasks = new JobTasks(this.kernel, this.work, () => [
-      this.outputSink(0),
-      columns.map(({ type }, index) => this.compiler.sourceColumn(index, type)),
-    ]);
+    const tasks = new JobTasks(
+      this.kernel,
+      { ...this.work, job: this.work.plan.job as JobCode, readings: this.work.scan.readings },
+      () => [this.outputSink(0), columns.map(({ type }, index) => this.compiler.sourceColumn(index, type))],
+    );
     if (phase.kind === 'merge') {
       const reducer = tasks.reducer();
       return {
@@ -122,8 +111,10 @@ export class Executor {
     }
     const hasFilters = pipeline.operators.some(({ kind }) => kind === 'filter');
     const sink = tasks.mapper(pipeline.mapper as Mapper, this.memory);
-    const scan = this.scanning(phase.tasks, (columns, filters) =>
-      this.consumer([new CompiledPipeline(this.compiler, columns, filters, pipeline, sink)]),
+    const scan = this.text.begin(
+      phase.tasks,
+      (columns, filters) => this.consumer([new CompiledPipeline(this.compiler, columns, filters, pipeline, sink)]),
+      this.work.plan.filteredTime,
     );
     return {
       runTask: (task, tally) =>
@@ -169,49 +160,6 @@ export class Executor {
     };
   }
 
-  private scanning(splits: readonly Split[], consumerOf: ConsumerFactory): PhaseRun['runTask'] {
-    const compiled = new Map<number, { scanner: Scanner; consumer: Consumer }>();
-    const compile = async ({ scanner: setup, columns, condition }: Reading) => {
-      const { nodes, fields } = this.compiler.overSource(condition ? [...columns, condition] : columns);
-      const consumer = consumerOf(nodes.slice(0, columns.length), nodes.slice(columns.length));
-      await this.compiler.ready();
-      const time = nodes[this.work.plan.filteredTime ?? -1];
-      return {
-        consumer: time ? countingUntimed(consumer, time) : consumer,
-        scanner: new Scanner(this.kernel, setup, fields),
-      };
-    };
-    return async (task, tally) => {
-      const split = splits[task.index] as Split;
-      const { reading, file } = split.input;
-      const { scanner, consumer } = compiled.get(reading) ?? (await compile(this.work.readings[reading] as Reading));
-      compiled.set(reading, { scanner, consumer });
-      const totals = TotalsCheck.of(this.work, this.secondReader, splits, task);
-      using source = await this.sourceOf(split, task, tally);
-      try {
-        await new ScanTask(this.work, split, scanner, this.chunks, task, tally, totals).run(source, consumer);
-      } finally {
-        tally.bytes = this.pipes?.get(file.path)?.bytesRead() ?? tally.bytes;
-      }
-    };
-  }
-
-  private sourceOf(split: Split, task: TaskContext, tally: Tally): ByteSource | Promise<ByteSource> {
-    const pipe = this.pipes?.get(split.input.file.path);
-    if (pipe) return streamSource(pipe.stream);
-    return this.fileSource(split, (bytes) => {
-      tally.bytes += bytes;
-      task.progress(bytes);
-    });
-  }
-
-  private fileSource(split: Split, onRead?: (bytes: number) => void): ByteSource | Promise<ByteSource> {
-    const { file, isPlain } = split.input;
-    if (isPlain) return fileSource(file, split.end, this.open);
-    const { inputEncoding: encoding, mostWindowBytes } = this.work;
-    return streamSource(openStream(file, { encoding, mostWindowBytes, onRead, open: this.open }));
-  }
-
   private async merging(
     source: Stage['source'],
     ranges: readonly KeyRange[],
@@ -227,19 +175,6 @@ export class Executor {
     const merger = mergerFor(kernel, source as Aggregation | Sort);
     return (task) => mergeRange(kernel, merger, ranges[task.index] as KeyRange, consumer, task);
   }
-}
-
-type ConsumerFactory = (columns: readonly Node[], filters: readonly Node[]) => Consumer;
-
-/** The times are read first, which also lets them move the clock before a literal is read on it. */
-function countingUntimed(consumer: Consumer, time: Node): Consumer {
-  return {
-    ...consumer,
-    push(batch, task) {
-      batch.source.noteUntimed?.(batch.select(batch.column(time), IS_NULL).batch.rows);
-      return consumer.push(batch, task);
-    },
-  };
 }
 
 /** The faults of expressions have been explained where they arose, so what is left is a sum's. */

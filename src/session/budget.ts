@@ -2,11 +2,11 @@
 
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import type { QueryOptions } from '../api/options.ts';
 import { UsageError } from '../base/errors.ts';
-import { functionsIn, partsOf, type Work } from '../schedule/work.ts';
-import type { Survey } from '../source/open-source.ts';
-import type { InputFile } from '../storage/input-file.ts';
+import type { Encoding } from '../exec/task.ts';
+import { functionsIn, partsOf } from '../plan/walk.ts';
+import type { Work } from '../schedule/work.ts';
+import type { Source, SourceLimits } from '../source/open-source.ts';
 import { availableMemory } from './available-memory.ts';
 
 const MIB = 1 << 20;
@@ -27,8 +27,7 @@ const MOST_TABLE_BYTES = 1024 * MIB;
 /** The samples of more files than fit in this share wait on disk. */
 const SAMPLE_SHARE = 1 / 8;
 const SMALL_SAMPLE_BYTES = 2 * MIB;
-/** What the run knows of a file beside its path, and each worker's copy of that. */
-const FILE_BYTES = 950;
+/** Each worker's copy of what the run knows of a file. */
 const WORKER_FILE_BYTES = 700;
 /** For each thread: an object of the plan with what is compiled from it, and a character of a constant. */
 const PLAN_PART_BYTES = 400;
@@ -37,105 +36,108 @@ const CHARACTER_BYTES = 5;
 const SMALLEST_TABLE_BYTES = 2 * MIB;
 /** The tests allow as much over the limit, so a run that would just pass it is not refused. */
 const TOLERANCE = 1.2;
+/** Smaller chunks fit the cache better, but then V8 spends much of a core on optimizing the JavaScript around the kernel. */
 const CHUNK_BYTES = MIB;
-export const SPLIT_BYTES = 8 * MIB;
-
-export interface Resources {
-  readonly threads: number;
-  readonly threadBytes: number;
-  /** What a writer may hold of JavaScript values. */
-  readonly writerBytes: number;
-  readonly chunkBytes: number;
-  readonly splitBytes: number;
-}
-
-export function checkCount(name: string, value: number | undefined): void {
-  if (value !== undefined && !(Number.isInteger(value) && value >= 1))
-    throw new UsageError(`${name} must be a whole number from 1 up.`);
-}
-
-/** Several steps of a run ask, and each look reads a dozen files. */
+/** Finding it reads a dozen files, which is too slow for each query of a session. */
 const DEFAULT_LIFE_SECONDS = 1;
+
 let lastDefault: { readonly bytes: number; readonly at: number } | undefined;
 
-export function memoryOf({ memory }: Pick<QueryOptions, 'memory'>): number {
-  if (memory !== undefined) return memory;
+export function defaultMemory(): number {
   const at = process.uptime();
   if (!lastDefault || at - lastDefault.at > DEFAULT_LIFE_SECONDS)
     lastDefault = { bytes: Math.max(Math.min(DEFAULT_MEMORY, availableMemory() / 2), LEAST_MEMORY), at };
   return lastDefault.bytes;
 }
 
-/** What is left for an archive's decoder when one thread runs with small tables. */
-export function mostWindowBytesOf(options: Pick<QueryOptions, 'memory'>): number {
-  return memoryOf(options) - PROCESS_BYTES - THREAD_BYTES - LEAST_TABLE_BYTES / 4;
+interface Shares {
+  readonly threads: number;
+  /** What each may hold in tables and runs. */
+  readonly threadBytes: number;
+}
+
+export class Budget implements SourceLimits {
+  readonly memory: number;
+  readonly chunkBytes: number;
+  /** Where it is not left to the plan. */
+  readonly splitBytes: number | undefined;
+  /** Whether that is certain before there is a plan, which under a given limit it is not. */
+  readonly hasRoomForWorkers: boolean;
+  private readonly mostThreads: number;
+
+  constructor(given: { [Name in 'memory' | 'threads' | 'chunkBytes' | 'splitBytes']: number | undefined }) {
+    this.memory = given.memory ?? defaultMemory();
+    if (!(this.memory >= LEAST_MEMORY)) throw new UsageError(`--memory must be at least ${LEAST_MEMORY / MIB}M.`);
+    this.chunkBytes = given.chunkBytes ?? CHUNK_BYTES;
+    this.splitBytes = given.splitBytes;
+    this.mostThreads = given.threads ?? availableParallelism();
+    this.hasRoomForWorkers =
+      given.memory === undefined && this.threadsIn(this.memory - PROCESS_BYTES, THREAD_BYTES) > 1;
+  }
+
+  /** What a writer may hold of JavaScript values. */
+  get writerBytes(): number {
+    return this.memory * VALUES_SHARE;
+  }
+
+  /** What is left when one thread runs with small tables. */
+  get mostWindowBytes(): number {
+    return this.memory - PROCESS_BYTES - THREAD_BYTES - LEAST_TABLE_BYTES / 4;
+  }
+
+  get sampleBytes(): number {
+    return Math.max((this.memory - LEAST_MEMORY) * SAMPLE_SHARE, SMALL_SAMPLE_BYTES);
+  }
+
+  checkRoom(heldBytes: number, task: string, remedy: string): void {
+    const needed = PROCESS_BYTES + THREAD_BYTES + SMALLEST_TABLE_BYTES + heldBytes;
+    if (needed <= this.memory * TOLERANCE) return;
+    // More memory also keeps more samples.
+    const advised = Math.ceil(needed / (1 - SAMPLE_SHARE) / MIB / 16) * 16;
+    throw new UsageError(
+      `${Math.floor(this.memory / MIB)}M of memory is too little to ${task}. Give --memory ${advised}M or more, or ${remedy}.`,
+    );
+  }
+
+  /** Refuses a query that cannot fit. The function that it gives leaves room for all that is needed beside the tables. */
+  sharesFor(
+    work: Pick<Work, 'plan' | 'scan' | 'settings'>,
+    { files, heldBytes }: Source,
+  ): (encoding: Encoding) => Shares {
+    const { memory } = this;
+    const parts = partsOf(work);
+    const textBytes = (value: unknown) => (typeof value === 'string' ? value.length * CHARACTER_BYTES : 0);
+    const planBytes = parts.values().reduce((sum, { value }) => sum + PLAN_PART_BYTES + textBytes(value), 0);
+    this.checkRoom(heldBytes + planBytes, 'hold this query', 'use fewer columns and expressions');
+    const functions = functionsIn(parts);
+    const usesHeap = work.plan.job !== undefined || functions.size > 0;
+    const copiedBytes = files.length * WORKER_FILE_BYTES;
+    const overhead =
+      THREAD_BYTES +
+      files.reduce((most, file) => Math.max(most, file.windowBytes), 0) +
+      planBytes +
+      copiedBytes +
+      (usesHeap ? THREAD_HEAP_BYTES : 0) +
+      (functions.has('$place') ? placeBytes(work.settings.geo) : 0);
+    // The main thread needs no copy of the files.
+    const free = memory - PROCESS_BYTES - heldBytes + copiedBytes - (usesHeap ? memory * HEAP_SHARE : 0);
+    const leastTables = Math.max(LEAST_TABLE_BYTES * 0.75 - heldBytes - planBytes, SMALLEST_TABLE_BYTES);
+    return (encoding) => {
+      const forThreads = free - (encoding === 'columns' ? this.writerBytes : 0);
+      const threads = this.threadsIn(forThreads, overhead);
+      return {
+        threads,
+        threadBytes: Math.min(Math.max(forThreads / threads - overhead, leastTables), MOST_TABLE_BYTES),
+      };
+    };
+  }
+
+  private threadsIn(bytes: number, overhead: number): number {
+    return Math.min(this.mostThreads, Math.max(Math.floor(bytes / (overhead + LEAST_TABLE_BYTES)), 1));
+  }
 }
 
 /** Each thread has its own copy of the IP database. */
-function placeBytes({ geo }: QueryOptions): number {
+function placeBytes(geo: string | undefined): number {
   return geo === undefined ? BUILT_IN_PLACE_BYTES : (statSync(geo, { throwIfNoEntry: false })?.size ?? 0);
-}
-
-export function sampleBytesOf(memory: number): number {
-  return Math.max((memory - LEAST_MEMORY) * SAMPLE_SHARE, SMALL_SAMPLE_BYTES);
-}
-
-export function fileBytesOf(files: readonly InputFile[]): number {
-  return files.reduce((sum, { path }) => sum + FILE_BYTES + path.length, 0);
-}
-
-export function planBytesOf(work: Pick<Work, 'plan' | 'readings'>): number {
-  const textBytes = (value: unknown) => (typeof value === 'string' ? value.length * CHARACTER_BYTES : 0);
-  return partsOf(work)
-    .values()
-    .reduce((sum, { value }) => sum + PLAN_PART_BYTES + textBytes(value), 0);
-}
-
-/** Refuses a run in which what cannot spill would leave no room for one thread. */
-export function checkRoom(memory: number, heldBytes: number, task: string, remedy: string): void {
-  const needed = PROCESS_BYTES + THREAD_BYTES + SMALLEST_TABLE_BYTES + heldBytes;
-  if (needed <= Math.max(memory, LEAST_MEMORY) * TOLERANCE) return;
-  // More memory also keeps more samples.
-  const advised = Math.ceil(needed / (1 - SAMPLE_SHARE) / MIB / 16) * 16;
-  throw new UsageError(
-    `${Math.floor(memory / MIB)}M of memory is too little to ${task}. Give --memory ${advised}M or more, or ${remedy}.`,
-  );
-}
-
-type Load = Pick<Work, 'plan' | 'readings' | 'encoding'> & { readonly surveyed: Survey; readonly planBytes: number };
-
-/** With the work, it leaves room for what that needs beside its tables. */
-export function resourcesOf(options: QueryOptions, work?: Load, windowBytes = 0): Resources {
-  const memory = memoryOf(options);
-  checkCount('--threads', options.threads);
-  checkCount('chunkBytes', options.chunkBytes);
-  checkCount('splitBytes', options.splitBytes);
-  if (!(memory >= LEAST_MEMORY)) throw new UsageError(`--memory must be at least ${LEAST_MEMORY / MIB}M.`);
-  const functions = work ? functionsIn(work) : new Set();
-  const { heldBytes = 0, files = [] } = work?.surveyed ?? {};
-  const planBytes = work?.planBytes ?? 0;
-  const copiedBytes = files.length * WORKER_FILE_BYTES;
-  const usesHeap = work?.plan.job !== undefined || functions.size > 0;
-  const valueBytes = work?.encoding === 'columns' ? memory * VALUES_SHARE : 0;
-  // The main thread needs no copy of the files.
-  const forThreads =
-    memory - PROCESS_BYTES - heldBytes + copiedBytes - (usesHeap ? memory * HEAP_SHARE : 0) - valueBytes;
-  const overhead =
-    THREAD_BYTES +
-    windowBytes +
-    planBytes +
-    copiedBytes +
-    (usesHeap ? THREAD_HEAP_BYTES : 0) +
-    (functions.has('$place') ? placeBytes(options) : 0);
-  const affordable = Math.max(Math.floor(forThreads / (overhead + LEAST_TABLE_BYTES)), 1);
-  const threads = Math.min(options.threads ?? availableParallelism(), affordable);
-  const leastTables = Math.max(LEAST_TABLE_BYTES * 0.75 - heldBytes - planBytes, SMALLEST_TABLE_BYTES);
-  const threadBytes = Math.min(Math.max(forThreads / threads - overhead, leastTables), MOST_TABLE_BYTES);
-  return {
-    threads,
-    threadBytes,
-    writerBytes: memory * VALUES_SHARE,
-    chunkBytes: options.chunkBytes ?? CHUNK_BYTES,
-    splitBytes: options.splitBytes ?? SPLIT_BYTES,
-  };
 }

@@ -1,12 +1,12 @@
 // What a run has to tell of its records' times.
 
-import type { QueryOptions } from '../api/options.ts';
 import { RunError } from '../base/errors.ts';
 import { hasDayAndMonth } from '../formats/columns/record-time.ts';
 import { SAW_AMBIGUOUS_ZONE, SAW_OTHER_OFFSET, SAW_YEARLESS_TIME } from '../kernel/assembly/codes.ts';
+import type { Plan } from '../plan/plan.ts';
 import { isRecordTime } from '../plan/schema.ts';
-import type { Work } from '../schedule/work.ts';
 import { counted, type Ledger } from '../source/ledger.ts';
+import type { Source } from '../source/open-source.ts';
 import { quote } from '../sql/parse/place.ts';
 
 function unreadableText({ text, place }: NonNullable<Ledger['unreadableTime']>): string {
@@ -17,32 +17,30 @@ function unreadableText({ text, place }: NonNullable<Ledger['unreadableTime']>):
 }
 
 /** A condition on time that no record can meet, or that would judge some dates and not others, is no answer. */
-export function checkTimeCondition({ plan }: Work, { records, untimed, unreadableTime }: Ledger): void {
+export function checkTimeCondition(plan: Plan, { records, untimed, unreadableTime }: Ledger): void {
   if (plan.filteredTime === undefined || untimed === 0) return;
   const cause = unreadableTime ? unreadableText(unreadableTime) : 'logfold inspect lists the columns.';
   if (untimed === records) throw new RunError(`the run has a condition on time, but no record has a time. ${cause}`);
   if (unreadableTime && hasDayAndMonth(unreadableTime.text)) throw new RunError(cause);
 }
 
-export function timeNotices({ plan, settings }: Work, ledger: Ledger, { tz, year }: QueryOptions): string[] {
+export function timeNotices(plan: Plan, ledger: Ledger, { settings, options }: Source): (string | false | undefined)[] {
   const { untimed, unreadableTime, clock } = ledger;
   const saw = (bit: number) => (ledger.sightings & bit) !== 0;
-  const usesTime = plan.scan.some(isRecordTime);
+  const guessesZone = options.zone === undefined && plan.scan.some(isRecordTime);
   const cause = unreadableTime ? ` ${unreadableText(unreadableTime)}` : '';
   return [
     untimed > 0
       ? `left out ${counted(untimed, 'record')} with no time; --where 'time IS NULL' alone shows them.${cause}`
       : unreadableTime && `time is NULL where it cannot be read.${cause}`,
-    usesTime &&
-      tz === undefined &&
+    guessesZone &&
       saw(SAW_OTHER_OFFSET) &&
       `the log's times have different offsets. They are shown in ${clock.zone.name}; --tz picks another zone.`,
-    usesTime &&
-      tz === undefined &&
+    guessesZone &&
       saw(SAW_AMBIGUOUS_ZONE) &&
       `the name of the log's zone has several meanings. Its times are read in ${settings.localZone}; --tz says otherwise.`,
-    year === undefined &&
+    options.year === undefined &&
       saw(SAW_YEARLESS_TIME) &&
       "the log's times have no year. They are put in the twelve months up to its last change; --year says otherwise.",
-  ].filter((notice) => typeof notice === 'string');
+  ];
 }

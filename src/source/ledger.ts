@@ -1,22 +1,12 @@
-// Accounts for every line. The tallies of a scan's tasks come here in input order, so a task's lines can be numbered.
-
-import type { Counters, QueryOptions } from '../api/options.ts';
-import { RunError, UsageError } from '../base/errors.ts';
-import type { Split, Tally } from '../schedule/work.ts';
+import { RunError } from '../base/errors.ts';
 import { displayName, type InputFile } from '../storage/input-file.ts';
 import type { Clock } from '../time/clock.ts';
-import { emptyTally, lineCounters } from './text/scan-task.ts';
+import type { Counters } from './counters.ts';
+import type { Split } from './splits.ts';
+import { addCounts, emptyTally, lineCounters, type Tally } from './tally.ts';
 
 /** How many lines may be skipped: in the whole run, or as a part of each file. */
 export type SkipBound = { readonly lines: number } | { readonly share: number };
-
-export function skipBoundOf(maxSkipped: QueryOptions['maxSkipped'] = '50%'): SkipBound {
-  const percent =
-    typeof maxSkipped === 'string' && /^[\d.]+%$/.test(maxSkipped) ? Number(maxSkipped.slice(0, -1)) : Number.NaN;
-  if (percent <= 100) return percent === 0 ? { lines: 0 } : { share: percent / 100 };
-  if (typeof maxSkipped === 'number' && Number.isInteger(maxSkipped) && maxSkipped >= 0) return { lines: maxSkipped };
-  throw new UsageError('--max-skipped must be a number of lines, or a percentage such as 5%.');
-}
 
 /** A file has too many lines that do not fit. What would fit is yet to be added. */
 export class WrongFormat extends RunError {
@@ -29,7 +19,6 @@ export class WrongFormat extends RunError {
 }
 
 const MOST_NAMED_TOTALS = 20;
-const SUMS = ['bytes', 'lines', 'records', 'blank', 'headers', 'skipped', 'indented', 'leftOut', 'untimed'] as const;
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -82,10 +71,8 @@ export class Ledger {
     if (unreadable) this.unreadableTime ??= { place: this.placeOf(split, unreadable.line), text: unreadable.text };
     if (clock) this.clock.adopt(clock);
     if (tally.totalsRow) this.noteTotalsRow(split, tally.totalsRow);
-    for (const sum of SUMS) {
-      this.total[sum] += tally[sum];
-      this.ofFile[sum] += tally[sum];
-    }
+    addCounts(this.total, tally);
+    addCounts(this.ofFile, tally);
     this.addJobCounters(tally);
     for (const key of tally.keysSeen) this.keysSeen.add(key);
     for (const [key, wasFound] of tally.lateKeys ?? []) if (!this.lateKeys.get(key)) this.lateKeys.set(key, wasFound);
@@ -139,7 +126,7 @@ export class Ledger {
 
   private closeFile({ file, isContinued }: Split['input']): void {
     // The parts of a table are judged as one.
-    for (const sum of SUMS) this.ofTable[sum] += this.ofFile[sum];
+    addCounts(this.ofTable, this.ofFile);
     this.ofFile = emptyTally();
     if (isContinued) return;
     const { records, headers, skipped, indented } = this.ofTable;

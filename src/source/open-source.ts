@@ -1,72 +1,83 @@
 // Settles all that the tasks must agree on before any of them starts: the files, their format, the zone, the years.
 
-import type { QueryOptions } from '../api/options.ts';
 import { UsageError } from '../base/errors.ts';
 import type { KeepAlive } from '../base/keep-alive.ts';
-import { CLIENT_SOURCES, type ClientSource } from '../formats/columns/client.ts';
+import type { ClientSource } from '../formats/columns/client.ts';
+import { lines } from '../formats/definitions/lines.ts';
 import { yearsFrom, yearsUpTo } from '../formats/detect/syslog-years.ts';
-import type { Layout } from '../formats/format.ts';
-import { schemaOf, withCommonColumns } from '../formats/schema.ts';
+import type { Format, Layout } from '../formats/format.ts';
+import { bindLayout, schemaOf, withCommonColumns } from '../formats/schema.ts';
 import { checkGeoFile } from '../functions/places/geo-file.ts';
+import { WRAP_NONE } from '../kernel/assembly/codes.ts';
 import { hasColumn, type Schema } from '../plan/schema.ts';
 import type { Settings } from '../plan/settings.ts';
-import type { Following } from '../runners/follow/follow-runner.ts';
-import { keepSpareThread, takeSpareThread } from '../runners/threads/spare-thread.ts';
-import { isLongScan } from '../runners/threads/start-thread.ts';
-import type { PartSetup } from '../schedule/work.ts';
-import { checkRoom, fileBytesOf, memoryOf, mostWindowBytesOf, sampleBytesOf } from '../session/budget.ts';
-import { checkEncoding } from '../storage/encodings.ts';
+import type { Column } from '../plan/values.ts';
 import type { Listing } from '../storage/input-file.ts';
-import { resolveZone, Zone } from '../time/zone.ts';
+import { machineZone, Zone } from '../time/zone.ts';
 import { HeldPipes, type OpenPipes } from './held-pipes.ts';
 import { type Copy, withoutCopies } from './listing/copies.ts';
-import { listInputs } from './listing/list-inputs.ts';
-import { type Choice, chooseFormat, givenFormat } from './sampling/choose-format.ts';
+import { type Choice, chooseFormat } from './sampling/choose-format.ts';
+import { evaluateSample } from './sampling/evaluate-sample.ts';
 import { withFirstClock } from './sampling/find-clock.ts';
 import { type SampledFile, sampleInputs } from './sampling/sample-inputs.ts';
 import { SampleStore } from './sampling/sample-store.ts';
 import { isContinued, joinParts } from './sampling/table-parts.ts';
+import type { PartSetup } from './splits.ts';
 
-export interface SurveyOptions extends QueryOptions {
-  /** The formats that a built-in job reads when none is given. */
-  readonly formats?: readonly string[] | undefined;
-  /** Whether a long scan would have workers. The first then starts while the files are sampled. */
-  readonly expectsWorkers?: boolean;
-  /** For a run that nobody may be waiting for. */
-  readonly keepAlive?: KeepAlive;
-  readonly following?: Following | undefined;
+/** What the memory allows. */
+export interface SourceLimits {
+  /** The samples of more files than fit in this wait on disk. */
+  readonly sampleBytes: number;
+  /** What an archive's decoder may keep of its latest text. */
+  readonly mostWindowBytes: number;
+  /** Refuses a run in which what cannot spill would leave no room for one thread. */
+  checkRoom(heldBytes: number, task: string, remedy: string): void;
 }
 
-export interface SurveyedFile extends SampledFile {
+export interface SourceOptions extends Pick<Settings, 'geo' | 'lang'> {
+  readonly inputs: readonly string[];
+  readonly exclude: readonly string[];
+  /** The format that the user has given. */
+  readonly format: Format | undefined;
+  /** What a program reads when none is given: a format by its name, or each line as it is, blank ones too. */
+  readonly needed?: string | undefined;
+  readonly header: boolean | undefined;
+  readonly encoding: string;
+  readonly client: ClientSource | undefined;
+  /** The zone that the user has given. */
+  readonly zone: string | undefined;
+  readonly year: number | undefined;
+  /** Whether the user has set a bound on skipped lines. */
+  readonly hasBound: boolean;
+  readonly isFollowed: boolean;
+  readonly limits: SourceLimits;
+}
+
+export const EVERY_LINE = 'every line';
+/** What the run knows of a file beside its path. */
+const FILE_BYTES = 950;
+
+export interface SourceFile extends SampledFile {
   /** With the columns that every format has. Files with equal layouts share the object. */
   readonly layout: Layout;
   readonly setup: PartSetup;
 }
 
-export interface Survey {
+/** The table `log`, as far as its samples tell. It can serve many queries, unless it has a pipe. */
+export interface Source {
+  readonly options: SourceOptions;
   readonly choice: Omit<Choice, 'read'>;
   readonly copies: readonly Copy[];
-  readonly files: readonly SurveyedFile[];
+  readonly files: readonly SourceFile[];
+  /** The different ones among the files, in the order of a scan's readings. */
+  readonly layouts: readonly Layout[];
   readonly schema: Schema;
   readonly settings: Settings;
-  readonly zoneReason: string;
-  readonly encoding: string;
   readonly pipes: OpenPipes;
   /** The memory that it takes. */
   readonly heldBytes: number;
-  /** Lets go of the pipes, the samples, and a worker that was started in vain. */
+  /** Lets go of the pipes and the samples. */
   close(): void;
-}
-
-function checkOptions({ input, year, client, lang }: QueryOptions): void {
-  const paths: unknown[] = [input].flat();
-  if (paths.length === 0 || paths.some((path) => typeof path !== 'string'))
-    throw new UsageError('input must be a path, or a list of one or more paths.');
-  if (year !== undefined && !(Number.isInteger(year) && year >= 1970 && year <= 9999))
-    throw new UsageError('--year must be a year from 1970 to 9999.');
-  if (client !== undefined && !CLIENT_SOURCES.includes(client))
-    throw new UsageError('--client must be peer or forwarded.');
-  if (lang !== undefined && lang !== 'en' && lang !== 'zh') throw new UsageError('--lang must be en or zh.');
 }
 
 /** Thousands of rotated files have a handful of layouts, and each is compiled only once. */
@@ -88,7 +99,7 @@ function sharedLayouts(client: ClientSource | undefined): (layout: Layout) => La
   };
 }
 
-function setUpFiles({ read }: Choice, zone: string, { client, year }: QueryOptions): SurveyedFile[] {
+function setUpFiles({ read }: Choice, zone: string, { client, year }: SourceOptions): SourceFile[] {
   const shared = sharedLayouts(client);
   const local = new Zone(zone);
   const isSyslog = read.some(({ fit }) => fit.layout.scanner.kind === 'syslog');
@@ -118,7 +129,7 @@ function setUpFiles({ read }: Choice, zone: string, { client, year }: QueryOptio
   });
 }
 
-function schemaOfFiles(files: readonly SurveyedFile[], isFormatGiven: boolean): Schema {
+function schemaOfFiles(files: readonly SourceFile[], isFormatGiven: boolean): Schema {
   const withLines = files.filter(({ isEmpty }) => !isEmpty);
   const schema = schemaOf([...new Set((withLines.length > 0 ? withLines : files).map(({ layout }) => layout))]);
   // An input with no line at all fits any query.
@@ -132,74 +143,71 @@ function checkForwarded(schema: Schema, formatName: string): void {
   );
 }
 
-function needsWorkers(inputs: readonly Listing[]): boolean {
-  const bytes = inputs.reduce((sum, { file }) => sum + file.size, 0);
-  return isLongScan(bytes, inputs.length) && inputs.every(({ file }) => file.kind === 'file');
+/** Nothing is taken off the lines, and none is passed over. */
+function asEveryLine(files: readonly SourceFile[]): SourceFile[] {
+  const layout = files[0] && ({ ...files[0].layout, scanner: { kind: 'everyLine' } } as const);
+  const setup = { wrapper: WRAP_NONE, headerLines: 0 };
+  return layout ? files.map((file) => ({ ...file, layout, setup })) : [];
 }
 
-export async function survey(options: SurveyOptions): Promise<Survey> {
-  options.signal?.throwIfAborted();
-  checkOptions(options);
-  const { tz, geo, lang } = options;
-  const encoding = checkEncoding(options.encoding);
-  const localZone = resolveZone(tz ?? 'local');
-  const clock = { zone: localZone, sightings: tz === undefined ? [] : undefined };
-  const given = givenFormat(options);
+export async function openSource(
+  listed: readonly Listing[],
+  options: SourceOptions,
+  { signal, keepAlive }: { readonly signal?: AbortSignal | undefined; readonly keepAlive?: KeepAlive | undefined },
+): Promise<Source> {
+  const { limits, encoding, zone, geo, lang, needed, hasBound } = options;
+  const { mostWindowBytes } = limits;
+  const readsEveryLine = needed === EVERY_LINE && !options.format;
+  const format = readsEveryLine ? lines : options.format;
   if (geo !== undefined) await checkGeoFile(geo);
-  const memory = memoryOf(options);
-  const sampleBytes = sampleBytesOf(memory);
-  const { inputs, copies } = await withoutCopies(
-    await listInputs([options.input].flat(), options.exclude ?? [], sampleBytes),
-    {
-      mostWindowBytes: mostWindowBytesOf(options),
-      keepsLiveLogs: options.following !== undefined,
-      signal: options.signal,
-    },
-  );
-  const store = new SampleStore(sampleBytes);
-  const fileBytes = fileBytesOf(inputs.map(({ file }) => file));
+  const { inputs, copies } = await withoutCopies(listed, {
+    mostWindowBytes,
+    keepsLiveLogs: options.isFollowed,
+    signal,
+  });
+  using cleanUp = new DisposableStack();
+  const store = cleanUp.adopt(new SampleStore(limits.sampleBytes), (store) => store.close());
+  const pipes = cleanUp.adopt(new HeldPipes(keepAlive, mostWindowBytes), (pipes) => pipes.close());
+  const fileBytes = inputs.reduce((sum, { file }) => sum + FILE_BYTES + file.path.length, 0);
   // A closure over `inputs` would keep them, and their first bytes, for the whole run.
   const task = `read ${inputs.length} files`;
-  const checkFiles = () => checkRoom(memory, fileBytes + store.heldBytes, task, 'read fewer at once');
-  checkFiles();
-  const pipes = new HeldPipes(options.keepAlive, mostWindowBytesOf(options));
-  const close = () => {
-    pipes.close();
-    store.close();
-    void takeSpareThread()?.terminate();
+  const checkRoom = () => limits.checkRoom(fileBytes + store.heldBytes, task, 'read fewer at once');
+  checkRoom();
+  const sampled = await sampleInputs(inputs, { format, encoding, pipes, store, checkRoom, signal });
+  const choice = chooseFormat(
+    joinParts(sampled, store, !format, options.header),
+    { given: format, needed, hasBound },
+    store,
+  );
+  const localZone = zone ?? machineZone();
+  const clock = { zone: localZone, sightings: zone === undefined ? [] : undefined };
+  const detected = setUpFiles(choice, localZone, options);
+  const settings = await withFirstClock({ clock, localZone, now: Date.now() * 1000, geo, lang }, detected);
+  const schema = schemaOfFiles(detected, format !== undefined);
+  if (options.client === 'forwarded') checkForwarded(schema, choice.name);
+  const files = readsEveryLine ? asEveryLine(detected) : detected;
+  const held = cleanUp.move();
+  return {
+    options,
+    choice: { name: choice.name, leftOut: choice.leftOut },
+    copies,
+    files,
+    layouts: [...new Set(files.map(({ layout }) => layout))],
+    schema,
+    settings,
+    pipes: pipes.byPath,
+    heldBytes: fileBytes + store.heldBytes,
+    close: () => held.dispose(),
   };
-  if (options.expectsWorkers && needsWorkers(inputs)) keepSpareThread();
-  try {
-    const sampled = await sampleInputs(inputs, {
-      format: given,
-      encoding,
-      pipes,
-      store,
-      checkRoom: checkFiles,
-      signal: options.signal,
-    });
-    const hasBound = options.maxSkipped !== undefined;
-    const joined = joinParts(sampled, store, given === undefined, options.header);
-    const choice = chooseFormat(joined, { given, needed: options.formats?.[0], hasBound }, store);
-    const files = setUpFiles(choice, localZone, options);
-    const settings = await withFirstClock({ clock, localZone, now: Date.now() * 1000, geo, lang }, files);
-    const foundZone = settings.clock.sightings?.length ? "the first record's offset" : "this machine's";
-    const schema = schemaOfFiles(files, given !== undefined);
-    if (options.client === 'forwarded') checkForwarded(schema, choice.name);
-    return {
-      choice: { name: choice.name, leftOut: choice.leftOut },
-      copies,
-      files,
-      schema,
-      settings,
-      zoneReason: tz === undefined ? foundZone : 'from --tz',
-      encoding,
-      pipes: pipes.byPath,
-      heldBytes: fileBytes + store.heldBytes,
-      close,
-    };
-  } catch (error) {
-    close();
-    throw error;
-  }
+}
+
+export function firstWithLines({ files }: Source): SourceFile {
+  return files.find(({ isEmpty }) => !isEmpty) ?? (files[0] as SourceFile);
+}
+
+/** The texts of some columns in the first lines of the input. */
+export async function sampleColumns(source: Source, columns: readonly Column[]): Promise<(string | null)[][]> {
+  const { layout, fit, setup } = firstWithLines(source);
+  const reading = bindLayout(layout, columns, false);
+  return (await evaluateSample(fit.sample, reading.scanner, setup, reading.columns, source.settings)).texts;
 }

@@ -1,13 +1,35 @@
 // Cuts a run's input into the tasks of its scan.
 
-import type { Layout } from '../formats/format.ts';
+import type { FileSetup } from '../formats/scanner/scanner.ts';
 import type { Plan } from '../plan/plan.ts';
-import type { Split } from '../schedule/work.ts';
-import { SPLIT_BYTES } from '../session/budget.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import { schemeOf } from '../storage/schemes.ts';
-import type { SurveyedFile } from './open-source.ts';
+import type { Source, SourceFile } from './open-source.ts';
 
+export interface PartSetup extends FileSetup {
+  /** Whether it is a later part of a table that was cut into files. */
+  readonly continues?: boolean | undefined;
+  /** Whether such a part with more lines follows it. */
+  readonly isContinued?: boolean | undefined;
+}
+
+/** A file as the tasks read it. */
+interface ScanInput extends PartSetup {
+  readonly file: InputFile;
+  readonly reading: number;
+  /** Whether its bytes are its text, so that it is read in ranges. Any other file is one stream. */
+  readonly isPlain?: boolean;
+}
+
+export interface Split {
+  readonly input: ScanInput;
+  readonly start: number;
+  readonly end: number;
+  /** The `#Fields` line or later header that is taken to hold at the start. Only the split before can confirm it. */
+  readonly directive?: string | undefined;
+}
+
+export const SPLIT_BYTES = 8 << 20;
 /** For each thread: enough that none is left idle for long at the end. */
 const COMBINING_TASKS = 12;
 const LARGEST_SPLIT_BYTES = 256 << 20;
@@ -41,13 +63,12 @@ export function splitSizeOf(
 }
 
 /** How much a file's first split must hold: the lines that name its columns, or all that one task must read. */
-function firstSplitBytes({ file, layout, setup, sample, fit }: SurveyedFile): number {
+function firstSplitBytes({ file, layout, setup, sample, fit }: SourceFile): number {
   if (layout.isSequential) return file.size;
   return setup.headerLines > 0 || fit.trial.directive !== setup.directive ? sample.length : 0;
 }
 
-/** `layouts` are in the order of the work's readings. */
-export function splitsOf(files: readonly SurveyedFile[], layouts: readonly Layout[], splitSize: SplitSize): Split[] {
+export function splitsOf({ files, layouts }: Source, splitSize: SplitSize): Split[] {
   const readings = new Map(layouts.map((layout, index) => [layout, index]));
   // A pipe cannot be read again, which a split that begins on a wrong guess would call for.
   const hasPipe = files.some(({ file }) => file.kind === 'pipe');

@@ -4,13 +4,16 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { resolveRequest, resolveSource } from '../../src/api/resolve-options.ts';
 import { bindLayout } from '../../src/formats/schema.ts';
 import { cutStages } from '../../src/schedule/cut-stages.ts';
 import { Executor } from '../../src/schedule/executor.ts';
 import { keyRanges } from '../../src/shuffle/key-ranges.ts';
 import { piecesOf, SpillFile } from '../../src/shuffle/runs.ts';
-import { survey } from '../../src/source/open-source.ts';
-import { emptyTally } from '../../src/source/text/scan-task.ts';
+import { listInputs } from '../../src/source/listing/list-inputs.ts';
+import { openSource } from '../../src/source/open-source.ts';
+import { splitsOf } from '../../src/source/splits.ts';
+import { emptyTally } from '../../src/source/tally.ts';
 import { planQuery } from '../../src/sql/plan-query.ts';
 import { mutate } from './mutate.ts';
 import { isRefusal } from './refusals.ts';
@@ -28,25 +31,18 @@ const QUERIES = [
 const BINARY_TOKENS = ['\0', '\x01', '\x80', '\xff', '\0\0\0\0', '\xff\xff\xff\x7f', '\xf8\xff\xff\xff', '\x08\0\0\0'];
 
 async function workOf(sql, input) {
-  const {
-    files: [{ file, inode, layout, setup }],
-    schema,
-    settings,
-  } = await survey({ input, format: 'json' });
+  const request = resolveRequest({ input });
+  const options = resolveSource({ input, format: 'json' }, request);
+  const source = await openSource(await listInputs([input], [], 0), options, request.watcher);
+  const { layouts, schema, settings } = source;
   const plan = cutStages(planQuery(sql, schema, { settings }));
-  const work = {
-    plan,
-    settings,
-    readings: [bindLayout(layout, plan.scan, false)],
-    encoding: 'tsv',
-    inputEncoding: 'utf-8',
-  };
-  return { work, split: { input: { ...setup, file, inode, reading: 0 }, start: 0, end: file.size } };
+  const scan = { readings: [bindLayout(layouts[0], plan.scan, false)], encoding: 'utf-8' };
+  return { work: { plan, settings, scan, encoding: 'tsv' }, split: splitsOf(source, () => 1 << 30)[0] };
 }
 
 /** Takes a query through its phases. `carry` moves each part of a run to where it is merged. */
-async function answer({ work, split }, { rangeBytes, ...sizes }, carry = (part) => part) {
-  const executor = new Executor({ ...work, ...sizes });
+async function answer({ work, split }, { rangeBytes, threadBytes, chunkBytes }, carry = (part) => part) {
+  const executor = new Executor({ ...work, threadBytes, scan: { ...work.scan, chunkBytes } });
   const blocks = [];
   const context = { send: ({ data }) => blocks.push(data), progress() {}, proceed: () => true, suffice() {} };
   const runPhase = async (phase) => {

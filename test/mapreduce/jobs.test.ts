@@ -212,8 +212,8 @@ describe('output and loading', () => {
       cwd,
       input: 'a\n',
     });
+    expect(stderr).toMatch(/^seen a\ncalls: 1\nlogfold: job succeeded/);
     expect(stdout).toBe('aa!?\t{"n":2.5,"on":true,"name":"x"}\n');
-    expect(stderr).toMatch(/^seen a\ncalls: 1\n/);
   });
 });
 

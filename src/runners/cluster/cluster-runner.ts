@@ -3,15 +3,17 @@
 // The scan and the merges that only it feeds are one job, with the cluster's shuffle between them. Any other merge is a job
 // of map tasks, unless so little is left of it that this process is done before a job could start.
 
+import type { Block } from '../../exec/task.ts';
 import type { StagedJobFolder } from '../../output/staged-folder.ts';
 import { isFedOnlyBy } from '../../plan/plan.ts';
 import { errorOf } from '../../schedule/failure.ts';
 import type { PhaseListener, PhaseOptions, Runner } from '../../schedule/runner.ts';
-import type { Block, Phase, Split, Work } from '../../schedule/work.ts';
+import type { Phase, Work } from '../../schedule/work.ts';
 import type { KeyRange } from '../../shuffle/key-ranges.ts';
 import { joinRuns, SpillFile, type StageRuns } from '../../shuffle/runs.ts';
+import type { Split } from '../../source/splits.ts';
 import { checkUnchanged, readRange } from '../../storage/byte-source.ts';
-import { LocalRunner } from '../threads/thread-runner.ts';
+import { ThreadRunner } from '../threads/thread-runner.ts';
 import { inBatches } from './in-batches.ts';
 import { type ClusterJob, dataFile, partFile, type StoredBlock, type TaskReport } from './job.ts';
 import type { ClusterOptions } from './options.ts';
@@ -60,7 +62,7 @@ export class ClusterRunner implements Runner {
   private jobs = 0;
   private scanned: Reports | undefined;
   private defersFailures = false;
-  private local: LocalRunner | undefined;
+  private local: ThreadRunner | undefined;
   /** For the runs that are merged here. */
   private readonly fetched = new SpillFile();
 
@@ -92,6 +94,7 @@ export class ClusterRunner implements Runner {
 
   async close(): Promise<void> {
     this.local?.close();
+    this.fetched.close();
     await this.resources.disposeAsync();
   }
 
@@ -152,7 +155,7 @@ export class ClusterRunner implements Runner {
       tasks.push({ ...range, parts });
     }
     this.stop.signal.throwIfAborted();
-    this.local ??= new LocalRunner(this.work, 1, new Map());
+    this.local ??= new ThreadRunner(this.work);
     return this.local.runPhase({ ...phase, tasks }, listener, options);
   }
 

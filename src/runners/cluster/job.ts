@@ -3,9 +3,11 @@
 // A job runs one phase in its map tasks, each of which takes some of the phase's tasks in a row. After a scan, its
 // reducers merge the stages that only the scan feeds: reducer N takes the Nth range of keys.
 
+import type { Block } from '../../exec/task.ts';
 import type { Failure } from '../../schedule/failure.ts';
-import type { Block, Phase, Tally, Work } from '../../schedule/work.ts';
+import type { Phase, Work } from '../../schedule/work.ts';
 import type { StageRuns } from '../../shuffle/runs.ts';
+import type { Tally } from '../../source/tally.ts';
 
 /** The names of the files that are shipped to each task's folder. */
 export const SHIPPED = {

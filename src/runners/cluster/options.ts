@@ -15,7 +15,3 @@ export interface ClusterOptions {
   /** How many tasks share the merge. The default is one for every 8 GiB of input, and at least one for each part. */
   readonly mergeTasks?: number;
 }
-
-export function isOnCluster({ on = 'local' }: ClusterOptions): boolean {
-  return on !== 'local';
-}

@@ -3,10 +3,11 @@
 import { WRAP_NONE } from '../../kernel/assembly/codes.ts';
 import { isFedOnlyBy } from '../../plan/plan.ts';
 import { Executor } from '../../schedule/executor.ts';
-import type { Split, Work } from '../../schedule/work.ts';
+import type { Work } from '../../schedule/work.ts';
 import { isDivisible, lowerKeys } from '../../shuffle/key-ranges.ts';
 import type { StageRuns } from '../../shuffle/runs.ts';
-import { emptyTally } from '../../source/text/scan-task.ts';
+import type { Split } from '../../source/splits.ts';
+import { emptyTally } from '../../source/tally.ts';
 
 const PACKED_WEIGHT = 8;
 const SAMPLES = 32;
@@ -82,7 +83,7 @@ export async function reducerKeys(
 }
 
 /** A task may misread its lines, for what the split before it ends with, or may read on past what a LIMIT needs. */
-export function mayFailInVain({ plan, readings }: Work, splits: readonly Split[]): boolean {
+export function mayFailInVain({ plan, scan: { readings } }: Work, splits: readonly Split[]): boolean {
   const maySpanLines = ({ input: { wrapper, reading } }: Split) => {
     const scanner = readings[reading]?.scanner;
     return wrapper !== WRAP_NONE || scanner?.kind === 'delimited';

@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RunError, UsageError } from '../../base/errors.ts';
 import { reasonOf } from '../../base/system-error.ts';
-import { functionsIn } from '../../schedule/work.ts';
+import { functionsIn, partsOf } from '../../plan/walk.ts';
 import { readRange } from '../../storage/byte-source.ts';
 import { storageOf } from '../../storage/schemes.ts';
 import { commandOf, ENGINES, type Engine } from './engines.ts';
@@ -40,7 +40,7 @@ function pack(folder: string, job: ClusterJob, { shipNode, node = process.execPa
     [SHIPPED.task, packageFile('dist/task.cjs')],
   ]);
   if (shipNode) sources.set(SHIPPED.node, node);
-  if (functionsIn(work).has('$place')) {
+  if (functionsIn(partsOf(work)).has('$place')) {
     for (const name of ['places.json', ...(geo ? [] : ['ipv4.bin', 'ipv6.bin'])])
       sources.set(name, packageFile(`data/${name}`));
     if (geo) sources.set(SHIPPED.geo, geo);

@@ -1,7 +1,7 @@
 // What one attempt leaves in its job's folder.
 
 import { randomUUID } from 'node:crypto';
-import type { Block } from '../../schedule/work.ts';
+import type { Block } from '../../exec/task.ts';
 import { PartSpool } from '../../shuffle/part-spool.ts';
 import { piecesOf, type Run } from '../../shuffle/runs.ts';
 import { send } from './channel.ts';

@@ -1,11 +1,12 @@
 // A map task or a reducer on a cluster: the same executor as a local thread's, fed through the channel.
 
+import type { TaskContext } from '../../exec/task.ts';
 import { Executor } from '../../schedule/executor.ts';
 import { type Failure, failureOf } from '../../schedule/failure.ts';
-import type { Phase, TaskContext } from '../../schedule/work.ts';
+import type { Phase } from '../../schedule/work.ts';
 import { type KeyRange, rangesFrom } from '../../shuffle/key-ranges.ts';
 import { PIECE_BYTES, piecesOf, SpillFile } from '../../shuffle/runs.ts';
-import { emptyTally, lineCounters } from '../../source/text/scan-task.ts';
+import { emptyTally, lineCounters } from '../../source/tally.ts';
 import type { OpenSync } from '../../storage/storage.ts';
 import { readAt, send, shuffled } from './channel.ts';
 import { type ClusterJob, type PhaseReport, reducersOf, type TaskOutcome } from './job.ts';
@@ -51,7 +52,7 @@ export class ClusterTask {
   constructor(job: ClusterJob, index: number) {
     this.job = job;
     this.index = index;
-    this.executor = new Executor(job.work, undefined, throughChannel(job));
+    this.executor = new Executor(job.work, { open: throughChannel(job) });
     this.output = new TaskOutput(job.keepsParts);
   }
 

@@ -1,22 +1,21 @@
-// The scan of a run that follows its inputs. Between its chunks, what the tables hold can be merged and shown, and
-// they then take more rows. So no line is read twice, and the memory is that of an ordinary run.
+// Runs a scan whose inputs go on growing: each is one task, through all its rotations. Between two chunks, what the tables
+// hold can be merged and shown, and they then take more rows. So no line is read twice, and the memory is that of any run.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { firstWithLines } from '../../api/inspect.ts';
-import type { Counters, QueryOptions } from '../../api/options.ts';
 import { RunError, UsageError } from '../../base/errors.ts';
+import type { Block, Encoding, RowBlock } from '../../exec/task.ts';
 import type { Result } from '../../output/result.ts';
 import type { Output } from '../../plan/plan.ts';
-import { type Deliver, mergePhases } from '../../schedule/driver.ts';
-import type { Encoding, RowBlock, Split, Tally } from '../../schedule/work.ts';
-import type { Assignment } from '../../session/run-query.ts';
+import type { Interim, PhaseListener, PhaseOptions, Runner } from '../../schedule/runner.ts';
+import type { Phase, Work } from '../../schedule/work.ts';
 import { SpillFile, type StageRuns } from '../../shuffle/runs.ts';
-import { Ledger, type SkipBound } from '../../source/ledger.ts';
-import type { SurveyedFile } from '../../source/open-source.ts';
-import { emptyTally } from '../../source/text/scan-task.ts';
+import type { Counters } from '../../source/counters.ts';
+import { firstWithLines, type Source, type SourceFile } from '../../source/open-source.ts';
+import type { Split } from '../../source/splits.ts';
+import { emptyTally, joinTallies, type Tally } from '../../source/tally.ts';
 import { toUtf8 } from '../../storage/encodings.ts';
 import { displayName, unreadable } from '../../storage/input-file.ts';
-import { LocalRunner } from '../threads/thread-runner.ts';
+import { ThreadRunner } from '../threads/thread-runner.ts';
 import { endingOn } from './ending-on.ts';
 import { followName, POLL_MS } from './follow-name.ts';
 import { headerOf } from './header-of.ts';
@@ -39,68 +38,85 @@ const UPDATE_MS = 500;
 /** A large result is shown less often, so that most of the time goes to reading. */
 const READING_PER_UPDATE = 4;
 
-export class FollowPhase {
-  private readonly assignment: Assignment;
-  private readonly options: QueryOptions;
-  private readonly following: Following;
+interface FollowSetup {
+  readonly source: Source;
+  readonly threads: number;
+  readonly following: Following;
+  /** Runs the stages after the scan. */
+  readonly merger: Runner;
+  onNotice(message: string): void;
+}
+
+export class FollowRunner implements Runner {
+  readonly bytesRead = 0;
+  readonly readsOnce = true;
+  private readonly work: Work;
+  private readonly setup: FollowSetup;
   private readonly ending = new AbortController();
-  private readonly logs = new Map<SurveyedFile, OpenLog>();
+  private readonly logs = new Map<SourceFile, OpenLog>();
   private readonly open = new Set<string>();
-  /** For each input, one task for each file that it has been. */
-  private readonly tasks = new Map<SurveyedFile, { split: Split; tally: Tally }[]>();
+  /** For each input, one for each file that it has been. */
+  private readonly tallies = new Map<SourceFile, Tally[]>();
   private readonly running = new Set<Promise<void>>();
   private readonly notices: string[] = [];
   private readonly lanes: Lanes;
   private failure: { readonly error: unknown } | undefined;
 
-  constructor(assignment: Assignment, options: QueryOptions, following: Following, deliver: Deliver) {
-    this.assignment = assignment;
-    this.options = options;
-    this.following = following;
-    const { work, threads, surveyed } = assignment;
-    const isSuperseded = supersededAmong(surveyed.files.map(({ file }) => file));
-    const live = surveyed.files.filter(({ file }) => file.kind === 'file' && !isSuperseded(file));
+  constructor(work: Work, setup: FollowSetup) {
+    this.work = work;
+    this.setup = setup;
+    const { files, pipes } = setup.source;
+    const isSuperseded = supersededAmong(files.map(({ file }) => file));
+    const live = files.filter(({ file }) => file.kind === 'file' && !isSuperseded(file));
     // A log has two lanes while it is rotated, and the merge needs room too.
-    const threadBytes = (work.threadBytes * threads) / (2 * live.length + surveyed.pipes.size + 1);
+    const threadBytes = (work.threadBytes * setup.threads) / (2 * live.length + pipes.size + 1);
     if (threadBytes < LEAST_LANE_BYTES)
       throw new UsageError(
         `${live.length} files are too many to follow. Name those that still grow, or raise --memory.`,
       );
-    this.lanes = new Lanes({ ...work, threadBytes }, deliver);
+    this.lanes = new Lanes({ ...work, threadBytes });
     for (const input of live) this.openLog(input);
   }
 
-  async run(): Promise<{ ledger: Ledger; runs: StageRuns }> {
-    const { until } = this.following;
+  async runPhase(phase: Phase, listener: PhaseListener, options: PhaseOptions): Promise<StageRuns> {
+    if (phase.kind === 'merge') return this.setup.merger.runPhase(phase, listener, options);
+    const { until, onEnd } = this.setup.following;
+    this.lanes.deliver = (block) => listener.block(block, 0);
     this.track(this.startAll());
     try {
       let [shownLines, due] = [-1, 0];
       while (this.running.size > 0 && !this.failure) {
         if (until.aborted || this.lanes.isSatisfied) this.ending.abort();
         await sleep(POLL_MS / 2);
-        // One odd line may be all that a file has so far, so shares are judged only at the end.
-        const { bound } = this.assignment;
-        const counters = this.ledger('lines' in bound ? bound : { share: 1 }).counters(0);
+        const interim = listener.interim?.(this.talliesOfInputs());
         const began = Date.now();
-        if (counters.input_lines === shownLines || began < due || this.ending.signal.aborted) continue;
-        await this.update(counters);
-        shownLines = counters.input_lines;
+        if (!interim || interim.counters.input_lines === shownLines || began < due || this.ending.signal.aborted)
+          continue;
+        await this.update(interim);
+        shownLines = interim.counters.input_lines;
         due = Date.now() + Math.max(UPDATE_MS, (Date.now() - began) * READING_PER_UPDATE);
       }
     } finally {
       this.ending.abort();
-      this.following.onEnd();
+      onEnd();
     }
     if (this.failure) throw this.failure.error;
-    for (const notice of this.notices) this.options.onNotice?.(notice);
-    return { ledger: this.ledger(this.assignment.bound), runs: this.lanes.finish() };
+    for (const notice of this.notices) this.setup.onNotice(notice);
+    for (const [task, tally] of this.talliesOfInputs().entries()) listener.done?.(task, tally, undefined);
+    return this.lanes.finish();
   }
 
-  close(): void {
+  abort(error: unknown): void {
+    this.failure ??= { error };
+    this.setup.merger.abort(error);
+  }
+
+  close(): void | Promise<void> {
     this.lanes.close();
+    return this.setup.merger.close();
   }
 
-  private openLog(input: SurveyedFile): void {
+  private openLog(input: SourceFile): void {
     const { path } = input.file;
     try {
       const log = OpenLog.open(path);
@@ -117,7 +133,7 @@ export class FollowPhase {
 
   /** A screen that is redrawn would wipe a notice out, so there it waits for the end. */
   private notify(message: string): void {
-    if (this.assignment.work.plan.outputs[0]?.order === 'input') this.options.onNotice?.(message);
+    if (this.work.plan.outputs[0]?.order === 'input') this.setup.onNotice(message);
     else this.notices.push(message);
   }
 
@@ -133,7 +149,8 @@ export class FollowPhase {
 
   /** Each input is read to its present end before the next begins, which keeps the order of the lines so far. */
   private async startAll(): Promise<void> {
-    const { files, pipes, encoding } = this.assignment.surveyed;
+    const { files, pipes, options } = this.setup.source;
+    const { encoding } = options;
     const until = this.ending.signal;
     for (const input of files) {
       const { file, isPlain } = input;
@@ -145,8 +162,8 @@ export class FollowPhase {
         await new Promise<void>((onCaughtUp) => {
           const onFile = (blocks: AsyncGenerator<Uint8Array>) =>
             this.track(this.scanStream(input, blocks, encoding).finally(onCaughtUp));
-          const currentPath = pathWatcher(file, this.options, until);
-          const { mostWindowBytes } = this.assignment.work;
+          const currentPath = pathWatcher(file, options, until);
+          const { mostWindowBytes } = this.work.scan;
           const onNotice = (message: string) => this.notify(message);
           followName(log, { until, open: this.open, mostWindowBytes, currentPath, onFile, onCaughtUp, onNotice });
         });
@@ -163,31 +180,31 @@ export class FollowPhase {
   }
 
   /** A file that is still empty is taken to be like the others. */
-  private modelOf(input: SurveyedFile): SurveyedFile {
-    return input.isEmpty ? firstWithLines(this.assignment.surveyed.files) : input;
+  private modelOf(input: SourceFile): SourceFile {
+    return input.isEmpty ? firstWithLines(this.setup.source) : input;
   }
 
-  private setupOf(input: SurveyedFile) {
+  private setupOf(input: SourceFile) {
     const { layout, setup } = this.modelOf(input);
     return {
       ...setup,
-      reading: [...new Set(this.assignment.surveyed.files.map(({ layout }) => layout))].indexOf(layout),
+      reading: this.setup.source.layouts.indexOf(layout),
     };
   }
 
-  private directiveBefore(input: SurveyedFile): string | undefined {
-    const { files } = this.assignment.surveyed;
+  private directiveBefore(input: SourceFile): string | undefined {
+    const { files } = this.setup.source;
     const partsBefore = input.setup.continues ? files.slice(0, files.indexOf(input)) : [];
-    const before = [...partsBefore, input].findLast((file) => this.tasks.has(file));
-    return before && this.tasks.get(before)?.at(-1)?.tally.directive;
+    const before = [...partsBefore, input].findLast((file) => this.tallies.has(file));
+    return before && this.tallies.get(before)?.at(-1)?.directive;
   }
 
-  private scan(input: SurveyedFile, split: Split, tally: Tally, stream?: AsyncGenerator<Uint8Array>): Promise<void> {
-    this.tasks.set(input, [...(this.tasks.get(input) ?? []), { split, tally }]);
+  private scan(input: SourceFile, split: Split, tally: Tally, stream?: AsyncGenerator<Uint8Array>): Promise<void> {
+    this.tallies.getOrInsert(input, []).push(tally);
     return this.lanes.scan(split, tally, stream);
   }
 
-  private async scanStream(input: SurveyedFile, blocks: AsyncGenerator<Uint8Array>, encoding: string): Promise<void> {
+  private async scanStream(input: SourceFile, blocks: AsyncGenerator<Uint8Array>, encoding: string): Promise<void> {
     const name = displayName(input.file);
     const tally = emptyTally();
     async function* counted() {
@@ -204,7 +221,7 @@ export class FollowPhase {
     const { value: first } = await lines.next();
     if (!first) return;
     const setup = this.setupOf(input);
-    const isSampled = !input.isEmpty && !this.tasks.has(input);
+    const isSampled = !input.isEmpty && !this.tallies.has(input);
     const header = isSampled || setup.headerLines === 0 ? 'same' : headerOf(first, this.modelOf(input).fit);
     if (header === 'other') throw new RunError(`the header of ${name} has changed. Run again to read its new columns.`);
     async function* all() {
@@ -224,33 +241,28 @@ export class FollowPhase {
     );
   }
 
-  private ledger(bound: SkipBound): Ledger {
-    const ledger = new Ledger(bound, this.lanes.clock);
-    for (const tasks of this.tasks.values()) {
-      for (const task of tasks) ledger.add(task.split, task.tally, task === tasks.at(-1));
-    }
-    return ledger;
+  private talliesOfInputs(): Tally[] {
+    const { state, hasMovedStarts } = this.lanes.clock;
+    const clock = { ...state, hasMovedStarts };
+    return this.setup.source.files.map((input) => ({
+      ...(this.tallies.get(input) ?? []).reduce(joinTallies, emptyTally()),
+      clock,
+    }));
   }
 
-  private async update(counters: Counters): Promise<void> {
-    const { work, splitBytes, bound } = this.assignment;
+  private async update({ counters, merge }: Interim): Promise<void> {
+    const { work } = this;
     const { columns, order } = work.plan.outputs[0] as Output;
     const run = async (encoding: Encoding, deliver: (block: RowBlock) => void | Promise<void>) => {
       using cleanUp = new DisposableStack();
       const file = cleanUp.adopt(new SpillFile(), (file) => file.close());
-      const runner = new LocalRunner({ ...work, encoding, threadBytes: work.threadBytes / 4 }, 1, new Map());
-      cleanUp.defer(() => runner.close());
-      const now = this.ledger({ share: 1 }).counters(0);
-      await mergePhases(
-        runner,
-        work,
-        this.lanes.snapshot(file),
-        splitBytes / 2,
-        deliver as Deliver,
-        new Ledger(bound, this.lanes.clock),
+      const runner = cleanUp.adopt(
+        new ThreadRunner({ ...work, encoding, threadBytes: work.threadBytes / 4 }),
+        (runner) => runner.close(),
       );
-      return now;
+      await merge(runner, this.lanes.snapshot(file), deliver as (block: Block) => void);
+      return counters;
     };
-    if (order !== 'input') await this.following.onUpdate({ columns, order, run }, counters);
+    if (order !== 'input') await this.setup.following.onUpdate({ columns, order, run }, counters);
   }
 }

@@ -4,11 +4,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { RunError } from '../../base/errors.ts';
 import { RowError } from '../../exec/batch.ts';
-import type { Deliver } from '../../schedule/driver.ts';
+import type { Block, TaskContext } from '../../exec/task.ts';
 import { Executor, type PhaseRun } from '../../schedule/executor.ts';
-import type { Split, Tally, TaskContext, Work } from '../../schedule/work.ts';
+import type { Work } from '../../schedule/work.ts';
 import { joinRuns, type SpillFile, type StageRuns } from '../../shuffle/runs.ts';
 import type { OpenPipe } from '../../source/held-pipes.ts';
+import type { Split } from '../../source/splits.ts';
+import type { Tally } from '../../source/tally.ts';
 import { displayName } from '../../storage/input-file.ts';
 import { Clock } from '../../time/clock.ts';
 
@@ -22,17 +24,16 @@ export class Lanes {
   /** Set once a LIMIT has its rows. */
   isSatisfied = false;
   readonly clock: Clock;
+  deliver: (block: Block) => void | Promise<void> = () => {};
   private readonly work: Work;
-  private readonly deliver: Deliver;
   private readonly splits: Split[] = [];
   private readonly all: Lane[] = [];
   private readonly idle: Lane[] = [];
   private delivered = Promise.resolve();
 
-  constructor(work: Work, deliver: Deliver) {
+  constructor(work: Work) {
     this.work = work;
     this.clock = new Clock(work.settings);
-    this.deliver = deliver;
   }
 
   /** With no stream, the split's own file is read. */
@@ -67,7 +68,7 @@ export class Lanes {
 
   private async addLane(): Promise<Lane> {
     const pipes: Lane['pipes'] = new Map();
-    const executor = new Executor(this.work, pipes, undefined, this.clock);
+    const executor = new Executor(this.work, { pipes }, this.clock);
     const lane = { executor, pipes, run: await executor.begin({ kind: 'scan', stage: 0, tasks: this.splits }) };
     this.all.push(lane);
     return lane;

@@ -2,19 +2,18 @@
 
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { InputOptions } from '../../api/options.ts';
 import { listInputs } from '../../source/listing/list-inputs.ts';
 import { placeOf } from '../../source/listing/rotation-order.ts';
+import type { SourceOptions } from '../../source/open-source.ts';
 import type { InputFile } from '../../storage/input-file.ts';
 import { POLL_MS } from './follow-name.ts';
 import { attempt, OpenLog } from './open-log.ts';
 
 const LISTING_MS = 1000;
 
-type Inputs = Pick<InputOptions, 'input' | 'exclude'>;
+type Inputs = Pick<SourceOptions, 'inputs' | 'exclude'>;
 
-const list = async ({ input, exclude = [] }: Inputs) =>
-  (await listInputs([input].flat(), exclude)).map(({ file }) => file);
+const list = async ({ inputs, exclude }: Inputs) => (await listInputs(inputs, exclude)).map(({ file }) => file);
 
 function seriesOf({ path }: InputFile): { name: string; date: string; isRotated: boolean } {
   const { stem, age, date } = placeOf(basename(path));

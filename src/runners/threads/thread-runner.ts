@@ -10,32 +10,47 @@ import { joinRuns, type StageRuns } from '../../shuffle/runs.ts';
 import type { OpenPipes } from '../../source/held-pipes.ts';
 import { Board } from './board.ts';
 import { Inbox, type Reporter } from './inbox.ts';
+import { type FromWorker, type Lease, ThreadPool } from './pool.ts';
 import { Credit, type Link, nowMs, takingTurns, workOn } from './work-loop.ts';
-import { startWorker, type WorkerThread } from './workers.ts';
 
 /** A phase that still has tasks after this long gets workers, however small it looked. */
 const SLOW_PHASE_MS = 40;
 
-export class LocalRunner implements Runner {
+const LEAST_JOB_HEAP_MB = 40;
+
+/** By default the main thread runs alone. */
+interface Threads {
+  readonly threads?: number;
+  readonly pool?: ThreadPool;
+  readonly pipes?: OpenPipes;
+  readonly keepAlive?: KeepAlive | undefined;
+}
+
+export class ThreadRunner implements Runner {
   private readonly work: Work;
   private readonly threads: number;
+  private readonly pool: ThreadPool;
+  private readonly ownsPool: boolean;
   private readonly executor: Executor;
   private readonly credit: Credit;
   private readonly keepAlive: KeepAlive | undefined;
   private readonly self: Reporter = { giveCredit: (weight) => this.credit.give(weight) };
-  private readonly workers: WorkerThread[] = [];
+  private readonly workers: Lease[] = [];
   private round = 0;
   private inbox = new Inbox();
   private board = Board.forTasks(0, 0);
   private working: Promise<void> = Promise.resolve();
   private stop: { readonly reason: unknown } | undefined;
 
-  constructor(work: Work, threads: number, pipes: OpenPipes, keepAlive?: KeepAlive) {
+  constructor(work: Work, { threads = 1, pool, pipes, keepAlive }: Threads = {}) {
     this.keepAlive = keepAlive;
     this.work = work;
     this.credit = new Credit(work);
     this.threads = threads;
-    this.executor = new Executor(work, pipes);
+    this.executor = new Executor(work, { pipes });
+    // What a job keeps in its own variables cannot be spilled, and nothing but its thread's end can stop its code.
+    this.ownsPool = !pool || work.plan.job !== undefined;
+    this.pool = pool && !this.ownsPool ? pool : new ThreadPool(Math.max(work.threadBytes / 2 ** 20, LEAST_JOB_HEAP_MB));
   }
 
   /** How many bytes of input the current phase has read. */
@@ -64,7 +79,7 @@ export class LocalRunner implements Runner {
     }, this.keepAlive);
     const link: Link = { credit: this.credit, pause, report: (report) => inbox.put(this.self, report) };
     if (ownShare) this.working = workOn(this.executor, phase, board, link);
-    if (isLong || !ownShare) enlist();
+    if (isLong || !ownShare || this.pool.isStarted) enlist();
     try {
       return await this.collect(inbox, board, listener);
     } finally {
@@ -81,7 +96,8 @@ export class LocalRunner implements Runner {
 
   /** Does not wait for the main thread's task, which may be waiting for a pipe that stays silent. */
   close(): void {
-    for (const worker of this.workers) void worker.stop();
+    for (const worker of this.workers) worker[Symbol.dispose]();
+    if (this.ownsPool) this.pool.close();
     void this.working.finally(() => this.executor.close());
   }
 
@@ -112,19 +128,16 @@ export class LocalRunner implements Runner {
     return joinRuns(runs);
   }
 
-  private addWorker(): WorkerThread {
+  private addWorker(): Lease {
     const reporter: Reporter = { giveCredit: (weight) => worker.post({ kind: 'credit', weight }) };
-    const worker = startWorker(
-      this.work,
-      ({ round, reports }) => {
-        for (const report of reports) {
-          if (round === this.round) this.inbox.put(reporter, report);
-          else if (report.kind === 'block') reporter.giveCredit(report.weight);
-        }
-      },
-      (error) => this.abort(error),
-      this.keepAlive,
-    );
+    const onReports = ({ round, reports }: FromWorker) => {
+      for (const report of reports) {
+        if (round === this.round) this.inbox.put(reporter, report);
+        else if (report.kind === 'block') reporter.giveCredit(report.weight);
+      }
+    };
+    const onDeath = (error: Error) => this.abort(error);
+    const worker = this.pool.thread(this.workers.length).lease(this.work, { onReports, onDeath }, this.keepAlive);
     this.workers.push(worker);
     return worker;
   }

@@ -2,18 +2,12 @@
 // report. So no thread ever waits to be given work, and one that starts late simply claims less.
 
 import type { KeepAlive } from '../../base/keep-alive.ts';
+import type { Block, TaskContext } from '../../exec/task.ts';
 import type { Executor, PhaseRun } from '../../schedule/executor.ts';
 import { type Failure, failureOf } from '../../schedule/failure.ts';
-import {
-  type Block,
-  type Phase,
-  type Tally,
-  type TaskContext,
-  unwrittenBytesOf,
-  type Work,
-} from '../../schedule/work.ts';
+import type { Phase, Work } from '../../schedule/work.ts';
 import type { StageRuns } from '../../shuffle/runs.ts';
-import { emptyTally } from '../../source/text/scan-task.ts';
+import { emptyTally, type Tally } from '../../source/tally.ts';
 import type { Board } from './board.ts';
 
 export type Report =
@@ -30,8 +24,12 @@ export class Credit {
   private unwritten = 0;
   private resume: (() => void) | undefined;
 
-  constructor(work: Work) {
-    this.mostBytes = unwrittenBytesOf(work);
+  /** Less than a task's output would leave the thread idle until its turn. */
+  constructor({ threadBytes, encoding }: Work) {
+    this.mostBytes = Math.max(
+      Math.min(threadBytes / 2, 8 << 20),
+      encoding === 'columns' ? 0 : Math.min(threadBytes / 8, 48 << 20),
+    );
   }
 
   take(weight: number): void {

@@ -1,19 +1,20 @@
 // The entry of a worker thread.
 
-import { type MessagePort, parentPort } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { kernelModule } from '../../kernel/kernel.ts';
 import { Executor } from '../../schedule/executor.ts';
 import { Board } from './board.ts';
+import type { FromWorker, ToWorker } from './pool.ts';
 import { Credit, type Link, type Report, takingTurns, workOn } from './work-loop.ts';
-import type { FromWorker, ToWorker, WorkerSetup } from './workers.ts';
 
 const port = parentPort as MessagePort;
 
 /** The ends of tasks are told together, once a turn, since a small file's task takes less time than a message. */
-function linkOf(round: number, credit: Credit): Link {
+function linkOf(run: number, round: number, credit: Credit): Link {
   const reports: Report[] = [];
   const post = (transferred: ArrayBuffer[] = []) => {
-    if (reports.length > 0) port.postMessage({ round, reports: reports.splice(0) } satisfies FromWorker, transferred);
+    if (reports.length > 0)
+      port.postMessage({ run, round, reports: reports.splice(0) } satisfies FromWorker, transferred);
   };
   return {
     credit,
@@ -27,15 +28,26 @@ function linkOf(round: number, credit: Credit): Link {
   };
 }
 
-port.once('message', ({ module, work }: WorkerSetup) => {
-  kernelModule(module);
-  const executor = new Executor(work);
-  const credit = new Credit(work);
-  let working = Promise.resolve();
+const runs = new Map<number, { readonly executor: Executor; readonly credit: Credit; working: Promise<void> }>();
 
-  port.on('message', (message: ToWorker) => {
-    if (message.kind === 'credit') return credit.give(message.weight);
-    const { phase, board, round } = message;
-    working = working.then(() => workOn(executor, phase, new Board(board), linkOf(round, credit)));
-  });
+kernelModule(workerData);
+port.on('message', (order: ToWorker) => {
+  const run = runs.get(order.run);
+  if (order.kind === 'begin') {
+    runs.set(order.run, {
+      executor: new Executor(order.work),
+      credit: new Credit(order.work),
+      working: Promise.resolve(),
+    });
+  } else if (order.kind === 'credit') {
+    run?.credit.give(order.weight);
+  } else if (run && order.kind === 'phase') {
+    const link = linkOf(order.run, order.round, run.credit);
+    run.working = run.working.then(() => workOn(run.executor, order.phase, new Board(order.board), link));
+  } else if (run) {
+    runs.delete(order.run);
+    // Nobody takes its output any more, so it must not wait for that.
+    run.credit.give(Number.POSITIVE_INFINITY);
+    void run.working.then(() => run.executor.close());
+  }
 });

@@ -1,11 +1,5 @@
-// A run reads one format. This picks it, and decides which files are of another kind.
-
-import type { InputOptions } from '../../api/options.ts';
-import { RunError, UsageError } from '../../base/errors.ts';
-import { csv, withHeader } from '../../formats/definitions/csv.ts';
+import { RunError } from '../../base/errors.ts';
 import { lines } from '../../formats/definitions/lines.ts';
-import { patternFormat } from '../../formats/definitions/pattern.ts';
-import { regexFormat } from '../../formats/definitions/regex.ts';
 import {
   detectFormat,
   type Fit,
@@ -39,20 +33,6 @@ interface Demands {
 }
 
 const ODDITY_NAMES = { binary: 'a binary file', 'utf-16le': 'UTF-16 text', 'utf-16be': 'UTF-16 text' };
-
-function namedFormat({ format, pattern, regex }: InputOptions): Format | undefined {
-  if ([format, pattern, regex].filter((option) => option !== undefined).length > 1) {
-    throw new UsageError('give only one of --format, --pattern and --regex.');
-  }
-  if (pattern !== undefined) return patternFormat(pattern);
-  if (regex !== undefined) return regexFormat(regex);
-  return format === undefined ? undefined : formatNamed(format);
-}
-
-export function givenFormat(options: InputOptions): Format | undefined {
-  const format = namedFormat(options);
-  return options.header === undefined ? format : withHeader(format ?? csv, options.header);
-}
 
 function familyOf({ format, layout }: Fit): string {
   return layout.isWebLog ? 'access' : format.name;

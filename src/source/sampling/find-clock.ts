@@ -3,14 +3,14 @@
 import type { Sample } from '../../formats/detect/sample.ts';
 import { recordTimeOf } from '../../formats/schema.ts';
 import type { Settings } from '../../plan/settings.ts';
-import type { SurveyedFile } from '../open-source.ts';
+import type { SourceFile } from '../open-source.ts';
 import { evaluateSample } from './evaluate-sample.ts';
 import { readPlainHead } from './take-head.ts';
 
 const PROBES = 8;
 const PROBE_BYTES = 8 << 10;
 
-async function afterSeeing(settings: Settings, { fit, setup }: SurveyedFile, later?: Sample): Promise<Settings> {
+async function afterSeeing(settings: Settings, { fit, setup }: SourceFile, later?: Sample): Promise<Settings> {
   const time = recordTimeOf(fit.layout);
   if (!time || !settings.clock.sightings) return settings;
   const file = later ? { ...setup, headerLines: 0, directive: fit.trial.directive } : setup;
@@ -19,14 +19,14 @@ async function afterSeeing(settings: Settings, { fit, setup }: SurveyedFile, lat
 }
 
 /** The settings with the clock that the first records set. */
-export async function withFirstClock(settings: Settings, files: readonly SurveyedFile[]): Promise<Settings> {
+export async function withFirstClock(settings: Settings, files: readonly SourceFile[]): Promise<Settings> {
   const first = files.find(({ fit }) => fit.trial.records > 0);
   // Where the fit is of a file's middle, its first record is yet to be found.
   return first && first.fit.sample.bytes === first.sample.bytes ? afterSeeing(settings, first) : settings;
 }
 
 /** Threads that find a change to summer time in a large input must start over, so a few places are looked at first. */
-export async function withProbedClock(first: Settings, files: readonly SurveyedFile[]): Promise<Settings> {
+export async function withProbedClock(first: Settings, files: readonly SourceFile[]): Promise<Settings> {
   const step = files.reduce((sum, { file }) => sum + file.size, 0) / PROBES;
   let [settings, next] = [first, step - PROBE_BYTES];
   for (const surveyed of first.clock.sightings?.length && step > PROBE_BYTES ? files : []) {

@@ -1,6 +1,8 @@
 // Reads one split: chunks of lines through the scanner, and each batch of records into every pipeline.
 
 import { Batch, type Source } from '../../exec/batch.ts';
+import type { Consumer } from '../../exec/pipeline.ts';
+import type { TaskContext } from '../../exec/task.ts';
 import { yearsUpTo } from '../../formats/detect/syslog-years.ts';
 import { reasonText } from '../../formats/scanner/reasons.ts';
 import type { Scanner } from '../../formats/scanner/scanner.ts';
@@ -9,53 +11,20 @@ import { FILE_FIELD } from '../../formats/schema.ts';
 import { TOO_LONG } from '../../kernel/assembly/codes.ts';
 import { writeColumn } from '../../kernel/cells.ts';
 import type { Address, ColumnHandle } from '../../kernel/kernel.ts';
-import type { Split, Tally, TaskContext, Work } from '../../schedule/work.ts';
 import type { ByteSource } from '../../storage/storage.ts';
+import type { Split } from '../splits.ts';
+import type { Tally } from '../tally.ts';
 import type { Chunk, LineChunks } from './line-chunks.ts';
+import type { ScanSetup } from './text-scan.ts';
 import type { TotalsCheck } from './totals-check.ts';
-
-/** What a scan feeds. */
-export interface Consumer {
-  /** Gives the number of rows that a counted filter left out. */
-  push(batch: Batch, task: TaskContext): number;
-  flush(task: TaskContext, isUrgent: boolean): void;
-  isFull(): boolean;
-}
 
 const SHOWN_CHARACTERS = 100;
 type Lines = Extract<Chunk, { kind: 'lines' }>;
 
 const LINE_END = Uint8Array.of(0x0a);
 
-export function emptyTally(): Tally {
-  return {
-    bytes: 0,
-    lines: 0,
-    records: 0,
-    blank: 0,
-    headers: 0,
-    skipped: 0,
-    indented: 0,
-    leftOut: 0,
-    untimed: 0,
-    sightings: 0,
-    keysSeen: [],
-  };
-}
-
-export function lineCounters({ bytes, records, blank, headers, skipped }: Tally) {
-  return {
-    input_bytes: bytes,
-    input_lines: records + blank + headers + skipped,
-    records,
-    blank_lines: blank,
-    header_lines: headers,
-    skipped_lines: skipped,
-  };
-}
-
 export class ScanTask implements Source {
-  private readonly work: Work;
+  private readonly scan: ScanSetup;
   private readonly split: Split;
   private readonly scanner: Scanner;
   private readonly chunks: LineChunks;
@@ -66,7 +35,7 @@ export class ScanTask implements Source {
   private rows = 0;
 
   constructor(
-    work: Work,
+    scan: ScanSetup,
     split: Split,
     scanner: Scanner,
     chunks: LineChunks,
@@ -74,7 +43,7 @@ export class ScanTask implements Source {
     tally: Tally,
     totals: TotalsCheck | undefined,
   ) {
-    this.work = work;
+    this.scan = scan;
     this.split = split;
     this.scanner = scanner;
     this.chunks = chunks;
@@ -121,7 +90,7 @@ export class ScanTask implements Source {
     const headerLines = start === 0 ? input.headerLines : 0;
     this.scanner.begin(
       { wrapper, headerLines, years, directive, fillsEveryCell: this.totals?.isRunning },
-      this.work.watchesKeys,
+      this.scan.watchesKeys,
     );
   }
 
@@ -136,7 +105,7 @@ export class ScanTask implements Source {
     if (input.isPlain) this.countBytes(Math.min(this.chunks.nextLine, end));
     // Whoever feeds a pipe may be waiting to see these rows.
     consumer.flush(this.task, input.file.kind === 'pipe');
-    if (!this.work.mayStopEarly || !consumer.isFull()) return this.task.proceed();
+    if (!this.scan.mayStopEarly || !consumer.isFull()) return this.task.proceed();
     this.task.suffice();
     return false;
   }
@@ -188,7 +157,7 @@ export class ScanTask implements Source {
     let cursor = start;
     for (let needsMore = false, mustGoOn = false; (cursor < stop || mustGoOn) && !needsMore; ) {
       const scanned = scanner.scan(cursor, stop, end, isLast);
-      const toNote = this.work.keepsRejects ? scanned.skipped : Math.min(scanned.skipped, Number(!tally.firstSkip));
+      const toNote = this.scan.keepsRejects ? scanned.skipped : Math.min(scanned.skipped, Number(!tally.firstSkip));
       for (let index = 0; index < toNote; index++) {
         const skipped = scanner.skippedLine(index);
         this.noteSkip(skipped.line, skipped.start, skipped.reason);
@@ -226,7 +195,7 @@ export class ScanTask implements Source {
   }
 
   private reject(start: Address, end: Address, endsLine: boolean): void {
-    if (!this.work.keepsRejects) return;
+    if (!this.scan.keepsRejects) return;
     this.rejects.push(Buffer.from(this.scanner.kernel.bytes.subarray(start, end)));
     if (endsLine) this.rejects.push(LINE_END);
   }

@@ -1,21 +1,23 @@
 // Tells whether a table's last row holds the sums of the rows before it. A file is read again for that, and only once
 // such a row has turned up. A pipe cannot be, so its columns are added up as it is scanned.
 
+import type { TaskContext } from '../../exec/task.ts';
 import { Scanner } from '../../formats/scanner/scanner.ts';
 import { ColumnSums } from '../../formats/scanner/totals.ts';
 import { Kernel } from '../../kernel/kernel.ts';
-import type { Split, TaskContext, Work } from '../../schedule/work.ts';
 import type { ByteSource } from '../../storage/storage.ts';
+import type { Split } from '../splits.ts';
 import { LineChunks } from './line-chunks.ts';
+import type { ScanSetup } from './text-scan.ts';
 
 /** Reads files apart from the thread's scan, whose kernel is in the middle of a chunk. */
 export class SecondReader {
-  private readonly work: Work;
+  private readonly scan: ScanSetup;
   private readonly open: (split: Split) => ByteSource | Promise<ByteSource>;
   private reader: { kernel: Kernel; chunks: LineChunks } | undefined;
 
-  constructor(work: Work, open: SecondReader['open']) {
-    this.work = work;
+  constructor(scan: ScanSetup, open: SecondReader['open']) {
+    this.scan = scan;
     this.open = open;
   }
 
@@ -48,7 +50,7 @@ export class SecondReader {
   }
 
   private scannerFor({ input }: Split, headerLines: number, directive: string | undefined): Scanner {
-    const scanner = new Scanner(this.started().kernel, setupOf(this.work, input), []);
+    const scanner = new Scanner(this.started().kernel, setupOf(this.scan, input), []);
     scanner.begin({ wrapper: input.wrapper, headerLines, directive, fillsEveryCell: true });
     return scanner;
   }
@@ -56,14 +58,14 @@ export class SecondReader {
   private started(): { kernel: Kernel; chunks: LineChunks } {
     if (!this.reader) {
       const kernel = new Kernel();
-      this.reader = { kernel, chunks: new LineChunks(kernel, this.work.chunkBytes) };
+      this.reader = { kernel, chunks: new LineChunks(kernel, this.scan.chunkBytes) };
     }
     return this.reader;
   }
 }
 
-function setupOf({ readings }: Work, { reading }: Split['input']) {
-  return (readings[reading] as Work['readings'][number]).scanner;
+function setupOf({ readings }: ScanSetup, { reading }: Split['input']) {
+  return (readings[reading] as ScanSetup['readings'][number]).scanner;
 }
 
 export class TotalsCheck {
@@ -83,9 +85,14 @@ export class TotalsCheck {
   }
 
   /** For a task that may meet the end of a table. */
-  static of(work: Work, reader: SecondReader, splits: readonly Split[], task: TaskContext): TotalsCheck | undefined {
+  static of(
+    scan: ScanSetup,
+    reader: SecondReader,
+    splits: readonly Split[],
+    task: TaskContext,
+  ): TotalsCheck | undefined {
     const { input } = splits[task.index] as Split;
-    const setup = setupOf(work, input);
+    const setup = setupOf(scan, input);
     if (setup.kind !== 'delimited' || !setup.table || input.isContinued) return undefined;
     return new TotalsCheck(setup.cells.length, reader, splits, task);
   }

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { checkOptions } from '../api/check-options.ts';
-import { outputsOf, type WriteOptions } from '../api/write-result.ts';
 import { UsageError } from '../base/errors.ts';
 import { createWholeFile } from '../output/whole-file.ts';
-import { embedded } from './embedded.ts';
-import type { Overview } from './overview.ts';
-import { PanelRun, runPanels } from './run-panels.ts';
+import { embedded } from '../report/embedded.ts';
+import type { Overview } from '../report/overview.ts';
+import { leftOutNotice, PanelRun } from '../report/run-panels.ts';
+import { checkOptions } from './check-options.ts';
+import { noting } from './prepare.ts';
+import { outputsOf, runInto, type WriteOptions } from './write-result.ts';
 
 export interface WriteReportOptions extends WriteOptions {
   /** The HTML file to write, which appears whole or not at all. */
@@ -31,8 +32,28 @@ export async function writeReport(options: WriteReportOptions): Promise<Overview
   outputsOf({ 'the output': options.output }, options);
   using file = createWholeFile(options.output);
   if (file.width !== undefined) throw new UsageError('a report is not for a terminal. Write it with -o FILE.html.');
-  return await runPanels(new PanelRun(options, 'report'), options.output, (overview) => {
+  return await runPanels(new PanelRun('report'), options, options.output, (overview) => {
     file.write(pageOf(overview));
     file.commit();
   });
+}
+
+/** Runs the panels and has `use` take them, before the counters are written. @internal */
+export async function runPanels(
+  run: PanelRun,
+  options: WriteOptions,
+  output: string,
+  use: (overview: Overview) => void,
+): Promise<Overview> {
+  let overview!: Overview;
+  // A page is passed around, and has no use for the addresses of a cluster.
+  const noted = { ...noting(options, run.notices), onJobNotice: (message: string) => options.onNotice?.(message) };
+  await runInto(run, noted, outputsOf({ 'the output': output }, options), async (query) => {
+    overview = await run.read(query);
+    use(overview);
+    const notice = leftOutNotice(overview);
+    if (notice) options.onNotice?.(notice);
+    return overview.counters;
+  });
+  return overview;
 }

@@ -1,0 +1,115 @@
+// A stage's source where the input is text: it turns one thread's splits into batches of the plan's columns.
+
+import type { Node } from '../../exec/batch.ts';
+import type { Compiler } from '../../exec/expressions/compiler.ts';
+import type { Consumer, ConsumerFactory } from '../../exec/pipeline.ts';
+import type { TaskContext } from '../../exec/task.ts';
+import { Scanner } from '../../formats/scanner/scanner.ts';
+import type { Reading } from '../../formats/schema.ts';
+import { IS_NULL } from '../../kernel/assembly/codes.ts';
+import type { Kernel } from '../../kernel/kernel.ts';
+import { fileSource, streamSource } from '../../storage/byte-source.ts';
+import { openStream } from '../../storage/open-stream.ts';
+import type { ByteSource, OpenSync } from '../../storage/storage.ts';
+import type { OpenPipes } from '../held-pipes.ts';
+import type { Split } from '../splits.ts';
+import type { Tally } from '../tally.ts';
+import { LineChunks } from './line-chunks.ts';
+import { ScanTask } from './scan-task.ts';
+import { SecondReader, TotalsCheck } from './totals-check.ts';
+
+/** How every task of a run reads. */
+export interface ScanSetup {
+  /** For each layout among the files. */
+  readonly readings: readonly Reading[];
+  readonly encoding: string;
+  readonly keepsRejects: boolean;
+  /** Whether a LIMIT may end the scan. */
+  readonly mayStopEarly: boolean;
+  /** Whether the query shows every key of its samples, so that a key they lack would go unseen. */
+  readonly watchesKeys: boolean;
+  readonly chunkBytes: number;
+  /** What an archive's decoder may keep of its latest text. */
+  readonly mostWindowBytes: number;
+}
+
+/** Where a thread gets the bytes that are not simply opened by their path. */
+export interface Inputs {
+  readonly pipes?: OpenPipes;
+  readonly open?: OpenSync;
+}
+
+export class TextScan {
+  private readonly setup: ScanSetup;
+  private readonly kernel: Kernel;
+  private readonly compiler: Compiler;
+  private readonly inputs: Inputs;
+  private readonly chunks: LineChunks;
+  private readonly secondReader: SecondReader;
+
+  constructor(setup: ScanSetup, kernel: Kernel, compiler: Compiler, inputs: Inputs) {
+    this.setup = setup;
+    this.kernel = kernel;
+    this.compiler = compiler;
+    this.inputs = inputs;
+    this.chunks = new LineChunks(kernel, setup.chunkBytes);
+    this.secondReader = new SecondReader(setup, (split) => this.fileSource(split));
+  }
+
+  /** Gives the function that runs a task. `filteredTime` is the column whose NULLs the tally must count. */
+  begin(splits: readonly Split[], consumerOf: ConsumerFactory, filteredTime: number | undefined) {
+    const { setup, compiler } = this;
+    const compiled = new Map<number, { scanner: Scanner; consumer: Consumer }>();
+    const compile = async ({ scanner, columns, condition }: Reading) => {
+      const { nodes, fields } = compiler.overSource(condition ? [...columns, condition] : columns);
+      const consumer = consumerOf(nodes.slice(0, columns.length), nodes.slice(columns.length));
+      await compiler.ready();
+      const time = nodes[filteredTime ?? -1];
+      return {
+        consumer: time ? countingUntimed(consumer, time) : consumer,
+        scanner: new Scanner(this.kernel, scanner, fields),
+      };
+    };
+    return async (task: TaskContext, tally: Tally): Promise<void> => {
+      const split = splits[task.index] as Split;
+      const { reading, file } = split.input;
+      const { scanner, consumer } = compiled.get(reading) ?? (await compile(setup.readings[reading] as Reading));
+      compiled.set(reading, { scanner, consumer });
+      const totals = TotalsCheck.of(setup, this.secondReader, splits, task);
+      using source = await this.sourceOf(split, task, tally);
+      try {
+        await new ScanTask(setup, split, scanner, this.chunks, task, tally, totals).run(source, consumer);
+      } finally {
+        tally.bytes = this.inputs.pipes?.get(file.path)?.bytesRead() ?? tally.bytes;
+      }
+    };
+  }
+
+  private sourceOf(split: Split, task: TaskContext, tally: Tally): ByteSource | Promise<ByteSource> {
+    const pipe = this.inputs.pipes?.get(split.input.file.path);
+    if (pipe) return streamSource(pipe.stream);
+    return this.fileSource(split, (bytes) => {
+      tally.bytes += bytes;
+      task.progress(bytes);
+    });
+  }
+
+  private fileSource(split: Split, onRead?: (bytes: number) => void): ByteSource | Promise<ByteSource> {
+    const { file, isPlain } = split.input;
+    const { open } = this.inputs;
+    if (isPlain) return fileSource(file, split.end, open);
+    const { encoding, mostWindowBytes } = this.setup;
+    return streamSource(openStream(file, { encoding, mostWindowBytes, onRead, open }));
+  }
+}
+
+/** The times are read first, which also lets them move the clock before a literal is read on it. */
+function countingUntimed(consumer: Consumer, time: Node): Consumer {
+  return {
+    ...consumer,
+    push(batch, task) {
+      batch.source.noteUntimed?.(batch.select(batch.column(time), IS_NULL).batch.rows);
+      return consumer.push(batch, task);
+    },
+  };
+}
