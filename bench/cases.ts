@@ -1,4 +1,5 @@
 import { type Answer, sameBytes, sameLines, sameParquetRows } from './answers.ts';
+import type { Case } from './case.ts';
 import * as logs from './logs/index.ts';
 import {
   hadoop,
@@ -16,17 +17,6 @@ import {
 import { ranges } from './ranges.ts';
 import { REPORT_CASES } from './report.ts';
 import { ahead, both, type Target, timesFaster, underMegabytes, withinMilliseconds, withinTimes } from './targets.ts';
-
-export interface Case {
-  readonly name: string;
-  readonly log: logs.Log;
-  readonly logfold: Program;
-  /** Peers, or a baseline such as logfold itself with other options. */
-  readonly rivals: readonly Program[];
-  /** How answers are compared: byte for byte by default, and not at all (null) where a baseline does another job. */
-  readonly answer?: Answer | null;
-  readonly target?: Target;
-}
 
 const COMBINED =
   '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"';

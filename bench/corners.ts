@@ -1,7 +1,7 @@
 // Less usual inputs and queries, where a slow path could hide. The target is to be no slower than the fastest peer.
 
 import { sameLines } from './answers.ts';
-import type { Case } from './cases.ts';
+import type { Case } from './case.ts';
 import * as logs from './logs/index.ts';
 import { alone, library, logfold, type Program, peers, piped, pythonPeer } from './programs.ts';
 import { ahead, withinTimes } from './targets.ts';

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Answer } from './answers.ts';
 import { ROOT } from './cache.ts';
-import type { Case } from './cases.ts';
+import type { Case } from './case.ts';
 import * as logs from './logs/index.ts';
 import { logfold, type Program, pythonPeer, toFile } from './programs.ts';
 import { ranges } from './ranges.ts';

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { Argument, InvalidArgumentError, program } from 'commander';
-import { CASES, type Case } from './cases.ts';
+import type { Case } from './case.ts';
+import { CASES } from './cases.ts';
 import { CORNERS } from './corners.ts';
 import { repeated } from './logs/index.ts';
 import { measure } from './measure.ts';

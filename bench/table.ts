@@ -1,4 +1,4 @@
-import type { Case } from './cases.ts';
+import type { Case } from './case.ts';
 import type { Measurement } from './measure.ts';
 
 const row = (cells: string[]) => `| ${cells.join(' | ')} |`;

@@ -1,7 +1,8 @@
 import { wrapperName } from '../formats/detect/detect.ts';
 import type { Column } from '../plan/values.ts';
 import { listInputs } from '../source/listing/list-inputs.ts';
-import { firstWithLines, openSource, type SourceFile, sampleColumns } from '../source/open-source.ts';
+import { firstWithLines, openSource, sampleColumns } from '../source/open-source.ts';
+import type { SourceFile } from '../source/source-file.ts';
 import { displayName } from '../storage/input-file.ts';
 import { checkOptions } from './check-options.ts';
 import type { InputOptions } from './options.ts';

@@ -15,7 +15,6 @@ import { EVERY_LINE } from '../source/open-source.ts';
 import { quotedName } from '../sql/parse/lexer.ts';
 import { type PlanOptions, planQuery } from '../sql/plan-query.ts';
 import { checkInputsAreSafe } from './check-outputs.ts';
-import type { JobOptions } from './run-job.ts';
 
 /** Only running a job tells which fields it reads, so it is offered all. None is computed until it is read. */
 function fieldsOf({ fields = [] }: Job, { columns, extras }: Schema): string[] {
@@ -51,7 +50,12 @@ function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions):
 
 export async function jobProgram(
   file: string,
-  { params = {}, output, rejects, countersFile }: Partial<JobOptions> & { countersFile?: string },
+  {
+    params = {},
+    output,
+    rejects,
+    countersFile,
+  }: Partial<Pick<JobCode, 'params'> & Record<'output' | 'rejects' | 'countersFile', string>>,
 ): Promise<Program> {
   const { sources, ...bundle } = await bundleJob(file);
   checkInputsAreSafe(

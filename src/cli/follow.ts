@@ -1,6 +1,7 @@
 // The command's side of --follow: Ctrl-C, and the result that is redrawn.
 
 import type { QueryOptions } from '../api/options.ts';
+import type { WriteJobFolderOptions, WriteResultOptions } from '../api/write-result.ts';
 import { UsageError } from '../base/errors.ts';
 import { cleanUpOnSignals, SIGNALS } from '../output/clean-up.ts';
 import type { Result } from '../output/result.ts';
@@ -12,7 +13,6 @@ import { waitForLine } from '../runners/follow/live-inputs.ts';
 import type { Counters } from '../source/counters.ts';
 import { isLocal } from '../storage/schemes.ts';
 import { tell } from './messages.ts';
-import type { QueryFlags } from './run-query.ts';
 import { createScreen, screenSize } from './screen.ts';
 
 /** Gives the text of a result. Log text in it must already be safe for a terminal. */
@@ -46,7 +46,7 @@ function stopOnSignals(): AbortSignal {
 }
 
 /** Waits for a first line, and gives the options of a run that follows. */
-export async function following<Options extends QueryOptions & Pick<QueryFlags, 'output' | 'outDir' | 'to'>>(
+export async function following<Options extends QueryOptions & Partial<WriteResultOptions & WriteJobFolderOptions>>(
   options: Options,
   draw = drawTable,
 ): Promise<Options & { following: Following }> {

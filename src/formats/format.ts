@@ -5,51 +5,7 @@ import { FIRST_FIELD } from '../kernel/assembly/codes.ts';
 import { column, constant, type Expression, type Operation, operation } from '../plan/expression.ts';
 import type { ValueType } from '../plan/values.ts';
 import type { Sample } from './detect/sample.ts';
-
-/** How a line is cut into cells. */
-export interface Dialect {
-  readonly separator: string;
-  /** Whether a space follows each separator, and is no part of the cell. */
-  readonly isPadded?: boolean;
-  readonly quoting: number;
-  readonly nulls: number;
-  readonly fewestCells: number;
-  readonly mostCells: number;
-}
-
-/** Where a field lies in a line of cells, and what it must hold. */
-export interface Cell {
-  readonly position: number;
-  readonly kind: number;
-}
-
-/** What a CSV or TSV file has beyond other delimited lines. */
-export interface Table {
-  /** As written. */
-  readonly header?: string;
-  /** The header's cells. */
-  readonly names: readonly string[];
-}
-
-interface PatternStep {
-  readonly kind: number;
-  /** The text after the field. */
-  readonly literal: string;
-}
-
-/** Where a setup has a list, its entries are the fields from FIRST_FIELD on. */
-export type ScannerSetup =
-  | { readonly kind: 'lines' | 'everyLine' | 'access' | 'syslog' }
-  | { readonly kind: 'telecom'; readonly separator: string }
-  | {
-      readonly kind: 'delimited';
-      readonly dialect: Dialect;
-      readonly cells: readonly number[];
-      readonly table?: Table;
-    }
-  | { readonly kind: 'pattern'; readonly prefix: string; readonly steps: readonly PatternStep[] }
-  | { readonly kind: 'json' | 'logfmt' | 'w3c'; readonly keys: readonly string[] }
-  | { readonly kind: 'regex'; readonly program: string; readonly groupCount: number };
+import type { ScannerSetup } from './scanner/setup.ts';
 
 export type Columns = Readonly<Record<string, Expression>>;
 
@@ -88,10 +44,6 @@ export interface Format {
 
 /** A regular expression for what sets a terminal's colour. */
 export const COLOUR = String.raw`\x1b\[[\d;]*m`;
-
-export function tableOf(setup: ScannerSetup): Table | undefined {
-  return setup.kind === 'delimited' ? setup.table : undefined;
-}
 
 export function columnsOf(columns: Columns): Map<string, Expression> {
   return new Map(Object.entries(columns));

@@ -7,7 +7,8 @@ import { isRecordTime, type Schema } from '../plan/schema.ts';
 import { type Column, isText, type ValueType } from '../plan/values.ts';
 import { type ClientSource, clientColumns } from './columns/client.ts';
 import { isPageView } from './columns/page-view.ts';
-import { field, type Layout, listed, type ScannerSetup } from './format.ts';
+import { field, type Layout, listed } from './format.ts';
+import type { ScannerSetup } from './scanner/setup.ts';
 
 /** Not a scanner's field: the task that reads a file fills it in. */
 export const FILE_FIELD = -1;

@@ -5,7 +5,7 @@ import type { Plan } from '../plan/plan.ts';
 import type { ClockState, Settings } from '../plan/settings.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import type { Split } from '../source/splits.ts';
-import type { ScanSetup } from '../source/text/text-scan.ts';
+import type { ScanSetup } from '../source/text/scan-setup.ts';
 
 /** What all the tasks of a run have in common. */
 export interface Work {

@@ -14,7 +14,7 @@ import type { Counters } from '../source/counters.ts';
 import type { Source } from '../source/open-source.ts';
 import { withProbedClock } from '../source/sampling/find-clock.ts';
 import { splitSizeOf, splitsOf } from '../source/splits.ts';
-import type { ScanSetup } from '../source/text/text-scan.ts';
+import type { ScanSetup } from '../source/text/scan-setup.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import { noticesBefore } from './notices.ts';
 import type { Program, Request } from './request.ts';
@@ -91,7 +91,8 @@ export async function prepareQuery(
       // A followed log is one task, which does not end.
       const fixedSize = request.following ? Number.POSITIVE_INFINITY : budget.splitBytes;
       const splits = splitsOf(
-        source,
+        source.files,
+        source.layouts,
         fixedSize ? () => fixedSize : splitSizeOf(plan, source.files, threads, scan.keepsRejects),
       );
       return await runQuery({ program, source, request, work, splits, threads, pool }, deliver);

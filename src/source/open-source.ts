@@ -19,10 +19,9 @@ import { type Copy, withoutCopies } from './listing/copies.ts';
 import { type Choice, chooseFormat } from './sampling/choose-format.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
 import { withFirstClock } from './sampling/find-clock.ts';
-import { type SampledFile, sampleInputs } from './sampling/sample-inputs.ts';
 import { SampleStore } from './sampling/sample-store.ts';
 import { isContinued, joinParts } from './sampling/table-parts.ts';
-import type { PartSetup } from './splits.ts';
+import type { PartSetup, SourceFile } from './source-file.ts';
 
 /** What the memory allows. */
 export interface SourceLimits {
@@ -56,12 +55,6 @@ export interface SourceOptions extends Pick<Settings, 'geo' | 'lang'> {
 export const EVERY_LINE = 'every line';
 /** What the run knows of a file beside its path. */
 const FILE_BYTES = 950;
-
-export interface SourceFile extends SampledFile {
-  /** With the columns that every format has. Files with equal layouts share the object. */
-  readonly layout: Layout;
-  readonly setup: PartSetup;
-}
 
 /** The table `log`, as far as its samples tell. It can serve many queries, unless it has a pipe. */
 export interface Source {

@@ -1,17 +1,10 @@
 // Cuts a run's input into the tasks of its scan.
 
-import type { FileSetup } from '../formats/scanner/scanner.ts';
+import type { Layout } from '../formats/format.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import { schemeOf } from '../storage/schemes.ts';
-import type { Source, SourceFile } from './open-source.ts';
-
-export interface PartSetup extends FileSetup {
-  /** Whether it is a later part of a table that was cut into files. */
-  readonly continues?: boolean | undefined;
-  /** Whether such a part with more lines follows it. */
-  readonly isContinued?: boolean | undefined;
-}
+import type { PartSetup, SourceFile } from './source-file.ts';
 
 /** A file as the tasks read it. */
 interface ScanInput extends PartSetup {
@@ -68,7 +61,7 @@ function firstSplitBytes({ file, layout, setup, sample, fit }: SourceFile): numb
   return setup.headerLines > 0 || fit.trial.directive !== setup.directive ? sample.length : 0;
 }
 
-export function splitsOf({ files, layouts }: Source, splitSize: SplitSize): Split[] {
+export function splitsOf(files: readonly SourceFile[], layouts: readonly Layout[], splitSize: SplitSize): Split[] {
   const readings = new Map(layouts.map((layout, index) => [layout, index]));
   // A pipe cannot be read again, which a split that begins on a wrong guess would call for.
   const hasPipe = files.some(({ file }) => file.kind === 'pipe');

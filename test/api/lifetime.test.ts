@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { scratch } from '../support/helpers.ts';
 
 const LINES = 640_000;
@@ -26,7 +26,7 @@ function run(body, { endsItsRuns = true } = {}) {
   execFileSync('mkfifo', ['pipe', 'spare'], { cwd });
   const source = `
     import { closeSync, openSync, writeSync } from 'node:fs';
-    import { query, stream, writeResult } from '${new URL('../../dist/index.js', import.meta.url)}';
+    import { open, query, stream, writeResult } from '${new URL('../../dist/index.js', import.meta.url)}';
     import { collect, settled, watchLeftovers, workers } from '${new URL('./host.js', import.meta.url)}';
     const ALL = 'SELECT line FROM log';
     const controller = new AbortController();
@@ -185,4 +185,57 @@ test('hundreds of queries in a row keep no memory', () => {
     const before = await heldAfter(30);
     return (await heldAfter(120)) - before;`);
   expect(outcome).toBeLessThan(3 << 20);
+});
+
+describe('a session', () => {
+  const COUNT = `'SELECT count(*) AS n FROM log'`;
+
+  test('runs all its queries on the same worker, also after one has failed or been stopped', () => {
+    const { outcome, started } = run(`
+      await using log = await open({ ...large, signal: undefined });
+      const count = async () => (await log.query(${COUNT})).rows[0].n;
+      const first = await count();
+      const failed = await log.query('SELECT sum(line::INTEGER) FROM log').catch((error) => error.name);
+      const stopped = log.query(ALL + ' ORDER BY 1', { signal: controller.signal });
+      setTimeout(abort, 20);
+      const [reason, beside] = await Promise.all([stopped.catch((error) => error.message), count()]);
+      for await (const row of await log.stream(ALL)) break;
+      return [first, failed, reason, beside, await count()];`);
+    expect({ outcome, started }).toEqual({ outcome: [LINES, 'RunError', 'aborted', LINES, LINES], started: 1 });
+  });
+
+  test('answers a query while a stream that nobody reads holds its threads back', () => {
+    const { outcome } = run(`
+      await using log = await open(large);
+      const held = (await log.stream(ALL))[Symbol.asyncIterator]();
+      await held.next();
+      await settled(() => bytes);
+      const { rows } = await log.query(${COUNT});
+      return [rows[0].n, (await held.next()).value.line.slice(0, 2)];`);
+    expect(outcome).toEqual([LINES, '1.']);
+  });
+
+  test('stops its queries when it is closed, and takes no more', () => {
+    const { outcome } = run(`
+      const log = await open(huge);
+      const running = log.query(ALL + ' ORDER BY 1').catch((error) => error.message);
+      const unread = await log.stream(ALL);
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      await log.close();
+      const late = (promise) => promise.catch((error) => error.message);
+      return [await running, await late(Array.fromAsync(unread)), await late(log.query(${COUNT}))];`);
+    expect(outcome).toEqual(Array(3).fill('the session is closed.'));
+  });
+
+  test('that is left open does not keep the process alive', () => {
+    const body = `globalThis.log = await open(large); return (await log.query(${COUNT})).rows;`;
+    expect(run(body, { endsItsRuns: false })).toMatchObject({ outcome: [{ n: LINES }], started: 1 });
+  });
+
+  test('that is dropped gives up its threads when it is collected', () => {
+    const { started } = run(`
+      await (async () => void (await (await open({ ...large, signal: undefined })).query(${COUNT})))();
+      await collect();`);
+    expect(started).toBe(1);
+  });
 });

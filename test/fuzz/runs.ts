@@ -37,7 +37,7 @@ async function workOf(sql, input) {
   const { layouts, schema, settings } = source;
   const plan = cutStages(planQuery(sql, schema, { settings }));
   const scan = { readings: [bindLayout(layouts[0], plan.scan, false)], encoding: 'utf-8' };
-  return { work: { plan, settings, scan, encoding: 'tsv' }, split: splitsOf(source, () => 1 << 30)[0] };
+  return { work: { plan, settings, scan, encoding: 'tsv' }, split: splitsOf(source.files, layouts, () => 1 << 30)[0] };
 }
 
 /** Takes a query through its phases. `carry` moves each part of a run to where it is merged. */

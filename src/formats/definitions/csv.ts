@@ -5,7 +5,8 @@ import * as codes from '../../kernel/assembly/codes.ts';
 import { checkColumnCount, looksLikeNumber, looseColumns } from '../columns/loose-columns.ts';
 import { withRecordTime } from '../columns/record-time.ts';
 import type { Sample } from '../detect/sample.ts';
-import { type Dialect, type Format, field, type Layout, listed } from '../format.ts';
+import { type Format, field, type Layout, listed } from '../format.ts';
+import type { Dialect } from '../scanner/setup.ts';
 import { dialectOf, forRows } from './table-dialect.ts';
 
 interface Row {

@@ -6,7 +6,8 @@ import { programOf } from '../../functions/regex/program.ts';
 import { MOST_GROUPS } from '../../kernel/assembly/codes.ts';
 import { looseColumns } from '../columns/loose-columns.ts';
 import { withRecordTime } from '../columns/record-time.ts';
-import type { Format, ScannerSetup } from '../format.ts';
+import type { Format } from '../format.ts';
+import type { ScannerSetup } from '../scanner/setup.ts';
 
 export function regexFormat(source: string): Format {
   const regex = parseRegex(source);

@@ -2,7 +2,8 @@
 
 import * as codes from '../../kernel/assembly/codes.ts';
 import { recordTime } from '../columns/record-time.ts';
-import { columnsOf, cut, type Format, listed, type ScannerSetup } from '../format.ts';
+import { columnsOf, cut, type Format, listed } from '../format.ts';
+import type { ScannerSetup } from '../scanner/setup.ts';
 
 function fixedCells(separator: string, count: number, nulls: number): ScannerSetup {
   const dialect = { separator, quoting: codes.QUOTE_NEVER, nulls, fewestCells: count, mostCells: count };

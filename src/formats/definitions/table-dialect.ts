@@ -1,5 +1,5 @@
 import * as codes from '../../kernel/assembly/codes.ts';
-import type { Dialect } from '../format.ts';
+import type { Dialect } from '../scanner/setup.ts';
 
 /** How a table's lines are cut, by its separator and its first line. It takes any number of cells, and keeps all. */
 export function dialectOf(separator: string, firstLine: string): Dialect {

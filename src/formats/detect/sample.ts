@@ -6,9 +6,9 @@ import { cellReader } from '../../kernel/cells.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { Expression } from '../../plan/expression.ts';
 import type { Value } from '../../plan/values.ts';
-import type { ScannerSetup } from '../format.ts';
 import { reasonText } from '../scanner/reasons.ts';
 import { type FileSetup, type ScannedBatch, Scanner } from '../scanner/scanner.ts';
+import type { ScannerSetup } from '../scanner/setup.ts';
 
 export interface Failure {
   /** From 1. */

@@ -3,8 +3,8 @@
 import * as codes from '../../kernel/assembly/codes.ts';
 import { type Address, type ColumnHandle, type Kernel, NONE, type ScannerHandle } from '../../kernel/kernel.ts';
 import { dialectOf, forRows } from '../definitions/table-dialect.ts';
-import { directivesAfter, w3cDirective } from '../definitions/w3c.ts';
-import { type Cell, type Dialect, type ScannerSetup, tableOf } from '../format.ts';
+import { type Cell, type Dialect, type ScannerSetup, tableOf } from './setup.ts';
+import { directivesAfter, w3cDirective } from './w3c-directives.ts';
 
 /** What differs between files of one layout. */
 export interface FileSetup {

@@ -10,7 +10,8 @@ import type { Interim, PhaseListener, PhaseOptions, Runner } from '../../schedul
 import type { Phase, Work } from '../../schedule/work.ts';
 import { SpillFile, type StageRuns } from '../../shuffle/runs.ts';
 import type { Counters } from '../../source/counters.ts';
-import { firstWithLines, type Source, type SourceFile } from '../../source/open-source.ts';
+import { firstWithLines, type Source } from '../../source/open-source.ts';
+import type { SourceFile } from '../../source/source-file.ts';
 import type { Split } from '../../source/splits.ts';
 import { emptyTally, joinTallies, type Tally } from '../../source/tally.ts';
 import { toUtf8 } from '../../storage/encodings.ts';

@@ -3,7 +3,7 @@
 import type { Sample } from '../../formats/detect/sample.ts';
 import { recordTimeOf } from '../../formats/schema.ts';
 import type { Settings } from '../../plan/settings.ts';
-import type { SourceFile } from '../open-source.ts';
+import type { SourceFile } from '../source-file.ts';
 import { evaluateSample } from './evaluate-sample.ts';
 import { readPlainHead } from './take-head.ts';
 

@@ -15,7 +15,7 @@ import type { ByteSource } from '../../storage/storage.ts';
 import type { Split } from '../splits.ts';
 import type { Tally } from '../tally.ts';
 import type { Chunk, LineChunks } from './line-chunks.ts';
-import type { ScanSetup } from './text-scan.ts';
+import type { ScanSetup } from './scan-setup.ts';
 import type { TotalsCheck } from './totals-check.ts';
 
 const SHOWN_CHARACTERS = 100;

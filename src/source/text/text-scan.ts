@@ -15,23 +15,9 @@ import type { OpenPipes } from '../held-pipes.ts';
 import type { Split } from '../splits.ts';
 import type { Tally } from '../tally.ts';
 import { LineChunks } from './line-chunks.ts';
+import type { ScanSetup } from './scan-setup.ts';
 import { ScanTask } from './scan-task.ts';
 import { SecondReader, TotalsCheck } from './totals-check.ts';
-
-/** How every task of a run reads. */
-export interface ScanSetup {
-  /** For each layout among the files. */
-  readonly readings: readonly Reading[];
-  readonly encoding: string;
-  readonly keepsRejects: boolean;
-  /** Whether a LIMIT may end the scan. */
-  readonly mayStopEarly: boolean;
-  /** Whether the query shows every key of its samples, so that a key they lack would go unseen. */
-  readonly watchesKeys: boolean;
-  readonly chunkBytes: number;
-  /** What an archive's decoder may keep of its latest text. */
-  readonly mostWindowBytes: number;
-}
 
 /** Where a thread gets the bytes that are not simply opened by their path. */
 export interface Inputs {

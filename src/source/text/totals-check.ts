@@ -8,7 +8,7 @@ import { Kernel } from '../../kernel/kernel.ts';
 import type { ByteSource } from '../../storage/storage.ts';
 import type { Split } from '../splits.ts';
 import { LineChunks } from './line-chunks.ts';
-import type { ScanSetup } from './text-scan.ts';
+import type { ScanSetup } from './scan-setup.ts';
 
 /** Reads files apart from the thread's scan, whose kernel is in the middle of a chunk. */
 export class SecondReader {

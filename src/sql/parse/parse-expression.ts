@@ -3,23 +3,8 @@
 import type { Cursor } from './cursor.ts';
 import { parseOperand, parseTypeName } from './parse-operand.ts';
 import { fail } from './place.ts';
+import { POWER } from './precedence.ts';
 import type { Arithmetic, Comparison, Node, Shape } from './syntax.ts';
-
-/** How tightly operators bind, as in DuckDB. */
-export const POWER = {
-  or: 1,
-  and: 2,
-  not: 3,
-  is: 4,
-  comparison: 5,
-  membership: 6,
-  text: 7,
-  sum: 8,
-  product: 9,
-  exponent: 10,
-  sign: 11,
-  cast: 12,
-} as const;
 
 interface Infix {
   readonly power: number;
@@ -47,7 +32,7 @@ function parsePrefixed(cursor: Cursor): Node {
   const first = cursor.peek();
   if (cursor.take('not')) return cursor.node(first, { kind: 'not', operand: parseExpression(cursor, POWER.not) });
   if (cursor.take('+')) return parseExpression(cursor, POWER.sign);
-  if (!cursor.take('-')) return parseOperand(cursor);
+  if (!cursor.take('-')) return parseOperand(cursor, parseExpression);
   const operand = parseExpression(cursor, POWER.sign);
   // The sign joins the literal, so that `-0.5` is a constant as `0.5` is.
   const unsigned = operand.kind === 'number' && !operand.digits.startsWith('-');
@@ -182,7 +167,7 @@ function parseIs(cursor: Cursor, left: Node): Shape {
   } else if (cursor.sees('true') || cursor.sees('false')) {
     const type = { name: 'boolean', sizes: [], place: left.place };
     const truth = cursor.node(left.place, { kind: 'cast', operand: left, type, lenient: false });
-    shape = { kind: 'same', left: truth, right: parseOperand(cursor) };
+    shape = { kind: 'same', left: truth, right: parseOperand(cursor, parseExpression) };
   } else {
     return cursor.unexpected('NULL, TRUE, FALSE or DISTINCT FROM', ['null', 'true', 'false']);
   }

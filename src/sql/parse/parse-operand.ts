@@ -1,35 +1,38 @@
 import type { Cursor } from './cursor.ts';
 import { isUnit } from './interval-text.ts';
-import { POWER, parseExpression } from './parse-expression.ts';
 import { fail } from './place.ts';
+import { POWER } from './precedence.ts';
 import type { Call, Case, Name, Node, Shape, TypeName } from './syntax.ts';
+
+/** An operand may hold whole expressions. */
+type ParseExpression = (cursor: Cursor, floor?: number) => Node;
 
 /** Types that may stand before a text, as in `DATE '2024-03-05'`. */
 const LITERAL_TYPES = ['date', 'timestamp', 'timestamptz', 'datetime'];
 
 /** Parses what operators work on: a literal, a name, a call, CASE, or an expression in parentheses. */
-export function parseOperand(cursor: Cursor): Node {
+export function parseOperand(cursor: Cursor, parseExpression: ParseExpression): Node {
   const first = cursor.peek();
-  if (!cursor.take('(')) return cursor.node(first, parseShape(cursor));
+  if (!cursor.take('(')) return cursor.node(first, parseShape(cursor, parseExpression));
   const inner = parseExpression(cursor);
   cursor.expect(')');
   return inner;
 }
 
-function parseShape(cursor: Cursor): Shape {
+function parseShape(cursor: Cursor, parseExpression: ParseExpression): Shape {
   const token = cursor.peek();
   if (token.kind === 'number') return { kind: 'number', digits: cursor.next().value.replaceAll('_', '') };
   if (token.kind === 'string') return { kind: 'literal', value: cursor.next().value };
   if (cursor.take('null')) return { kind: 'literal', value: null };
   if (cursor.take('true') || cursor.take('false')) return { kind: 'literal', value: token.key === 'true' };
-  if (cursor.take('case')) return parseCase(cursor);
-  if (seesInterval(cursor)) return parseInterval(cursor);
+  if (cursor.take('case')) return parseCase(cursor, parseExpression);
+  if (seesInterval(cursor)) return parseInterval(cursor, parseExpression);
   const follower = cursor.peek(1);
   if (LITERAL_TYPES.includes(token.key) && (follower.kind === 'string' || cursor.peek(3).key === 'zone')) {
     const type = parseTypeName(cursor);
     return { kind: 'cast', type, operand: parseExpression(cursor, POWER.cast), lenient: false };
   }
-  if (cursor.seesName() && follower.key === '(') return parseCall(cursor);
+  if (cursor.seesName() && follower.key === '(') return parseCall(cursor, parseExpression);
   if (cursor.seesName() || (token.kind === 'word' && follower.key === '.')) return parseName(cursor);
   if (token.kind !== 'word' || token.key === 'select') return cursor.unexpected('an expression');
   return fail(token, `Expected an expression but found ${token.value}. For a column, write "${token.value}".`);
@@ -69,7 +72,7 @@ export function parseCount(cursor: Cursor): number {
   return Math.min(count, Number.MAX_SAFE_INTEGER);
 }
 
-function parseCase(cursor: Cursor): Case {
+function parseCase(cursor: Cursor, parseExpression: ParseExpression): Case {
   const subject = cursor.sees('when') ? undefined : parseExpression(cursor);
   const branches: Case['branches'][number][] = [];
   do {
@@ -90,7 +93,7 @@ function seesInterval(cursor: Cursor): boolean {
   return kind === 'string' || kind === 'number' || key === '(' || (key === '-' && isUnit(cursor.peek(3).key));
 }
 
-function parseInterval(cursor: Cursor): Shape {
+function parseInterval(cursor: Cursor, parseExpression: ParseExpression): Shape {
   const keyword = cursor.next();
   const amount = parseExpression(cursor, POWER.cast);
   const { key } = cursor.peek();
@@ -100,10 +103,10 @@ function parseInterval(cursor: Cursor): Shape {
   return { kind: 'cast', operand: amount, type: { name: 'interval', sizes: [], place: keyword }, lenient: false };
 }
 
-function parseCall(cursor: Cursor): Shape {
+function parseCall(cursor: Cursor, parseExpression: ParseExpression): Shape {
   const name = cursor.next().value.toLowerCase();
   cursor.expect('(');
-  const shape = parseWordedCall(cursor, name) ?? parseArguments(cursor, name);
+  const shape = parseWordedCall(cursor, parseExpression, name) ?? parseArguments(cursor, parseExpression, name);
   cursor.expect(')');
   let filter: Node | undefined;
   if (shape.kind === 'call' && cursor.take('filter', '(')) {
@@ -115,7 +118,7 @@ function parseCall(cursor: Cursor): Shape {
   return shape.kind === 'call' ? { ...shape, filter } : shape;
 }
 
-function parseArguments(cursor: Cursor, name: string): Call {
+function parseArguments(cursor: Cursor, parseExpression: ParseExpression, name: string): Call {
   if (cursor.sees(')') || (name === 'count' && cursor.take('*'))) return { kind: 'call', name, args: [] };
   const distinct = cursor.take('distinct');
   if (!distinct) cursor.take('all');
@@ -130,7 +133,7 @@ function parseArguments(cursor: Cursor, name: string): Call {
 }
 
 /** The calls of standard SQL that have words between their arguments. */
-function parseWordedCall(cursor: Cursor, name: string): Shape | undefined {
+function parseWordedCall(cursor: Cursor, parseExpression: ParseExpression, name: string): Shape | undefined {
   switch (name) {
     case 'cast':
     case 'try_cast': {
@@ -150,13 +153,13 @@ function parseWordedCall(cursor: Cursor, name: string): Shape | undefined {
       return { kind: 'call', name: 'strpos', args: [parseExpression(cursor), needle] };
     }
     case 'trim':
-      return parseTrim(cursor);
+      return parseTrim(cursor, parseExpression);
     default:
       return undefined;
   }
 }
 
-function parseTrim(cursor: Cursor): Call {
+function parseTrim(cursor: Cursor, parseExpression: ParseExpression): Call {
   let name = 'trim';
   if (cursor.take('leading')) name = 'ltrim';
   else if (cursor.take('trailing')) name = 'rtrim';

@@ -1,0 +1,16 @@
+import type { Reading } from '../../formats/schema.ts';
+
+/** How every task of a run reads. */
+export interface ScanSetup {
+  /** For each layout among the files. */
+  readonly readings: readonly Reading[];
+  readonly encoding: string;
+  readonly keepsRejects: boolean;
+  /** Whether a LIMIT may end the scan. */
+  readonly mayStopEarly: boolean;
+  /** Whether the query shows every key of its samples, so that a key they lack would go unseen. */
+  readonly watchesKeys: boolean;
+  readonly chunkBytes: number;
+  /** What an archive's decoder may keep of its latest text. */
+  readonly mostWindowBytes: number;
+}
