@@ -78,15 +78,16 @@ export class PulledRun<Shape> {
   }
 
   private start(): Promise<Counters> {
-    const rowsOf = rowReader<Shape>(this.columns);
+    const reader = rowReader<Shape>(this.columns);
     const running = this.prepared.run('columns', (block) => {
       this.signal.throwIfAborted();
-      this.offer?.(rowsOf(block));
+      this.offer?.(reader.rowsOf(block));
       return new Promise<void>((resolve) => {
         this.resume = resolve;
       });
     });
     const end = () => {
+      reader[Symbol.dispose]();
       this.hasEnded = true;
       this.offer?.();
     };

@@ -70,10 +70,10 @@ export async function collectRows<Shape>(
   const notices: string[] = [];
   using prepared = await prepare(program, noting(options, notices));
   const { columns } = prepared;
-  const rowsOf = rowReader<Shape>(columns);
+  using reader = rowReader<Shape>(columns);
   const rows: Shape[] = [];
   const counters = await prepared.run('columns', (block) => {
-    for (const row of rowsOf(block)) rows.push(row);
+    for (const row of reader.rowsOf(block)) rows.push(row);
   });
   return { columns, rows, counters, notices };
 }

@@ -60,14 +60,22 @@ function rowMaker<Shape>(columns: readonly Column[]): (readers: readonly CellRea
   return compileFunction(`return { ${fields.join(', ')} };`, ['readers', 'row']) as ReturnType<typeof rowMaker<Shape>>;
 }
 
-export function rowReader<Shape>(columns: readonly Column[]): (block: { data: Uint8Array; rows: number }) => Shape[] {
+interface RowReader<Shape> extends Disposable {
+  rowsOf(block: { data: Uint8Array; rows: number }): Shape[];
+}
+
+/** @internal */
+export function rowReader<Shape>(columns: readonly Column[]): RowReader<Shape> {
   const kernel = new Kernel();
   const rowOf = rowMaker<Shape>(columns);
-  return (block) => {
-    kernel.beginBatch();
-    const readers = unpackColumns(kernel, columns, block).map((column) => readerOf(kernel, column, block.rows));
-    const rows: Shape[] = [];
-    for (let row = 0; row < block.rows; row++) rows.push(rowOf(readers, row));
-    return rows;
+  return {
+    rowsOf(block) {
+      kernel.beginBatch();
+      const readers = unpackColumns(kernel, columns, block).map((column) => readerOf(kernel, column, block.rows));
+      const rows: Shape[] = [];
+      for (let row = 0; row < block.rows; row++) rows.push(rowOf(readers, row));
+      return rows;
+    },
+    [Symbol.dispose]: () => kernel[Symbol.dispose](),
   };
 }

@@ -90,6 +90,7 @@ export class Executor {
 
   close(): void {
     this.memory.close();
+    this.kernel[Symbol.dispose]();
   }
 
   /** A job's scan maps, and its one merge reduces. */

@@ -19,6 +19,7 @@ import { type Copy, withoutCopies } from './listing/copies.ts';
 import { type Choice, chooseFormat } from './sampling/choose-format.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
 import { withFirstClock } from './sampling/find-clock.ts';
+import { sampleInputs } from './sampling/sample-inputs.ts';
 import { SampleStore } from './sampling/sample-store.ts';
 import { isContinued, joinParts } from './sampling/table-parts.ts';
 import type { PartSetup, SourceFile } from './source-file.ts';
