@@ -17,6 +17,14 @@ export interface Layout {
   readonly extras?: ReadonlyMap<string, Expression>;
   /** A record's time, where that need not be the column `time`. */
   readonly time?: Expression;
+  /** Set where the sample's times have dates such as 03/05/2026. */
+  readonly dates?: {
+    readonly fields: readonly Expression[];
+    /** The bits of the orders of day and month that they show. */
+    readonly orders: number;
+    /** The log's own column `time`, while it stays text for want of one order. */
+    readonly textColumn: string | undefined;
+  };
   /** Whether it fills the columns of `access`, and so may be read together with others that do. */
   readonly isWebLog?: boolean;
   /** Which records of a web log are requests, where not all are. */

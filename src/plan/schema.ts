@@ -15,8 +15,12 @@ export interface Schema {
 /** A name for the records' time that no log's own column `time` can take away. */
 export const RECORD_TIME = '$time';
 
-export function isRecordTime({ name, type }: Column): boolean {
-  return type === 'time' && (name === RECORD_TIME || name.toLowerCase() === 'time');
+export function isNamedTime({ name }: Column): boolean {
+  return name === RECORD_TIME || name.toLowerCase() === 'time';
+}
+
+export function isRecordTime(column: Column): boolean {
+  return column.type === 'time' && isNamedTime(column);
 }
 
 export function hasColumn({ columns, extras }: Schema, name: string): boolean {

@@ -13,6 +13,7 @@ import { isLongScan, type Work } from '../schedule/work.ts';
 import type { Counters } from '../source/counters.ts';
 import type { Source } from '../source/open-source.ts';
 import { withProbedClock } from '../source/sampling/find-clock.ts';
+import { settleSource } from '../source/settle-source.ts';
 import { splitSizeOf, splitsOf } from '../source/splits.ts';
 import type { ScanSetup } from '../source/text/scan-setup.ts';
 import type { InputFile } from '../storage/input-file.ts';
@@ -61,14 +62,21 @@ function scanSetupOf(plan: Plan, { schema, layouts, options }: Source, request: 
 /** The query takes over `holds`, and disposes of them when it has run. */
 export async function prepareQuery(
   program: Program,
-  source: Source,
+  sampled: Source,
   pool: ThreadPool,
   request: Request,
   holds: DisposableStack,
 ): Promise<PreparedQuery> {
   const { budget, clauses } = request;
-  const asked = { ...source.settings, now: Date.now() * 1000 };
-  const plan = cutStages(withSummedLists(await program.plan(source, { ...clauses, settings: asked })));
+  const asked = { ...sampled.settings, now: Date.now() * 1000 };
+  const planFor = async (source: Source) =>
+    cutStages(withSummedLists(await program.plan(source, { ...clauses, settings: asked })));
+  const draft = await planFor(sampled);
+  const source = await settleSource(sampled, draft, {
+    onlyProbes: Boolean(request.cluster),
+    signal: request.watcher.signal,
+  });
+  const plan = source === sampled ? draft : await planFor(source);
   const output = plan.outputs[0] as Output;
   checkParts(output, request);
   const settings = await withClockFor(plan, asked, source);

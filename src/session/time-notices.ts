@@ -8,6 +8,7 @@ import { isRecordTime } from '../plan/schema.ts';
 import { counted, type Ledger } from '../source/ledger.ts';
 import type { Source } from '../source/open-source.ts';
 import { quote } from '../sql/parse/place.ts';
+import { displayName } from '../storage/input-file.ts';
 
 function unreadableText({ text, place }: NonNullable<Ledger['unreadableTime']>): string {
   const [fault, format] = hasDayAndMonth(text)
@@ -24,12 +25,19 @@ export function checkTimeCondition(plan: Plan, { records, untimed, unreadableTim
   if (unreadableTime && hasDayAndMonth(unreadableTime.text)) throw new RunError(cause);
 }
 
-export function timeNotices(plan: Plan, ledger: Ledger, { settings, options }: Source): (string | false | undefined)[] {
+export function timeNotices(
+  plan: Plan,
+  ledger: Ledger,
+  { settings, options, files }: Source,
+): (string | false | undefined)[] {
   const { untimed, unreadableTime, clock } = ledger;
   const saw = (bit: number) => (ledger.sightings & bit) !== 0;
   const guessesZone = options.zone === undefined && plan.scan.some(isRecordTime);
   const cause = unreadableTime ? ` ${unreadableText(unreadableTime)}` : '';
+  const unordered = files.find(({ layout }) => plan.scan.some(({ name }) => name === layout.dates?.textColumn));
   return [
+    unordered &&
+      `the dates in ${displayName(unordered.file)} do not show whether the day or the month is first, so time is text and sorts as text. In a query, strptime(${unordered.fit.format.name}.time, '%d/%m/%Y %H:%M') or the like says which.`,
     untimed > 0
       ? `left out ${counted(untimed, 'record')} with no time; --where 'time IS NULL' alone shows them.${cause}`
       : unreadableTime && `time is NULL where it cannot be read.${cause}`,

@@ -83,6 +83,7 @@ function sharedLayouts(client: ClientSource | undefined): (layout: Layout) => La
         layout.scanner,
         layout.isSequential,
         layout.time,
+        layout.dates,
         [...layout.columns],
         [...(layout.extras ?? [])],
       ]);
@@ -193,6 +194,16 @@ export async function openSource(
     heldBytes: fileBytes + store.heldBytes,
     close: () => held.dispose(),
   };
+}
+
+/** The source with other layouts. Files that shared one still do. */
+export function withLayouts(source: Source, change: (file: SourceFile) => Layout): Source {
+  const changed = new Map<Layout, Layout>();
+  const files = source.files.map((file) => ({
+    ...file,
+    layout: changed.getOrInsertComputed(file.layout, () => change(file)),
+  }));
+  return { ...source, files, layouts: [...changed.values()], schema: schemaOfFiles(files, true) };
 }
 
 export function firstWithLines({ files }: Source): SourceFile {

@@ -78,9 +78,7 @@ test(".NET's Timestamp is found after records that have none", async () => {
   expect(await valuesOf('SELECT max(time) FROM log', input)).toEqual([[NOON]]);
 });
 
-test('a file whose dates could be in either order is not left out of --since', async () => {
+test('a file whose dates could be in either order takes the order of the others', async () => {
   const input = [logOf('time,n', '12/01/2025 10:00,1'), logOf('time,n', '01/25/2026 10:00,2')];
-  await expect(valuesOf('SELECT n FROM log', input, { since: '2025-01-01' })).rejects.toThrow(
-    "line 2: '12/01/2025 10:00' may have its day or its month first",
-  );
+  expect(await valuesOf('SELECT n FROM log', input, { since: '2025-11-01' })).toEqual([['1'], ['2']]);
 });

@@ -144,6 +144,39 @@ describe("a record's time", () => {
     });
   });
 
+  describe('whose first dates fit both orders', () => {
+    const unclear = lines('03/04/2026 10:00,1').repeat(5000);
+    const RANGE = 'SELECT min(time), max(time) FROM log';
+
+    test.each([
+      ['last', `time,n\n${unclear}25/04/2026 10:00,2`],
+      ['in the middle', `time,n\n${unclear}25/04/2026 10:00,2\n${unclear}${unclear}`],
+      ['packed', gzipSync(`time,n\n${unclear}25/04/2026 10:00,2\n`)],
+      ['under another key', `date,n\n${unclear}25/04/2026 10:00,2\n`],
+      [
+        'in JSON',
+        json({ time: '03/04/2026 10:00', due: '12/31/2026' }).repeat(5000) + json({ time: '25/04/2026 10:00' }),
+      ],
+    ])('takes the order from one date that is %s', (_where, log) => {
+      expect(sql(RANGE, log)).toEqual({
+        status: 0,
+        stderr: '',
+        rows: ['2026-04-03T10:00:00+00:00\t2026-04-25T10:00:00+00:00'],
+      });
+    });
+
+    test.each([false, true])('stays text if no date shows it, and names a remedy (piped: %s)', (piped) => {
+      const log = `time,n\n${unclear}`;
+      const { rows, stderr } = sql(RANGE, log, { piped });
+      expect(rows).toEqual(['03/04/2026 10:00\t03/04/2026 10:00']);
+      const [remedy] = /strptime\(.*\)/.exec(stderr);
+      expect(sql(`SELECT max(${remedy}) FROM log`, log, { piped })).toMatchObject({
+        stderr: '',
+        rows: ['2026-04-03T10:00:00+00:00'],
+      });
+    });
+  });
+
   test('is NULL where it cannot be read, and the first such text is named', () => {
     const { rows, stderr } = sql('SELECT time FROM log', json({ time: NOON }, { time: '' }, { time: 'soon' }));
     expect(rows).toEqual([AT_NOON, '-', '-']);

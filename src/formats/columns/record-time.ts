@@ -16,6 +16,8 @@ const SHORT_NUMBER = /^-?\d{0,8}(\.\d*)?$/;
 const TIME_OF_DAY = /^\d\d?:\d\d/;
 const STAMP = /(^|[|\]] |"time": ?")\d{4}-\d\d-\d\dT/;
 const DAY_AND_MONTH = /^(\d\d?)[/-](\d\d?)[/-]\d{4}(?!\d)/;
+/** Text without this has no date that shows its order. */
+export const DECISIVE_DATE = /(?<![\d/-])(?:(?:1[3-9]|[23]\d)[/-]\d\d?|\d\d?[/-](?:1[3-9]|[23]\d))[/-]\d\d/;
 
 /** For a record with no time of its own: when a container's runtime took its line. */
 export const WRAPPING_TIME = operation('wrappingTime', 'time', field(WRITTEN_FIELD));
@@ -30,20 +32,36 @@ export function hasDayAndMonth(text: string): boolean {
   return DAY_AND_MONTH.test(text);
 }
 
-/** Only a day can be past 12. */
-function dateOrderOf(values: readonly string[]): number {
-  const dates = values.map((text) => DAY_AND_MONTH.exec(text)).filter((match) => match !== null);
-  const [isDayFirst, isMonthFirst] = [1, 2].map((place) => dates.some((date) => Number(date[place]) > 12));
-  return isDayFirst === isMonthFirst ? NO_DATE_ORDER : isDayFirst ? DAY_FIRST : MONTH_FIRST;
+/** The bits of the orders that some date shows. Only a day can be past 12. */
+export function dateOrdersOf(values: readonly string[]): number {
+  return values.reduce((orders, text) => {
+    const [, first, second] = DAY_AND_MONTH.exec(text) ?? [];
+    return orders | (Number(first) > 12 ? DAY_FIRST : 0) | (Number(second) > 12 ? MONTH_FIRST : 0);
+  }, NO_DATE_ORDER);
+}
+
+/** For a layout whose sample has shown no order. */
+export function withDateOrder(layout: Layout, order: number): Layout {
+  if (!layout.time || layout.dates?.orders) return layout;
+  const ordered = (node: Expression): Expression => {
+    if (node.kind !== 'operation' || node.type !== 'time') return node;
+    return node.operation === 'recordTime'
+      ? recordTime(node.args.slice(1), order)
+      : { ...node, args: node.args.map(ordered) };
+  };
+  const time = ordered(layout.time);
+  const [columns, extras] = [layout.columns, layout.extras ?? []].map(
+    (named) =>
+      new Map([...named].map(([name, value]) => [name, name === layout.dates?.textColumn ? time : ordered(value)])),
+  );
+  return { ...layout, columns: columns as Layout['columns'], extras, time, dates: undefined };
 }
 
 /** Whether a column that is called `time` holds times, and not durations or other text. */
-function holdsTimes(values: readonly string[], hasDates: boolean, dateOrder: number): boolean {
+function holdsTimes(values: readonly string[], hasDates: boolean, isOrdered: boolean): boolean {
   const isTime = (text: string) =>
     !SHORT_NUMBER.test(text) &&
-    ((hasDates && TIME_OF_DAY.test(text)) ||
-      (dateOrder !== NO_DATE_ORDER && hasDayAndMonth(text)) ||
-      readTimeText(text) !== undefined);
+    ((hasDates && TIME_OF_DAY.test(text)) || (isOrdered && hasDayAndMonth(text)) || readTimeText(text) !== undefined);
   const judged = values.slice(0, JUDGED_VALUES);
   return judged.filter(isTime).length * 2 >= judged.length;
 }
@@ -82,28 +100,39 @@ export function withRecordTime(layout: Layout, sample: Sample, prefix: string): 
   const textsOf = (key: string) =>
     keys && !keys.includes(key) ? [listed(keys.push(key) - 1), ...fieldsLike(key)] : fieldsLike(key);
 
-  const dateOrder = dateOrderOf(valuesOf(TIME_KEYS.flatMap(fieldsLike)));
+  const fields = TIME_KEYS.flatMap(fieldsLike);
+  const values = valuesOf(fields);
+  const orders = dateOrdersOf(values);
   const [ownName] = namesLike('time');
   const [ownTime] = fieldsLike('time');
   const hasDates = namesLike('date').length > 0;
-  const isValue = ownTime !== undefined && !holdsTimes(valuesOf([ownTime]), hasDates, dateOrder);
+  const ownValues = valuesOf(ownTime ? [ownTime] : []);
+  const isValue = !holdsTimes(ownValues, hasDates, orders === DAY_FIRST || orders === MONTH_FIRST);
   // Dates whose order is unknown stay text, but a condition on time must still meet them, to say so.
-  const isNoTime = isValue && !valuesOf([ownTime]).some(hasDayAndMonth);
+  const isNoTime = isValue && !ownValues.some(hasDayAndMonth);
   const texts = new Map(TIME_KEYS.map((key) => [key, key === 'time' && isNoTime ? [] : textsOf(key)]));
   const textsAmong = (group: readonly string[]) => group.flatMap((key) => texts.get(key) ?? []);
   const dates = textsAmong(['date']).map((date) => dateWithClock(date, texts.get('time')?.[0]));
   const groups = [textsAmong(BEFORE_DATE), [...dates, ...textsAmong(AFTER_DATE)]].filter(({ length }) => length > 0);
-  const [first, ...others] = groups.map((group) => recordTime(group, dateOrder));
+  const [first, ...others] = groups.map((group) => recordTime(group, orders));
   if (!first) return layout;
   const written = firstPresent(...([...dates, ...textsAmong(TIME_KEYS)] as [Expression]));
   const time = operation('checkedTime', 'time', firstPresent(first, ...others, WRAPPING_TIME), written);
 
   const [columns, extras] = [new Map(layout.columns), new Map(layout.extras)];
-  if (ownName && ownTime && !isValue) {
-    columns.set(ownName, time);
+  if (ownName && ownTime && !isNoTime) {
+    if (!isValue) columns.set(ownName, time);
     extras.set(`${prefix}.${ownName}`, ownTime);
   } else if (!ownName && (TIME_KEYS.some((key) => namesLike(key).length > 0) || (keys && hasStamps(layout, sample)))) {
     extras.set('time', time);
   }
-  return { ...layout, scanner: keys && 'keys' in scanner ? { ...scanner, keys } : scanner, columns, extras, time };
+  const textColumn = isValue && holdsTimes(ownValues, hasDates, true) ? ownName : undefined;
+  return {
+    ...layout,
+    dates: values.some(hasDayAndMonth) ? { fields, orders, textColumn } : undefined,
+    scanner: keys && 'keys' in scanner ? { ...scanner, keys } : scanner,
+    columns,
+    extras,
+    time,
+  };
 }

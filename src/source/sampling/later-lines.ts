@@ -1,0 +1,43 @@
+// The lines of a file past its sample, for what the sample leaves open.
+
+import type { Sample } from '../../formats/detect/sample.ts';
+import { openStream, type StreamOptions } from '../../storage/open-stream.ts';
+import type { SourceFile } from '../open-source.ts';
+import { readPlainHead } from './take-head.ts';
+
+const PROBES = 8;
+const PROBE_BYTES = 8 << 10;
+const LONGEST_SEARCHED_LINE = 1 << 20;
+
+type Later = AsyncGenerator<readonly [file: SourceFile, lines: Sample]>;
+
+/** A few places, evenly spread. Where one falls in a file that is packed, its sample stands in. */
+export async function* probes(files: readonly SourceFile[]): Later {
+  const step = files.reduce((sum, { file }) => sum + file.size, 0) / PROBES;
+  let next = step - PROBE_BYTES;
+  for (const surveyed of step > PROBE_BYTES ? files : []) {
+    const { file, isPlain, fit } = surveyed;
+    for (; next < file.size; next += step) {
+      const text = isPlain ? (await readPlainHead(file, PROBE_BYTES, Math.floor(next)))?.bytes : undefined;
+      yield [surveyed, text ? fit.sample.withLines(text.subarray(text.indexOf('\n') + 1)) : fit.sample];
+    }
+    next -= file.size;
+  }
+}
+
+/** Every stretch of lines in which `hint` matches. A pipe cannot be read twice, and has none. */
+export async function* stretchesWith(hint: RegExp, files: readonly SourceFile[], options: StreamOptions): Later {
+  for (const surveyed of files.filter(({ file, sample }) => file.kind === 'file' && !sample.isWhole)) {
+    const matching = (text: Buffer) =>
+      hint.test(text.toString('latin1')) ? [[surveyed, surveyed.fit.sample.withLines(text)] as const] : [];
+    let rest = Buffer.alloc(0);
+    for await (const block of openStream(surveyed.file, options)) {
+      options.signal?.throwIfAborted();
+      const text = Buffer.concat([rest, block]);
+      const end = text.lastIndexOf('\n') + 1;
+      yield* matching(text.subarray(0, end));
+      rest = text.subarray(end, end + LONGEST_SEARCHED_LINE);
+    }
+    yield* matching(Buffer.concat([rest, Buffer.from('\n')]));
+  }
+}
