@@ -28,6 +28,10 @@ export function noticesBefore({ choice, copies, files, options }: Source, { requ
   const plain = choice.name === 'lines' && !options.format ? files[0] : undefined;
   const remedy = plain && jsonDocumentRemedy(plain.sample);
   const guessed = files.find(({ fit }) => fit.layout.isHeaderGuessed);
+  const unsearched =
+    requestsOnly &&
+    choice.name === 'json' &&
+    files.find(({ file, sample, layout }) => file.kind === 'pipe' && !sample.isWhole && !layout.isWebLog);
   return present([
     ...leftOut.slice(0, MOST_NAMED_FILES),
     leftOut.length > MOST_NAMED_FILES &&
@@ -36,6 +40,8 @@ export function noticesBefore({ choice, copies, files, options }: Source, { requ
       requestsOnly &&
       'no log format fits the input, so every line counts. Give --pattern or --regex to read it as a log.',
     plain && remedy && `${displayName(plain.file)} is read as plain lines. ${remedy}`,
+    unsearched &&
+      `the first lines of ${displayName(unsearched.file)} have no request, so every record counts. Give --format access for a web server's log.`,
     guessed &&
       `the first row of ${displayName(guessed.file)} is taken for a header. Say so with --header, or --no-header.`,
   ]);

@@ -1,10 +1,14 @@
 // Where a query rests on something that the samples leave open, the rest of the input is searched for it first.
 
 import { DECISIVE_DATE, dateOrdersOf, withDateOrder } from '../formats/columns/record-time.ts';
+import { awaitingRequests, REQUEST_HINT } from '../formats/definitions/server-json.ts';
+import { withCommonColumns } from '../formats/schema.ts';
 import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER } from '../kernel/assembly/codes.ts';
+import type { Expression } from '../plan/expression.ts';
 import type { Plan } from '../plan/plan.ts';
-import { isNamedTime } from '../plan/schema.ts';
+import { hasColumn, isNamedTime } from '../plan/schema.ts';
 import { type Source, type SourceFile, withLayouts } from './open-source.ts';
+import { evaluateSample } from './sampling/evaluate-sample.ts';
 import { probes, stretchesWith } from './sampling/later-lines.ts';
 
 interface Search {
@@ -22,6 +26,23 @@ async function* search(
   const { encoding, limits } = options;
   yield* probes(files);
   if (!onlyProbes) yield* stretchesWith(hint, files, { encoding, mostWindowBytes: limits.mostWindowBytes, signal });
+}
+
+/** A server's JSON log may begin with a long stretch of its other lines. */
+async function withRequestsSettled(source: Source, { scan, requestsOnly }: Plan, how: Search): Promise<Source> {
+  const { layouts, schema, settings, options } = source;
+  if (layouts.some(({ scanner, isWebLog }) => scanner.kind !== 'json' || isWebLog)) return source;
+  const unknown = scan.filter(({ name }) => name === 'page_view' || (name !== 'time' && !hasColumn(schema, name)));
+  if (!requestsOnly && unknown.length === 0) return source;
+  const web = withLayouts(source, ({ fit }) =>
+    withCommonColumns({ ...awaitingRequests(fit.layout), isDoubtful: false }, options.client),
+  );
+  if (!requestsOnly && !unknown.some(({ name }) => hasColumn(web.schema, name))) return source;
+  for await (const [{ layout, setup }, lines] of search(source, web.files, REQUEST_HINT, how)) {
+    const { texts } = await evaluateSample(lines, layout.scanner, setup, [layout.isRequest as Expression], settings);
+    if (texts[0]?.includes('true')) return web;
+  }
+  return source;
 }
 
 async function withDatesSettled(source: Source, { scan }: Plan, how: Search): Promise<Source> {
@@ -44,5 +65,5 @@ async function withDatesSettled(source: Source, { scan }: Plan, how: Search): Pr
 
 /** The source itself, unless the plan must be made again. */
 export async function settleSource(source: Source, plan: Plan, how: Search): Promise<Source> {
-  return await withDatesSettled(source, plan, how);
+  return await withDatesSettled(await withRequestsSettled(source, plan, how), plan, how);
 }

@@ -40,3 +40,18 @@ test("a program's JSON in a folder of access logs is left out", () => {
   const folder = scratch({ 'a.log': `${LINE}\n`, 'b.log': linesOf(Array(5000).fill({ level: 'info', msg: 'up' })) });
   expect(logfold(['count', '--format', 'access', folder])).toMatchObject({ status: 0, stdout: '1\n' });
 });
+
+test('page views and the columns of a request are found after many other lines', () => {
+  const others = linesOf(Array(5000).fill({ level: 'info', msg: 'up', status: 'ok' }));
+  const log = others + linesOf([REQUESTS[0]]);
+  for (const input of [fileWith(log), fileWith(log + others + others)]) {
+    expect(logfold(['pageviews', input]).stdout).toBe('1\n');
+    expect(logfold(['etl', input]).stdout).toMatch(/^192\.0\.2\.1\t.*\n$/);
+    expect(logfold(['top', 'ip', input]).stdout).toContain('192.0.2.1\t1');
+    expect(logfold(['top', 'asset', input]).stdout).toContain('false\t');
+    expect(logfold(['top', 'path', input]).stdout).toContain('/a\t1');
+  }
+  expect(logfold(['pageviews', fileWith(others)])).toEqual({ status: 0, stdout: '5000\n', stderr: '' });
+  expect(logfold(['pageviews'], { input: log }).stderr).toContain('--format access');
+  expect(logfold(['pageviews', '--format', 'access'], { input: log }).stdout).toBe('1\n');
+});

@@ -162,6 +162,13 @@ function presentText(text: Expression): Expression {
 
 const SERVERS = [CADDY, TRAEFIK, CLOUDFLARE, GOOGLE_CLOUD, ENVOY, NGINX];
 
+/** Text without this has no request: each server's second mark is its status. */
+export const REQUEST_HINT = new RegExp(
+  SERVERS.flatMap(({ marks }) => marks[1] ?? [])
+    .map((key) => key.split('.').at(-1))
+    .join('|'),
+);
+
 function isRequestOf({ marks, check }: Server, keyed: Keyed): Expression {
   const terms = marks.map((keys) => isPresent(keyed(...keys)));
   return operation('and', 'boolean', ...terms, ...(check ? [check(keyed)] : []));
@@ -205,7 +212,7 @@ export function serverLayout(
   return isOther ? undefined : withWebColumns(layout, sampled, likeliest);
 }
 
-/** For a log whose sample has no request, where a job asks for requests. */
+/** For a log whose sample has no request, where a query asks for requests. */
 export function awaitingRequests(layout: Layout): Layout {
   return { ...withWebColumns(layout, [...layout.columns.keys()], CADDY), isDoubtful: true };
 }
