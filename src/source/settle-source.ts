@@ -7,9 +7,10 @@ import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER } from '../kernel/assembly/codes.
 import type { Expression } from '../plan/expression.ts';
 import type { Plan } from '../plan/plan.ts';
 import { hasColumn, isNamedTime } from '../plan/schema.ts';
-import { type Source, type SourceFile, withLayouts } from './open-source.ts';
+import { type Source, withLayouts } from './open-source.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
 import { probes, stretchesWith } from './sampling/later-lines.ts';
+import type { SourceFile } from './source-file.ts';
 
 interface Search {
   /** Whether to make do with a few places: a cluster's input is too large to pass through this machine. */

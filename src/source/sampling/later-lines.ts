@@ -2,7 +2,7 @@
 
 import type { Sample } from '../../formats/detect/sample.ts';
 import { openStream, type StreamOptions } from '../../storage/open-stream.ts';
-import type { SourceFile } from '../open-source.ts';
+import type { SourceFile } from '../source-file.ts';
 import { readPlainHead } from './take-head.ts';
 
 const PROBES = 8;
