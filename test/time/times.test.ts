@@ -376,3 +376,16 @@ describe("syslog's year", () => {
     expect(yearsOf(files, '2026-01-01', '--year', '2020')).toEqual(years);
   });
 });
+
+test.each(['0001-01-01T00:00:00Z', '0001-01-01T00:00:00', '1970-01-01T00:00:00Z', '9999-12-31T00:00:00Z'])(
+  'the unset time %s does not set the clock',
+  (unset) => {
+    const log = json({ time: unset, n: 0 }, { time: '2026-03-10T23:30:00-05:00', n: 1 });
+    expect(sql('SELECT time FROM log WHERE n = 1', log)).toEqual({
+      status: 0,
+      stderr: '',
+      rows: ['2026-03-10T23:30:00-05:00'],
+    });
+    expect(sql('SELECT day(time) FROM log WHERE year(time) = 2026', log).rows).toEqual(['10']);
+  },
+);

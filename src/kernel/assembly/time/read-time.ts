@@ -59,7 +59,7 @@ function instantOfDate(midnight: i64): i64 {
 /** A count since 1970 is an instant, but has no offset. */
 export function noteCount(micros: i64): i64 {
   lastOffset = 0;
-  if (readsRecordTimes) noteRecordTime(0, NO_OFFSET);
+  if (readsRecordTimes) noteRecordTime(micros / SECOND, NO_OFFSET);
   return micros;
 }
 

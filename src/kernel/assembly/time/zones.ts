@@ -16,6 +16,9 @@ const CLOCK = memory.data(offsetof<Period>(), 8);
 const LOCAL = memory.data(offsetof<Period>(), 8);
 /** No zone's summer time is further than this from its winter time. */
 const LARGEST_CHANGE = 3600;
+/** Programs write the years 1, 1970 and 9999 for a time that was never set. */
+const FIRST_REAL_SECOND: i64 = 365 * DAY_SECONDS;
+const LAST_REAL_SECOND: i64 = 8000 * FIRST_REAL_SECOND;
 
 let awaitsFirstRecord = true;
 let sightings = 0;
@@ -77,6 +80,7 @@ export function noteRecordTime(utcSeconds: i64, offset: i32): void {
 }
 
 function noteOffset(utcSeconds: i64, offset: i32): void {
+  if (utcSeconds < FIRST_REAL_SECOND || utcSeconds > LAST_REAL_SECOND) return;
   const mayMoveClock = awaitsFirstRecord || abs(offset - offsetOfTime(utcSeconds * SECOND)) <= LARGEST_CHANGE;
   awaitsFirstRecord = false;
   if (mayMoveClock && seeOffset(<f64>utcSeconds, offset)) forgetClock();
