@@ -34,13 +34,17 @@ export function timeNotices(
   const saw = (bit: number) => (ledger.sightings & bit) !== 0;
   const guessesZone = options.zone === undefined && plan.scan.some(isRecordTime);
   const cause = unreadableTime ? ` ${unreadableText(unreadableTime)}` : '';
+  const keyed = files.find(({ layout }) => 'keys' in layout.scanner && layout.time && !layout.isWebLog)?.fit.format
+    .name;
+  const asWritten =
+    keyed && plan.scan.some(({ name }) => name === 'time') ? ` The key time as written is ${keyed}.time.` : '';
   const unordered = files.find(({ layout }) => plan.scan.some(({ name }) => name === layout.dates?.textColumn));
   return [
     unordered &&
       `the dates in ${displayName(unordered.file)} do not show whether the day or the month is first, so time is text and sorts as text. In a query, strptime(${unordered.fit.format.name}.time, '%d/%m/%Y %H:%M') or the like says which.`,
     untimed > 0
       ? `left out ${counted(untimed, 'record')} with no time; --where 'time IS NULL' alone shows them.${cause}`
-      : unreadableTime && `time is NULL where it cannot be read.${cause}`,
+      : unreadableTime && `time is NULL where it cannot be read.${cause}${asWritten}`,
     guessesZone &&
       saw(SAW_OTHER_OFFSET) &&
       `the log's times have different offsets. They are shown in ${clock.zone.name}; --tz picks another zone.`,

@@ -1,6 +1,6 @@
 // Where a query rests on something that the samples leave open, the rest of the input is searched for it first.
 
-import { DECISIVE_DATE, dateOrdersOf, withDateOrder } from '../formats/columns/record-time.ts';
+import { DECISIVE_DATE, dateOrdersOf, withDateOrder, withLateTime } from '../formats/columns/record-time.ts';
 import { awaitingRequests, REQUEST_HINT } from '../formats/definitions/server-json.ts';
 import { withCommonColumns } from '../formats/schema.ts';
 import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER } from '../kernel/assembly/codes.ts';
@@ -46,6 +46,16 @@ async function withRequestsSettled(source: Source, { scan, requestsOnly }: Plan,
   return source;
 }
 
+/** A key `time` that comes late may hold durations as well as times. */
+async function withTimeKeySettled(source: Source, { scan }: Plan, how: Search): Promise<Source> {
+  if (hasColumn(source.schema, 'time') || !scan.some(({ name }) => name === 'time')) return source;
+  for await (const [file, lines] of search(source, source.files, /time\\?"? *[:=]/, how)) {
+    if (withLateTime(file.layout, lines))
+      return withLayouts(source, ({ layout }) => withLateTime(layout, lines) ?? layout);
+  }
+  return source;
+}
+
 async function withDatesSettled(source: Source, { scan }: Plan, how: Search): Promise<Source> {
   const open = source.files.filter(({ layout }) => layout.dates?.orders === NO_DATE_ORDER);
   if (open.length === 0 || !scan.some(isNamedTime)) return source;
@@ -66,5 +76,8 @@ async function withDatesSettled(source: Source, { scan }: Plan, how: Search): Pr
 
 /** The source itself, unless the plan must be made again. */
 export async function settleSource(source: Source, plan: Plan, how: Search): Promise<Source> {
-  return await withDatesSettled(await withRequestsSettled(source, plan, how), plan, how);
+  let settled = source;
+  for (const settle of [withRequestsSettled, withTimeKeySettled, withDatesSettled])
+    settled = await settle(settled, plan, how);
+  return settled;
 }

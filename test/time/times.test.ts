@@ -128,6 +128,16 @@ describe("a record's time", () => {
     });
   });
 
+  test('is what a late key holds', () => {
+    const MAX = 'SELECT max(time) FROM log';
+    const durations = DULL + json({ time: 0.5 }, { time: 2 });
+    for (const log of [durations, `${lines('msg=a n=1').repeat(5000)}time=0.5\ntime=2\n`])
+      expect(sql(MAX, log)).toEqual({ status: 0, stderr: '', rows: ['2'] });
+    expect(sql(MAX, durations, { piped: true }).stderr).toContain('json.time');
+    const dates = json({ time: '09/03/2026 12:00' }).repeat(5000) + json({ time: '25/02/2026' }, { ts: NOON });
+    expect(sql(MAX, DULL + dates)).toEqual({ status: 0, stderr: '', rows: [AT_NOON] });
+  });
+
   test('has its day and month in the order that some date shows, and is otherwise refused', () => {
     const args = ['--since', '2026-03-10'];
     for (const dates of [

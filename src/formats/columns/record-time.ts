@@ -98,7 +98,9 @@ export function withRecordTime(layout: Layout, sample: Sample, prefix: string): 
   // A record may have any key, whatever the sample showed.
   const keys = scanner.kind === 'json' || scanner.kind === 'logfmt' ? [...scanner.keys] : undefined;
   const textsOf = (key: string) =>
-    keys && !keys.includes(key) ? [listed(keys.push(key) - 1), ...fieldsLike(key)] : fieldsLike(key);
+    keys && !names.includes(key)
+      ? [listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1), ...fieldsLike(key)]
+      : fieldsLike(key);
 
   const fields = TIME_KEYS.flatMap(fieldsLike);
   const values = valuesOf(fields);
@@ -135,4 +137,16 @@ export function withRecordTime(layout: Layout, sample: Sample, prefix: string): 
     extras,
     time,
   };
+}
+
+/** For a keyed layout whose sample has no time: the same as later lines show it, if they have the key `time`. */
+export function withLateTime(layout: Layout, lines: Sample): Layout | undefined {
+  const { scanner, columns } = layout;
+  if (!('keys' in scanner)) return undefined;
+  const textOf = (key: string) => listed(scanner.keys.indexOf(key), 'loose');
+  const isFound = (key: string) => lines.fields(scanner, [textOf(key)]).some(([value]) => value !== null);
+  if (!isFound('time')) return undefined;
+  const found = TIME_KEYS.filter(isFound).map((key) => [key, textOf(key)] as const);
+  const timed = withRecordTime({ ...layout, columns: new Map([...columns, ...found]) }, lines, scanner.kind);
+  return { ...timed, columns, extras: new Map(timed.extras).set('time', timed.columns.get('time') as Expression) };
 }
