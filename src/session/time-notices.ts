@@ -41,7 +41,7 @@ export function timeNotices(
   const unordered = files.find(({ layout }) => plan.scan.some(({ name }) => name === layout.dates?.textColumn));
   return [
     unordered &&
-      `the dates in ${displayName(unordered.file)} do not show whether the day or the month is first, so time is text and sorts as text. In a query, strptime(${unordered.fit.format.name}.time, '%d/%m/%Y %H:%M') or the like says which.`,
+      `the dates in ${displayName(unordered.file)} do not show the order of day, month and year, so time is text and sorts as text. In a query, strptime(${unordered.fit.format.name}.time, '%d/%m/%Y %H:%M') or the like says which.`,
     untimed > 0
       ? `left out ${counted(untimed, 'record')} with no time; --where 'time IS NULL' alone shows them.${cause}`
       : unreadableTime && `time is NULL where it cannot be read.${cause}${asWritten}`,

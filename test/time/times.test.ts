@@ -143,6 +143,8 @@ describe("a record's time", () => {
     for (const dates of [
       ['10/03/2026', '25/02/2026'],
       ['3/10/2026', '2/25/2026'],
+      ['3/10/26', '2/25/26'],
+      ['10/3/26', '25/2/26'],
     ])
       expect(
         sql('SELECT time FROM log', lines('date,n', ...dates.map((date) => `${date} 12:00,1`)), { args }).rows,
@@ -172,6 +174,15 @@ describe("a record's time", () => {
         status: 0,
         stderr: '',
         rows: ['2026-04-03T10:00:00+00:00\t2026-04-25T10:00:00+00:00'],
+      });
+    });
+
+    test('reads a year of two digits, unless that may come first', () => {
+      const saved = `time,n\n${lines('3/9/26 9:00,1').repeat(5000)}3/25/26 1:00 PM,2\n`;
+      expect(sql(RANGE, saved).rows).toEqual(['2026-03-09T09:00:00+00:00\t2026-03-25T13:00:00+00:00']);
+      expect(sql('SELECT time FROM log', lines('time,n', '26/03/05 10:00:00,1'))).toMatchObject({
+        rows: ['26/03/05 10:00:00'],
+        stderr: expect.stringContaining('strptime'),
       });
     });
 

@@ -15,7 +15,7 @@ const JUDGED_VALUES = 20;
 const SHORT_NUMBER = /^-?\d{0,8}(\.\d*)?$/;
 const TIME_OF_DAY = /^\d\d?:\d\d/;
 const STAMP = /(^|[|\]] |"time": ?")\d{4}-\d\d-\d\dT/;
-const DAY_AND_MONTH = /^(\d\d?)[/-](\d\d?)[/-]\d{4}(?!\d)/;
+const DAY_AND_MONTH = /^(\d\d?)[/-](\d\d?)(?:[/-](\d{4})|\/\d\d)(?!\d)/;
 /** Text without this has no date that shows its order. */
 export const DECISIVE_DATE = /(?<![\d/-])(?:(?:1[3-9]|[23]\d)[/-]\d\d?|\d\d?[/-](?:1[3-9]|[23]\d))[/-]\d\d/;
 
@@ -35,8 +35,10 @@ export function hasDayAndMonth(text: string): boolean {
 /** The bits of the orders that some date shows. Only a day can be past 12. */
 export function dateOrdersOf(values: readonly string[]): number {
   return values.reduce((orders, text) => {
-    const [, first, second] = DAY_AND_MONTH.exec(text) ?? [];
-    return orders | (Number(first) > 12 ? DAY_FIRST : 0) | (Number(second) > 12 ? MONTH_FIRST : 0);
+    const [, first, second, fullYear] = DAY_AND_MONTH.exec(text) ?? [];
+    // 26/03/05 may begin with its year, as Spark's times do. That form always has two digits for the month.
+    const isDayFirst = Number(first) > 12 && (fullYear !== undefined || second?.length === 1);
+    return orders | (isDayFirst ? DAY_FIRST : 0) | (Number(second) > 12 ? MONTH_FIRST : 0);
   }, NO_DATE_ORDER);
 }
 

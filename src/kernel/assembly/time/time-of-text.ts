@@ -306,10 +306,12 @@ function daysOfParts(dateOrder: i32): i64 {
   }
   if (parts.numberCount !== 3 || parts.separator === SPACE) return NULL;
   if (isYearFirst) return daysOf(parts.first, parts.second, parts.third);
-  if (parts.lastDigits !== 4) return NULL;
+  const isShortYear = parts.lastDigits === 2 && parts.separator === SLASH;
+  if (parts.lastDigits !== 4 && !isShortYear) return NULL;
+  const year = isShortYear ? fullYear(parts.third) : parts.third;
   // Where dots are the custom, the day comes first.
-  if (parts.separator === DOT || dateOrder === DAY_FIRST) return daysOf(parts.third, parts.second, parts.first);
-  return dateOrder === MONTH_FIRST ? daysOf(parts.third, parts.first, parts.second) : NULL;
+  if (parts.separator === DOT || dateOrder === DAY_FIRST) return daysOf(year, parts.second, parts.first);
+  return dateOrder === MONTH_FIRST ? daysOf(year, parts.first, parts.second) : NULL;
 }
 
 /** As POSIX has it. */
