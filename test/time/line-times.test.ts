@@ -82,3 +82,20 @@ test('a file whose dates could be in either order takes the order of the others'
   const input = [logOf('time,n', '12/01/2025 10:00,1'), logOf('time,n', '01/25/2026 10:00,2')];
   expect(await valuesOf('SELECT n FROM log', input, { since: '2025-11-01' })).toEqual([['1'], ['2']]);
 });
+
+test.each([
+  ['2026-03-10 12:00:00.25 INFO up', '13:00:00.25'],
+  ['2026-03-10 17:29:59 INFO up', '12:59:59'],
+  ['{"time":"2026-03-10 07:00:00"}', '13:00:00'],
+  ['time="Mar 10, 2026 12:00:00 PM" msg=up', '13:00:00'],
+  // These have an offset, no clock, or another moment than the stamp's.
+  ['2026-03-10 11:00:00Z INFO up', '12:00:00'],
+  ['{"time":"March 10, 2026"}', '00:00:00'],
+  ['2026-03-10 09:10:00 INFO up', '09:10:00'],
+])("a container's stamp shows the zone of %s", (text, shown) => {
+  const stamp = '2026-03-10T12:00:00.5Z';
+  for (const line of [docker(text, stamp), `${stamp} stdout F ${text}`])
+    expect(logfold(['sql', 'SELECT time FROM log', logOf(line), '--tz', 'Europe/Berlin']).stdout).toBe(
+      `2026-03-10T${shown}+01:00\n`,
+    );
+});

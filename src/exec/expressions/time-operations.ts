@@ -24,11 +24,12 @@ function onClock(batch: Batch, [wallClock]: Arguments): ColumnHandle {
   return kernel.call.repeatCell(writeColumn(kernel, 'time', [instant]), batch.rows);
 }
 
-function recordTime(batch: Batch, [dateOrder, ...texts]: Arguments): ColumnHandle {
+function recordTime(batch: Batch, [dateOrder, written, ...texts]: Arguments): ColumnHandle {
   const { kernel, rows } = batch;
   const order = Number(constantOf(batch, dateOrder));
   const times = kernel.call.repeatCell(writeColumn(kernel, 'time', [null]), rows);
-  for (const text of texts) if (kernel.call.fillRecordTimes(times, batch.column(text), order, rows) === 0) break;
+  for (const text of texts)
+    if (kernel.call.fillRecordTimes(times, batch.column(text), batch.column(written), order, rows) === 0) break;
   return times;
 }
 
@@ -48,7 +49,8 @@ function checkedTime(batch: Batch, [time, text]: Arguments): ColumnHandle {
 }
 
 function leading(givesRest: boolean) {
-  return (batch: Batch, [line]: Arguments) => batch.kernel.call.leadingTimes(batch.column(line), givesRest, batch.rows);
+  return (batch: Batch, [line, written]: Arguments) =>
+    batch.kernel.call.leadingTimes(batch.column(line), batch.column(written), givesRest, batch.rows);
 }
 
 export const TIME_OPERATIONS = {

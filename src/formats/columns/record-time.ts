@@ -24,7 +24,7 @@ export const WRAPPING_TIME = operation('wrappingTime', 'time', field(WRITTEN_FIE
 
 /** Texts as a record's time: the first that is one. */
 export function recordTime(texts: readonly Expression[], dateOrder = NO_DATE_ORDER): Expression {
-  return operation('recordTime', 'time', constant(dateOrder, 'integer'), ...texts);
+  return operation('recordTime', 'time', constant(dateOrder, 'integer'), field(WRITTEN_FIELD), ...texts);
 }
 
 /** Whether a text has a date such as 03/05/2026, which one country reads as March and another as May. */
@@ -48,7 +48,7 @@ export function withDateOrder(layout: Layout, order: number): Layout {
   const ordered = (node: Expression): Expression => {
     if (node.kind !== 'operation' || node.type !== 'time') return node;
     return node.operation === 'recordTime'
-      ? recordTime(node.args.slice(1), order)
+      ? recordTime(node.args.slice(2), order)
       : { ...node, args: node.args.map(ordered) };
   };
   const time = ordered(layout.time);

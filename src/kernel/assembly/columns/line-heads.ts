@@ -22,8 +22,10 @@ import { Column, cellAt, endOf, NULL, setCell, span, startOf } from '../base/cel
 import { newColumn } from '../base/memory';
 import { find, findEither, skipBlanks } from '../base/search';
 import { NO_DATE_ORDER } from '../codes';
-import { readFraction, readLeadingTime, timeEnd } from '../time/read-time';
+import { hasMetStamp } from '../scan/wrappings';
+import { readFraction, readLeadingTime, takeBareWallClock, timeEnd } from '../time/read-time';
 import { timeOfText } from '../time/time-of-text';
+import { inZoneOfStamp } from './times';
 
 const LEVELS: StaticArray<string> = [
   'INFO',
@@ -50,14 +52,16 @@ const CLOCK_REACH: usize = 24;
 let levelFrom: usize = 0;
 
 /** The time that each line begins with; or else the text in which that line's level is to be sought. */
-export function leadingTimes(lines: Column, givesRest: bool, rows: usize): Column {
+export function leadingTimes(lines: Column, written: Column, givesRest: bool, rows: usize): Column {
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const line = cellAt(lines, row);
     const start = startOf(line);
+    takeBareWallClock();
     let time = readLeadingTime(start + <usize>(byteAt(start) === OPEN_BRACKET), endOf(line));
     levelFrom = timeEnd;
     if (time === NULL) time = otherTime(start, endOf(line));
+    if (hasMetStamp && !givesRest) time = inZoneOfStamp(time, cellAt(written, row));
     setCell(result, row, givesRest && time !== NULL ? span(levelFrom, endOf(line)) : time);
   }
   return result;

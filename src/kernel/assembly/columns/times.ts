@@ -4,20 +4,39 @@ import { Column, cellAt, endOf, NULL, setCell, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
 import { skipBlanks, trimEnd } from '../base/search';
 import { NO_OFFSET } from '../codes';
-import { stampOf } from '../scan/wrappings';
+import { hasMetStamp, stampOf } from '../scan/wrappings';
 import { floorDivide, SECOND } from '../time/calendar';
+import { hadOffset, takeBareWallClock } from '../time/read-time';
 import { timeOfText, timeOfValue } from '../time/time-of-text';
 import { offsetOfTime, utcOfWallClock } from '../time/zones';
 
+const ZONE_STEP: i64 = 1800;
+const LARGEST_OFFSET: i64 = 14 * 3600;
+/** How far a line's own time may be from its stamp, in seconds, and still be of the same moment. */
+const STAMP_DELAY: i64 = 120;
+
+/** A container has its own zone. Where the time just read from a line had no offset, the line's stamp shows that. */
+export function inZoneOfStamp(time: i64, written: i64): i64 {
+  const wallClock = takeBareWallClock();
+  const stamp = wallClock === NULL || time === NULL ? NULL : stampOf(written);
+  const taken = stamp === NULL ? NULL : timeOfValue(startOf(stamp), endOf(stamp));
+  if (taken === NULL || !hadOffset()) return time;
+  const ahead = wallClock - taken / SECOND;
+  const offset = floorDivide(ahead + ZONE_STEP / 2, ZONE_STEP) * ZONE_STEP;
+  const isSameMoment = abs(ahead - offset) <= STAMP_DELAY && abs(offset) <= LARGEST_OFFSET;
+  return isSameMoment ? (wallClock - offset) * SECOND + (time % SECOND) : time;
+}
+
 /** Fills the NULLs of `times` from the texts that are times, and gives how many are left. */
-export function fillRecordTimes(times: Column, texts: Column, dateOrder: i32, rows: usize): Column {
+export function fillRecordTimes(times: Column, texts: Column, written: Column, dateOrder: i32, rows: usize): Column {
   let left: usize = 0;
   for (let row: usize = 0; row < rows; row++) {
     if (cellAt(times, row) !== NULL) continue;
     const text = cellAt(texts, row);
     const start: usize = text === NULL ? 0 : skipBlanks(startOf(text), endOf(text));
+    takeBareWallClock();
     const time = text === NULL ? NULL : timeOfText(start, trimEnd(start, endOf(text)), dateOrder);
-    setCell(times, row, time);
+    setCell(times, row, hasMetStamp ? inZoneOfStamp(time, cellAt(written, row)) : time);
     left += <usize>(time === NULL);
   }
   return left;

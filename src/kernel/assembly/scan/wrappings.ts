@@ -54,6 +54,8 @@ import { readClock, readMonth } from '../time/read-time';
 
 /** The kind of wrapping that `textInside` last took off. */
 export let wrapping = 0;
+/** Whether any line has had a wrapping with a stamp. Until then none need be sought. */
+export let hasMetStamp = false;
 /** Under Docker and Kubernetes: whether the line is of stderr, and whether the stream's next line goes on with it. */
 export let isStderr = false;
 export let isPartial = false;
@@ -125,6 +127,7 @@ function dockerValue(quotedKey: string, textEnd: usize, end: usize): usize {
 // @inline
 function found(kind: i32, text: i64): i64 {
   wrapping = kind;
+  if (text !== NULL && kind & (WRAP_DOCKER | WRAP_KUBERNETES | WRAP_TIMESTAMP)) hasMetStamp = true;
   return text;
 }
 

@@ -25,6 +25,7 @@ import { forgetSightings, noteRecordTime, offsetOfZone, utcOfLocalTime, utcOfRec
 export let timeEnd: usize = 0;
 let lastOffset = NO_OFFSET;
 let readsRecordTimes = true;
+let bareWallClock = NULL;
 
 // What may follow a time.
 const ANYTHING = 0;
@@ -42,16 +43,24 @@ export function hadOffset(): bool {
   return lastOffset !== NO_OFFSET;
 }
 
+/** The last date and clock that was read with no offset since this was last called, in seconds; or else NULL. */
+export function takeBareWallClock(): i64 {
+  const wallClock = bareWallClock;
+  bareWallClock = NULL;
+  return wallClock;
+}
+
 /** The seconds since 1970 of a time on the wall. Its offset may be NO_OFFSET. */
 // @inline
 export function instantOf(wallClock: i64, offset: i32): i64 {
   lastOffset = offset;
+  if (offset === NO_OFFSET) bareWallClock = wallClock;
   if (readsRecordTimes) return utcOfRecord(wallClock, offset);
   return offset === NO_OFFSET ? utcOfWallClock(wallClock) : wallClock - offset;
 }
 
 /** A date alone says nothing of the log's clock: its time may be in another cell. */
-function instantOfDate(midnight: i64): i64 {
+export function instantOfDate(midnight: i64): i64 {
   lastOffset = NO_OFFSET;
   return readsRecordTimes ? utcOfLocalTime(midnight) : utcOfWallClock(midnight);
 }

@@ -27,7 +27,16 @@ import { readUnsigned, skipDigits, valueOfDigits } from '../base/digits';
 import { readDecimal } from '../base/read-number';
 import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER, NO_OFFSET, UNKNOWN_OFFSET } from '../codes';
 import { DAY_SECONDS, daysOfDate, isDate, SECOND } from './calendar';
-import { instantOf, noteCount, readAsRecordTimes, readFraction, readMonth, readWholeTime, timeEnd } from './read-time';
+import {
+  instantOf,
+  instantOfDate,
+  noteCount,
+  readAsRecordTimes,
+  readFraction,
+  readMonth,
+  readWholeTime,
+  timeEnd,
+} from './read-time';
 import { offsetOfZone } from './zones';
 
 /** A smaller number is a duration or a count sooner than a time before 1973. */
@@ -114,7 +123,9 @@ function readSpelledTime(start: usize, end: usize, dateOrder: i32): i64 {
   const wallClock = days * DAY_SECONDS + max(parts.clock, 0);
   const isNamed = parts.offset === NO_OFFSET && parts.zoneStart !== 0;
   const offset = isNamed ? offsetOfZone(parts.zoneStart, parts.zoneEnd, wallClock) : parts.offset;
-  return offset === UNKNOWN_OFFSET ? NULL : instantOf(wallClock, offset) * SECOND + parts.micros;
+  if (offset === UNKNOWN_OFFSET) return NULL;
+  const isBareDate = parts.clock === NONE && offset === NO_OFFSET;
+  return (isBareDate ? instantOfDate(wallClock) : instantOf(wallClock, offset)) * SECOND + parts.micros;
 }
 
 /** Each reader of a part gives its end, or 0 where the text is no time. */
