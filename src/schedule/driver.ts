@@ -40,11 +40,9 @@ export class Driver {
   async scan(runner: Runner, deliver: Deliver): Promise<Scanned> {
     const { plan } = this.work;
     if (plan.stages[0]?.source.kind !== 'scan') return { ledger: this.newLedger(this.bound), runs: new Map() };
-    const sizeOf = ({ input, start, end }: Split) => ({
-      size: input.isPlain ? end - start : input.file.size * PACKED_WEIGHT,
-    });
+    const sizeOf = ({ input, start, end }: Split) => (input.isPlain ? end - start : input.file.size * PACKED_WEIGHT);
     const hasPipe = this.splits.some(({ input }) => input.file.kind === 'pipe');
-    const options = { isLong: isLongScan(this.splits.map(sizeOf)), isMainOnly: hasPipe };
+    const options = { isLong: isLongScan(this.splits, sizeOf), isMainOnly: hasPipe };
     let delivered = 0;
     let clock: ClockState | undefined;
     for (;;) {

@@ -26,7 +26,7 @@ export class WrongStart extends Error {
 export function checkNextStart(splits: readonly Split[], task: number, { overranTo, directive }: Tally): void {
   const { input, end } = splits[task] as Split;
   const next = splits[task + 1];
-  const goesOn = next?.input === input || next?.input.continues;
+  const goesOn = next?.input === input || next?.input.setup.continues;
   const hasOtherFields = directive !== undefined && goesOn && next?.directive !== directive;
   if (hasOtherFields && splits.some(({ input }) => input.file.kind === 'pipe')) {
     throw new RunError(
@@ -66,7 +66,7 @@ export function resplit(splits: readonly Split[], { task, start, directive }: Wr
     .slice(task + 1)
     .filter((split) => split.start === 0)
     .map((split) => {
-      isSameTable &&= split.input.continues === true;
+      isSameTable &&= split.input.setup.continues === true;
       return { ...split, end: Math.max(split.end, split.input.file.size), ...(isSameTable && { directive }) };
     });
   return [...splits.slice(0, task), { ...last, end: start }, ...rest, ...later];

@@ -36,6 +36,6 @@ const LONG_SCAN_BYTES = 48 << 20;
 const TASK_BYTES = 64 << 10;
 
 /** Whether a scan of these pieces is long enough to pay for the start of workers. */
-export function isLongScan(pieces: readonly { readonly size: number }[]): boolean {
-  return pieces.reduce((sum, { size }) => sum + size + TASK_BYTES, 0) > LONG_SCAN_BYTES;
+export function isLongScan<Piece>(pieces: readonly Piece[], sizeOf: (piece: Piece) => number): boolean {
+  return pieces.reduce((sum, piece) => sum + sizeOf(piece) + TASK_BYTES, 0) > LONG_SCAN_BYTES;
 }

@@ -121,7 +121,7 @@ export class Budget implements SourceLimits {
       (functions.has('$place') ? placeBytes(work.settings.geo) : 0);
     // The main thread needs no copy of the files.
     const free = memory - PROCESS_BYTES - heldBytes + copiedBytes - (usesHeap ? memory * HEAP_SHARE : 0);
-    const leastTables = Math.max(LEAST_TABLE_BYTES * 0.75 - heldBytes - planBytes, SMALLEST_TABLE_BYTES);
+    const leastTables = Math.max(LEAST_TABLE_BYTES / 2 - heldBytes - planBytes, SMALLEST_TABLE_BYTES);
     return (encoding) => {
       const forThreads = free - (encoding === 'columns' ? this.writerBytes : 0);
       const threads = this.threadsIn(forThreads, overhead);

@@ -42,7 +42,7 @@ async function withClockFor(
   // A job's code gets instants, which no clock changes.
   const usesClock = job ? filteredTime !== undefined : scan.some(isRecordTime);
   if (!usesClock) return { ...settings, clock: { zone: settings.clock.zone } };
-  return isLongScan(files.map(({ file }) => file)) ? withProbedClock(settings, files) : settings;
+  return isLongScan(files, ({ file }) => file.size) ? withProbedClock(settings, files) : settings;
 }
 
 function scanSetupOf(plan: Plan, { schema, layouts, options }: Source, request: Request): ScanSetup {

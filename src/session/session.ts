@@ -83,7 +83,7 @@ export class Session implements Disposable {
     const files = listed.map(({ file }) => file);
     const areFiles = files.every(({ kind }) => kind === 'file');
     // A worker takes as long to start as the files take to sample.
-    if (expectsWorkers && areFiles && isLongScan(files)) this.pool.value.thread(0);
+    if (expectsWorkers && areFiles && isLongScan(files, ({ size }) => size)) this.pool.value.thread(0);
     const state = this.keepsSource && areFiles ? stateOf(files) : undefined;
     const source =
       this.kept && this.kept.state === state

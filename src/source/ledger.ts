@@ -124,11 +124,11 @@ export class Ledger {
     this.totalsRows.push({ row: `${this.placeOf(split, line)}: the last row, '${label}',`, addsUp });
   }
 
-  private closeFile({ file, isContinued }: Split['input']): void {
+  private closeFile({ file, setup }: Split['input']): void {
     // The parts of a table are judged as one.
     addCounts(this.ofTable, this.ofFile);
     this.ofFile = emptyTally();
-    if (isContinued) return;
+    if (setup.isContinued) return;
     const { records, headers, skipped, indented } = this.ofTable;
     // A stack trace's lines say nothing about the format, unless there is nothing else.
     const judged = records === 0 ? skipped : skipped - indented;

@@ -54,8 +54,8 @@ export interface SourceOptions extends Pick<Settings, 'geo' | 'lang'> {
 }
 
 export const EVERY_LINE = 'every line';
-/** What the run knows of a file beside its path. */
-const FILE_BYTES = 950;
+/** What the run knows of a file beside its path, with the garbage that V8 then allows itself. */
+const FILE_BYTES = 1300;
 
 /** The table `log`, as far as its samples tell. It can serve many queries, unless it has a pipe. */
 export interface Source {
@@ -106,7 +106,8 @@ function setUpFiles({ read }: Choice, zone: string, { client, year }: SourceOpti
         )
       : [];
   const setups = new Map<string, PartSetup>();
-  return read.map(({ file, isPlain, windowBytes, sample, isEmpty, oddity, fit }, index) => {
+  return read.map((sampled, index) => {
+    const { file, fit } = sampled;
     const { headerLines = 0, part } = fit.layout;
     const { wrapper } = fit.sample;
     const years = isSyslog ? (given[index] ?? yearsUpTo(file.modified, local)) : undefined;
@@ -119,8 +120,8 @@ function setUpFiles({ read }: Choice, zone: string, { client, year }: SourceOpti
       isContinued: isContinued(read, index),
     };
     const setup = setups.getOrInsert(JSON.stringify(own), own);
-    // A spread would make each of thousands of these twice as large.
-    return { file, isPlain, windowBytes, sample, isEmpty, oddity, fit, layout: shared(fit.layout), setup };
+    // In place, since there may be a hundred thousand.
+    return Object.assign(sampled, { layout: shared(fit.layout), setup });
   });
 }
 

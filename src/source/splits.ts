@@ -7,7 +7,9 @@ import { schemeOf } from '../storage/schemes.ts';
 import type { PartSetup, SourceFile } from './source-file.ts';
 
 /** A file as the tasks read it. */
-interface ScanInput extends PartSetup {
+interface ScanInput {
+  /** Thousands of files share a few of these. */
+  readonly setup: PartSetup;
   readonly file: InputFile;
   readonly reading: number;
   /** Whether its bytes are its text, so that it is read in ranges. Any other file is one stream. */
@@ -68,22 +70,12 @@ export function splitsOf(files: readonly SourceFile[], layouts: readonly Layout[
   let bytesLeft = files.reduce((sum, { file }) => sum + file.size, 0);
   const least = Math.ceil(bytesLeft / MOST_SPLITS);
   const splits: Split[] = [];
-  for (const surveyed of files) {
-    const { file, isPlain, layout, setup, fit } = surveyed;
-    const { wrapper, headerLines, years, continues, isContinued } = setup;
-    const input = {
-      file,
-      isPlain,
-      reading: readings.get(layout) as number,
-      wrapper,
-      headerLines,
-      years,
-      continues,
-      isContinued,
-    };
+  for (const sourceFile of files) {
+    const { file, isPlain, layout, setup, fit } = sourceFile;
+    const input = { file, isPlain, reading: readings.get(layout) as number, setup };
     const endOf = (start: number, atLeast = 0) =>
       Math.min(start + Math.max(splitSize(bytesLeft - start), least, atLeast), file.size);
-    let end = isPlain ? endOf(0, hasPipe ? file.size : firstSplitBytes(surveyed)) : Number.POSITIVE_INFINITY;
+    let end = isPlain ? endOf(0, hasPipe ? file.size : firstSplitBytes(sourceFile)) : Number.POSITIVE_INFINITY;
     splits.push({ input, start: 0, end, directive: setup.directive });
     for (let start = end; start < file.size; start = end) {
       end = endOf(start);

@@ -84,13 +84,14 @@ export async function reducerKeys(
 
 /** A task may misread its lines, for what the split before it ends with, or may read on past what a LIMIT needs. */
 export function mayFailInVain({ plan, scan: { readings } }: Work, splits: readonly Split[]): boolean {
-  const maySpanLines = ({ input: { wrapper, reading } }: Split) => {
+  const maySpanLines = ({ input: { setup, reading } }: Split) => {
     const scanner = readings[reading]?.scanner;
-    return wrapper !== WRAP_NONE || scanner?.kind === 'delimited';
+    return setup.wrapper !== WRAP_NONE || scanner?.kind === 'delimited';
   };
   return (
     splits.some(
-      (split) => split.directive !== undefined || split.input.continues || (split.start > 0 && maySpanLines(split)),
+      (split) =>
+        split.directive !== undefined || split.input.setup.continues || (split.start > 0 && maySpanLines(split)),
     ) || plan.stages.some(({ source }) => source.kind === 'sort' && source.keys.length === 0)
   );
 }

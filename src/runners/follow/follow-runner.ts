@@ -188,7 +188,7 @@ export class FollowRunner implements Runner {
   private setupOf(input: SourceFile) {
     const { layout, setup } = this.modelOf(input);
     return {
-      ...setup,
+      setup,
       reading: this.setup.source.layouts.indexOf(layout),
     };
   }
@@ -221,7 +221,7 @@ export class FollowRunner implements Runner {
     });
     const { value: first } = await lines.next();
     if (!first) return;
-    const setup = this.setupOf(input);
+    const { setup, reading } = this.setupOf(input);
     const isSampled = !input.isEmpty && !this.tallies.has(input);
     const header = isSampled || setup.headerLines === 0 ? 'same' : headerOf(first, this.modelOf(input).fit);
     if (header === 'other') throw new RunError(`the header of ${name} has changed. Run again to read its new columns.`);
@@ -236,7 +236,12 @@ export class FollowRunner implements Runner {
     const directive = headerLines > 0 ? undefined : this.directiveBefore(input);
     await this.scan(
       input,
-      { input: { ...setup, headerLines, file }, start: 0, end: Number.POSITIVE_INFINITY, directive },
+      {
+        input: { setup: { ...setup, headerLines }, reading, file },
+        start: 0,
+        end: Number.POSITIVE_INFINITY,
+        directive,
+      },
       tally,
       all(),
     );

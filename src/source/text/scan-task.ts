@@ -86,8 +86,8 @@ export class ScanTask implements Source {
   private begin(): void {
     const { input, start, directive } = this.split;
     this.scanner.kernel.call.forgetTimes();
-    const { wrapper, years } = input;
-    const headerLines = start === 0 ? input.headerLines : 0;
+    const { wrapper, years } = input.setup;
+    const headerLines = start === 0 ? input.setup.headerLines : 0;
     this.scanner.begin(
       { wrapper, headerLines, years, directive, fillsEveryCell: this.totals?.isRunning },
       this.scan.watchesKeys,
@@ -97,7 +97,7 @@ export class ScanTask implements Source {
   /** Tells whether to go on. */
   private async take(chunk: Chunk, consumer: Consumer): Promise<boolean> {
     const { input, end } = this.split;
-    if (input.years?.isGuessed && input.file.kind === 'pipe') this.keepUpWithYears();
+    if (input.setup.years?.isGuessed && input.file.kind === 'pipe') this.keepUpWithYears();
     if (chunk.kind === 'lines') await this.takeLines(chunk, consumer);
     else this.skipLongLine(chunk);
     this.sendRejects();
@@ -140,7 +140,7 @@ export class ScanTask implements Source {
     const row = totals && lastLabelledRow(scanner.kernel, chunk.start, chunk.end);
     let start = await this.scanLines({ ...chunk, stop: Math.min(row?.start ?? chunk.stop, chunk.stop) }, consumer);
     if (!row || start < row.start || start >= chunk.stop) return;
-    const isTitle = this.split.start === 0 && tally.lines < this.split.input.headerLines;
+    const isTitle = this.split.start === 0 && tally.lines < this.split.input.setup.headerLines;
     if (start === row.start && !isTitle) {
       if (!chunk.isLast) return;
       const text = scanner.kernel.copyOut(row.start, row.next);

@@ -24,7 +24,7 @@ export class SecondReader {
   /** Adds up a split that begins a file. */
   async addUp(split: Split, sums: ColumnSums, task: TaskContext): Promise<void> {
     const { chunks } = this.started();
-    using scanner = this.scannerFor(split, split.input.headerLines, split.directive);
+    using scanner = this.scannerFor(split, split.input.setup.headerLines, split.directive);
     using source = await this.open(split);
     for await (const chunk of chunks.read(source, 0, split.end)) {
       if (chunk.kind !== 'lines') continue;
@@ -51,7 +51,7 @@ export class SecondReader {
 
   private scannerFor({ input }: Split, headerLines: number, directive: string | undefined): Scanner {
     const scanner = new Scanner(this.started().kernel, setupOf(this.scan, input), []);
-    scanner.begin({ wrapper: input.wrapper, headerLines, directive, fillsEveryCell: true });
+    scanner.begin({ wrapper: input.setup.wrapper, headerLines, directive, fillsEveryCell: true });
     return scanner;
   }
 
@@ -93,7 +93,7 @@ export class TotalsCheck {
   ): TotalsCheck | undefined {
     const { input } = splits[task.index] as Split;
     const setup = setupOf(scan, input);
-    if (setup.kind !== 'delimited' || !setup.table || input.isContinued) return undefined;
+    if (setup.kind !== 'delimited' || !setup.table || input.setup.isContinued) return undefined;
     return new TotalsCheck(setup.cells.length, reader, splits, task);
   }
 
@@ -116,7 +116,7 @@ export class TotalsCheck {
     for (const split of this.splits.slice(0, this.task.index + 1).toReversed()) {
       if (split.start > 0) continue;
       yield split;
-      if (!split.input.continues) return;
+      if (!split.input.setup.continues) return;
     }
   }
 }
