@@ -8,7 +8,5 @@ export function fitHeapTo(memory: number): void {
   if (memory >= TIGHT_MEMORY) return;
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
   setFlagsFromString('--heap-growing-percent=25');
-  // Marking in steps keeps all that is made meanwhile, to spare pauses that a command does not mind.
-  setFlagsFromString('--no-incremental-marking');
   setFlagsFromString('--semi-space-growth-factor=1');
 }
