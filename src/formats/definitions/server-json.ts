@@ -162,12 +162,10 @@ function presentText(text: Expression): Expression {
 
 const SERVERS = [CADDY, TRAEFIK, CLOUDFLARE, GOOGLE_CLOUD, ENVOY, NGINX];
 
-/** Text without this has no request: each server's second mark is its status. */
-export const REQUEST_HINT = new RegExp(
-  SERVERS.flatMap(({ marks }) => marks[1] ?? [])
-    .map((key) => key.split('.').at(-1))
-    .join('|'),
-);
+/** Each server's second mark is its status. */
+const STATUS_NAMES = SERVERS.flatMap(({ marks }) => marks[1] ?? []).map((key) => key.split('.').at(-1));
+/** Text without this has no request. Inside Docker's JSON, quotes are escaped. */
+export const REQUEST_HINT = new RegExp(String.raw`(${STATUS_NAMES.join('|')})\\?"\s*:[\s\\"]*\d`);
 
 function isRequestOf({ marks, check }: Server, keyed: Keyed): Expression {
   const terms = marks.map((keys) => isPresent(keyed(...keys)));
