@@ -8,5 +8,7 @@ export function fitHeapTo(memory: number): void {
   if (memory >= TIGHT_MEMORY) return;
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
   setFlagsFromString('--heap-growing-percent=25');
+  // Garbage piles up while V8 marks, above all on a busy machine, so it must start well before the limit.
+  setFlagsFromString('--incremental-marking-hard-trigger=30');
   setFlagsFromString('--semi-space-growth-factor=1');
 }
