@@ -1,5 +1,7 @@
 // A run is a sequence of records in key order, in memory that all threads see or in a spill file. It is made of
 // blocks of whole records, as blocks.ts draws them, and a part of a run is some of its blocks.
+// Most results are wanted in key order anyway, so sorting each thread's groups replaces both a second hash table and a
+// final sort.
 
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
