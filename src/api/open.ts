@@ -7,7 +7,7 @@ import { sqlProgram } from '../session/request.ts';
 import { Session as Engine } from '../session/session.ts';
 import { checkOptions, checkQueryCall } from './check-options.ts';
 import type { QueryOptions, SessionQueryOptions } from './options.ts';
-import type { Prepare } from './prepare.ts';
+import { type Prepare, prepareIn } from './prepare.ts';
 import { collectRows, type QueryResult, type QueryStream, type Row, streamRows } from './query.ts';
 import { resolveRequest, resolveSource } from './resolve-options.ts';
 
@@ -29,8 +29,9 @@ const dropped = new FinalizationRegistry<Engine>((engine) => engine[Symbol.dispo
  * await using log = await open({ input: 'logs/' });
  * const { rows } = await log.query('SELECT count(*) AS hits FROM log', { since: 'today' });
  */
-export async function open(options: QueryOptions): Promise<Session> {
-  checkOptions('open', options);
+export async function open(given: QueryOptions): Promise<Session> {
+  checkOptions('open', given);
+  const options = { ...given };
   const request = resolveRequest(options);
   const engine = new Engine(resolveSource(options, request), true);
   using onFailure = new DisposableStack();
@@ -38,12 +39,12 @@ export async function open(options: QueryOptions): Promise<Session> {
   await engine.warmUp(request);
   onFailure.move();
   const closing = new AbortController();
-  const prepare: Prepare = (program, resolved) => engine.prepare(program, resolveRequest(resolved));
+  const prepare: Prepare = (program, resolved) => prepareIn(engine, program, resolveRequest(resolved), resolved);
   const withOwn = (sql: string, own: SessionQueryOptions = {}): QueryOptions => {
     checkQueryCall('session', sql, own);
-    const given = Object.entries(own).filter(([, value]) => value !== undefined);
+    const set = Object.entries(own).filter(([, value]) => value !== undefined);
     const signals = [closing.signal, options.signal, own.signal].filter((signal) => signal !== undefined);
-    return { ...options, ...Object.fromEntries(given), signal: AbortSignal.any(signals) };
+    return { ...options, ...Object.fromEntries(set), signal: AbortSignal.any(signals) };
   };
   const close = () => {
     closing.abort(new UsageError('the session is closed.'));

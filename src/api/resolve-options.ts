@@ -85,6 +85,7 @@ export function resolveRequest(options: RunOptions): Request {
   return {
     clauses: { where, since, until, partitionBy },
     bound: skipBoundOf(maxSkipped),
+    hasBound: maxSkipped !== undefined,
     rejects,
     readsAll: options.counters === true || rejects !== undefined || maxSkipped !== undefined,
     budget: new Budget({ threads, memory, chunkBytes, splitBytes, ...ofTask }),
@@ -108,7 +109,7 @@ export function resolveSource(
   options: QueryOptions,
   { budget, following }: Request,
   { needed }: Partial<Program> = {},
-): SourceOptions {
+): Omit<SourceOptions, 'hasBound'> {
   const { exclude = [], header, client, tz, year, geo, lang } = options;
   const inputs = [options.input].flat();
   if (inputs.length === 0 || inputs.some((path) => typeof path !== 'string'))
@@ -130,7 +131,6 @@ export function resolveSource(
     year,
     geo,
     lang,
-    hasBound: options.maxSkipped !== undefined,
     isFollowed: following !== undefined,
     limits: budget,
   };

@@ -52,7 +52,7 @@ export async function runInto(
 ): Promise<Counters> {
   using countersFile = options.countersFile === undefined ? undefined : createSideFile(options.countersFile);
   using query = await prepareAlone(program, countersFile ? { ...options, counters: true } : options);
-  checkInputsAreSafe(outputs, options.geo ? [...query.inputs, { path: options.geo, named: true }] : query.inputs);
+  checkInputsAreSafe(outputs, query.inputs);
   const counters = await write(query);
   countersFile?.write(Buffer.from(`${JSON.stringify(counters, null, 2)}\n`));
   countersFile?.commit();

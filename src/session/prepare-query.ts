@@ -23,7 +23,8 @@ import { runQuery } from './run-query.ts';
 
 /** It can be run once. Disposing of it lets go of its input, for a query that will not be run after all. */
 export interface PreparedQuery extends Result<Counters>, Disposable {
-  readonly inputs: readonly InputFile[];
+  /** All the files that it reads. */
+  readonly inputs: readonly Pick<InputFile, 'path' | 'named' | 'local'>[];
 }
 
 function checkParts({ order }: Output, { parts = 1, clauses }: Request): void {
@@ -88,7 +89,10 @@ export async function prepareQuery(
     columns: output.columns,
     order: output.order,
     writerBytes: budget.writerBytes,
-    inputs: [...source.files, ...source.copies].map(({ file }) => file),
+    inputs: [
+      ...[...source.files, ...source.copies].map(({ file }) => file),
+      ...(settings.geo === undefined ? [] : [{ path: settings.geo, named: true }]),
+    ],
     [Symbol.dispose]: () => held.dispose(),
     async run(encoding, deliver) {
       using _held = held;

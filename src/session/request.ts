@@ -38,6 +38,8 @@ export interface Watcher {
 export interface Request {
   readonly clauses: Omit<PlanOptions, 'settings'>;
   readonly bound: SkipBound;
+  /** Whether the user has set it. */
+  readonly hasBound: boolean;
   /** A file for the skipped lines. */
   readonly rejects: string | undefined;
   /** Whether every line must be accounted for, even past a LIMIT. */

@@ -6,9 +6,8 @@ import { ThreadPool } from '../runners/threads/pool.ts';
 import { isLongScan } from '../schedule/work.ts';
 import { listInputs } from '../source/listing/list-inputs.ts';
 import { openSource, type Source, type SourceOptions } from '../source/open-source.ts';
-import type { InputFile } from '../storage/input-file.ts';
 import { type PreparedQuery, prepareQuery } from './prepare-query.ts';
-import type { Program, Request, Watcher } from './request.ts';
+import type { Program, Request } from './request.ts';
 
 /** Something that is closed when the last of those who hold it lets go. */
 class Shared<Value extends { close(): void }> {
@@ -27,19 +26,17 @@ class Shared<Value extends { close(): void }> {
   }
 }
 
-const stateOf = (files: readonly InputFile[]) => JSON.stringify(files);
-
 export class Session implements Disposable {
-  private readonly options: SourceOptions;
+  private readonly options: Omit<SourceOptions, 'hasBound'>;
   private readonly ending = Promise.withResolvers<void>();
   private readonly pool = new Shared(new ThreadPool(undefined, this.ending.resolve));
   private readonly ownHold = this.pool.hold();
   private readonly keepsSource: boolean;
   private kept: { readonly state: string; readonly source: Shared<Source>; readonly hold: Disposable } | undefined;
-  private hasReadStandardInput = false;
+  private hasReadPipe = false;
   private isClosed = false;
 
-  constructor(options: SourceOptions, keepsSource = false) {
+  constructor(options: Omit<SourceOptions, 'hasBound'>, keepsSource = false) {
     this.options = options;
     this.keepsSource = keepsSource;
   }
@@ -54,14 +51,14 @@ export class Session implements Disposable {
     const listed = await listInputs(this.options.inputs, this.options.exclude, 0);
     if (listed.some(({ file }) => file.kind === 'pipe')) return;
     using holds = new DisposableStack();
-    await this.sourceFor(request.watcher, request.budget.hasRoomForWorkers, holds);
+    await this.sourceFor(request, request.budget.hasRoomForWorkers, holds);
   }
 
   async prepare(program: Program, request: Request): Promise<PreparedQuery> {
     using holds = new DisposableStack();
     holds.use(this.pool.hold());
     const expectsWorkers = request.budget.hasRoomForWorkers && !program.isJob && !request.following;
-    const source = await this.sourceFor(request.watcher, expectsWorkers, holds);
+    const source = await this.sourceFor(request, expectsWorkers, holds);
     return await prepareQuery(program, source, this.pool.value, request, holds);
   }
 
@@ -74,21 +71,25 @@ export class Session implements Disposable {
   }
 
   /** Each query sees the files as they are at its start. They are sampled again only if they have changed. */
-  private async sourceFor(watcher: Watcher, expectsWorkers: boolean, holds: DisposableStack): Promise<Source> {
+  private async sourceFor(
+    { watcher, hasBound }: Request,
+    expectsWorkers: boolean,
+    holds: DisposableStack,
+  ): Promise<Source> {
     const { options } = this;
     watcher.signal?.throwIfAborted();
-    if (this.hasReadStandardInput) throw new UsageError('standard input can be read by only one query of a session.');
-    this.hasReadStandardInput = options.inputs.includes('-');
     const listed = await listInputs(options.inputs, options.exclude, options.limits.sampleBytes);
     const files = listed.map(({ file }) => file);
     const areFiles = files.every(({ kind }) => kind === 'file');
+    if (!areFiles && this.hasReadPipe) throw new UsageError('a pipe can be read by only one query of a session.');
+    this.hasReadPipe ||= !areFiles;
     // A worker takes as long to start as the files take to sample.
     if (expectsWorkers && areFiles && isLongScan(files, ({ size }) => size)) this.pool.value.thread(0);
-    const state = this.keepsSource && areFiles ? stateOf(files) : undefined;
+    const state = this.keepsSource && areFiles ? JSON.stringify([files, hasBound]) : undefined;
     const source =
       this.kept && this.kept.state === state
         ? this.kept.source
-        : new Shared(await openSource(listed, options, watcher));
+        : new Shared(await openSource(listed, { ...options, hasBound }, watcher));
     holds.use(source.hold());
     if (state !== undefined && source !== this.kept?.source && !this.isClosed) {
       this.kept?.hold[Symbol.dispose]();

@@ -82,10 +82,12 @@ function describe(relation: Relation, inputNames: readonly string[]): [line: str
     }
     case 'sort': {
       const { keys, limit, offset } = relation;
-      return [
-        `sort${listed('by ', keys.map(keyText))}${limit === undefined ? '' : ` limit ${limit}`}${offset ? ` offset ${offset}` : ''}`,
-        names,
+      const steps = [
+        keys.length > 0 && `sort${listed('by ', keys.map(keyText))}`,
+        limit !== undefined && `limit ${limit}`,
+        offset > 0 && `offset ${offset}`,
       ];
+      return [steps.filter(Boolean).join(' '), names];
     }
     case 'union':
       return ['union all', names.map((_name, index) => `#${index + 1}`)];

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { open, query, UsageError } from '../../dist/index.js';
+import { open, query, stream, UsageError } from '../../dist/index.js';
 import { scratch } from '../support/helpers.ts';
 import { withWorkers } from '../support/workers.ts';
 
@@ -58,13 +58,36 @@ test('open refuses an input that it cannot read', async () => {
   await expect(open({ input: 'a.log', tz: 'Mars/Olympus' })).rejects.toThrow(UsageError);
 });
 
-test('standard input serves one query', () => {
-  const program = `
-    import { open } from '${new URL('../../dist/index.js', import.meta.url)}';
-    await using log = await open({ input: '-' });
-    for (const turn of [1, 2]) console.log(await log.query('${COUNT}').then(({ rows }) => rows[0].n, (error) => error.message));`;
-  const options = { input: requests(5), encoding: 'utf8' };
-  expect(execFileSync(process.execPath, ['--input-type=module', '-e', program], options)).toBe(
-    '5\nstandard input can be read by only one query of a session.\n',
+test.each(['-', '/dev/stdin'])('the pipe %s serves one query', (input) => {
+  const cwd = scratch({
+    'a.log': requests(5),
+    'twice.mjs': `
+      import { open } from '${new URL('../../dist/index.js', import.meta.url)}';
+      await using log = await open({ input: '${input}' });
+      for (const turn of [1, 2]) console.log(await log.query('${COUNT}').then(({ rows }) => rows[0].n, (error) => error.message));`,
+  });
+  expect(execFileSync('sh', ['-c', 'cat a.log | "$0" twice.mjs', process.execPath], { cwd, encoding: 'utf8' })).toBe(
+    '5\na pipe can be read by only one query of a session.\n',
   );
+});
+
+test('no call writes its skipped lines over its input', async () => {
+  const input = join(scratch({ 'a.log': requests(3) }), 'a.log');
+  await using log = await open({ input });
+  const calls = [
+    query(COUNT, { input, rejects: input }),
+    stream(COUNT, { input, rejects: input }),
+    log.query(COUNT, { rejects: input }),
+  ];
+  for (const { reason } of await Promise.allSettled(calls))
+    expect(reason.message).toContain('both an input and --rejects');
+  expect(readFileSync(input, 'utf8')).toBe(requests(3));
+});
+
+test("a query's own maxSkipped decides on a file that does not fit", async () => {
+  const input = join(scratch({ 'a.log': requests(3) }), 'a.log');
+  await using log = await open({ input, format: 'access' });
+  writeFileSync(input, 'junk\n');
+  expect((await log.query(COUNT, { maxSkipped: '100%' })).counters.skipped_lines).toBe(1);
+  await expect(log.query(COUNT)).rejects.toThrow('not in the access format');
 });

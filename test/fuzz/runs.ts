@@ -32,7 +32,7 @@ const BINARY_TOKENS = ['\0', '\x01', '\x80', '\xff', '\0\0\0\0', '\xff\xff\xff\x
 
 async function workOf(sql, input) {
   const request = resolveRequest({ input });
-  const options = resolveSource({ input, format: 'json' }, request);
+  const options = { ...resolveSource({ input, format: 'json' }, request), hasBound: false };
   const source = await openSource(await listInputs([input], [], 0), options, request.watcher);
   const { layouts, schema, settings } = source;
   const plan = cutStages(planQuery(sql, schema, { settings }));

@@ -169,6 +169,12 @@ describe('plans', () => {
     ]);
   });
 
+  test('a filter on the keys does not take one query off the table that it shares', () => {
+    const counts = 'SELECT * FROM (SELECT path, count(*) FROM log GROUP BY path)';
+    const { stages } = cutStages(plan([counts, `${counts} WHERE path IS NOT NULL`]));
+    expect(stages.map(({ source }) => source.kind)).toEqual(['scan', 'aggregate']);
+  });
+
   test.each([
     [
       "SELECT * FROM (SELECT path, count(*) n FROM log WHERE bytes > 0 GROUP BY path ORDER BY n DESC) WHERE path <> '/' LIMIT 3",

@@ -18,7 +18,7 @@ const each =
 /** Until the last two, no part is used twice. */
 const RULES: readonly Rule[] = [
   each(dropUnseenOrder),
-  each(pushFiltersDown),
+  pushFiltersDown,
   each(mergeSorts),
   each(pruneColumns),
   each(splitDistinctCounts),

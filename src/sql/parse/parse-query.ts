@@ -85,6 +85,7 @@ function parseSelect(cursor: Cursor): Select {
   if (distinct && cursor.sees('on', '(')) fail(cursor.peek(), 'DISTINCT ON is not supported. Use GROUP BY.');
   if (!distinct) cursor.take('all');
   const items = cursor.list(() => parseStar(cursor) ?? parseSelected(cursor));
+  if (cursor.sees('union')) fail(cursor.peek(), 'Each SELECT of a union needs its own FROM.');
   if (!cursor.take('from')) cursor.unexpected('a comma or FROM log', ['from']);
   const from = cursor.sees('(') ? parseSubquery(cursor) : parseTableName(cursor);
   const tableAlias = parseAlias(cursor, CLAUSES);
