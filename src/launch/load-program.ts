@@ -3,18 +3,10 @@
 import { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { crc32 } from 'node:zlib';
 import type * as Program from './program.ts';
 
 /** V8 checks its own version, but not Node's patches to it, and it crashes on bytecode that it wrongly trusts. */
 const BYTECODE_FILE = `program-${process.version}-${process.platform}-${process.arch}.bytecode`;
-
-/** The file starts with the CRC-32 and the length of the rest, since V8 runs damaged bytecode without a look. */
-const CHECKSUM_BYTES = 8;
-
-function checksumOf(bytecode: Buffer): Buffer {
-  return Buffer.from(Uint32Array.of(crc32(bytecode), bytecode.length).buffer);
-}
 
 interface LoadedProgram {
   readonly program: typeof Program;
@@ -37,7 +29,7 @@ function keepAtExit(script: Script, file: string): void {
     const temporary = `${file}.${Math.random().toString(36).slice(2)}`;
     try {
       const bytecode = script.createCachedData();
-      writeFileSync(temporary, Buffer.concat([checksumOf(bytecode), bytecode]), {
+      writeFileSync(temporary, Buffer.concat([bytecode, bytecode]), {
         flag: 'wx',
         mode: 0o644,
         flush: true,
@@ -49,13 +41,15 @@ function keepAtExit(script: Script, file: string): void {
   });
 }
 
+/**
+ * V8 runs damaged bytecode without a look, so the file has it twice. A checksum would need `node:zlib`, and loading that
+ * takes each thread three times as long as reading the copy.
+ */
 function bytecodeIn(file: string): Buffer | undefined {
   try {
     const stored = readFileSync(file);
-    const bytecode = stored.subarray(CHECKSUM_BYTES);
-    return bytecode.length > 0 && checksumOf(bytecode).equals(stored.subarray(0, CHECKSUM_BYTES))
-      ? bytecode
-      : undefined;
+    const bytecode = stored.subarray(0, stored.length / 2);
+    return bytecode.length > 0 && bytecode.equals(stored.subarray(bytecode.length)) ? bytecode : undefined;
   } catch {
     return undefined;
   }
