@@ -61,6 +61,6 @@ export function loadProgram(folder: string, require: (name: string) => unknown):
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   return {
     program: script.runInThisContext()(require, filename),
-    keepBytecode: () => void (cachedData || keepAtExit(script, bytecodeFile)),
+    keepBytecode: () => void (script.cachedDataRejected === false || keepAtExit(script, bytecodeFile)),
   };
 }

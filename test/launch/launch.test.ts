@@ -25,7 +25,8 @@ test('a Node that did not build the package keeps bytecode of its own', () => {
   const { read, run, kept } = foreignBuild();
   for (let round = 0; round < 2; round++) expect(run('cli.cjs', 'status', 'a.log')).toBe('200\t1\n');
   expect(kept()).toEqual([expect.stringContaining(process.version)]);
-  const script = new Script(read('program.js').toString(), { cachedData: read(kept()[0]).subarray(8) });
+  const twice = read(kept()[0]);
+  const script = new Script(read('program.js').toString(), { cachedData: twice.subarray(0, twice.length / 2) });
   expect(script.cachedDataRejected).toBe(false);
 });
 
