@@ -15,11 +15,11 @@ type Later = AsyncGenerator<readonly [file: SourceFile, lines: Sample]>;
 export async function* probes(files: readonly SourceFile[]): Later {
   const step = files.reduce((sum, { file }) => sum + file.size, 0) / PROBES;
   let next = step - PROBE_BYTES;
-  for (const surveyed of step > PROBE_BYTES ? files : []) {
-    const { file, isPlain, fit } = surveyed;
+  for (const sourceFile of step > PROBE_BYTES ? files : []) {
+    const { file, isPlain, fit } = sourceFile;
     for (; next < file.size; next += step) {
       const text = isPlain ? (await readPlainHead(file, PROBE_BYTES, Math.floor(next)))?.bytes : undefined;
-      yield [surveyed, text ? fit.sample.withLines(text.subarray(text.indexOf('\n') + 1)) : fit.sample];
+      yield [sourceFile, text ? fit.sample.withLines(text.subarray(text.indexOf('\n') + 1)) : fit.sample];
     }
     next -= file.size;
   }
@@ -27,11 +27,11 @@ export async function* probes(files: readonly SourceFile[]): Later {
 
 /** Every stretch of lines in which `hint` matches. A pipe cannot be read twice, and has none. */
 export async function* stretchesWith(hint: RegExp, files: readonly SourceFile[], options: StreamOptions): Later {
-  for (const surveyed of files.filter(({ file, sample }) => file.kind === 'file' && !sample.isWhole)) {
+  for (const sourceFile of files.filter(({ file, sample }) => file.kind === 'file' && !sample.isWhole)) {
     const matching = (text: Buffer) =>
-      hint.test(text.toString('latin1')) ? [[surveyed, surveyed.fit.sample.withLines(text)] as const] : [];
+      hint.test(text.toString('latin1')) ? [[sourceFile, sourceFile.fit.sample.withLines(text)] as const] : [];
     let rest = Buffer.alloc(0);
-    for await (const block of openStream(surveyed.file, options)) {
+    for await (const block of openStream(sourceFile.file, options)) {
       options.signal?.throwIfAborted();
       const text = Buffer.concat([rest, block]);
       const end = text.lastIndexOf('\n') + 1;
