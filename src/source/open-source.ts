@@ -54,8 +54,8 @@ export interface SourceOptions extends Pick<Settings, 'geo' | 'lang'> {
 }
 
 export const EVERY_LINE = 'every line';
-/** What the run knows of a file beside its path, with the garbage that V8 then allows itself. */
-const FILE_BYTES = 1300;
+/** What the run knows of a file is a fifth of this. The rest is garbage, which on a busy machine V8 collects late. */
+const FILE_BYTES = 4000;
 
 /** The table `log`, as far as its samples tell. It can serve many queries, unless it has a pipe. */
 export interface Source {

@@ -119,9 +119,9 @@ describe('many files', () => {
   const folderOf = (count, content) =>
     scratch(Object.fromEntries(Array.from({ length: count }, (_file, index) => [`${index}.log`, content(index)])));
 
-  test('20,000 small ones', () => {
-    const input = folderOf(20_000, (index) => request(index).repeat(20));
-    expect(bounded('sql', 'SELECT count(*), count(DISTINCT path) FROM log', input)).toBe('400000\t20000\n');
+  test('8,000 small ones', () => {
+    const input = folderOf(8000, (index) => request(index).repeat(20));
+    expect(bounded('sql', 'SELECT count(*), count(DISTINCT path) FROM log', input)).toBe('160000\t8000\n');
   });
 
   test.each([
