@@ -1,10 +1,10 @@
-// Less usual inputs and queries, where a slow path could hide. The target is to be no slower than the fastest peer.
+// Less usual inputs and queries, where a slow path could hide. The target is to be clearly ahead of the fastest peer.
 
 import { sameLines } from './answers.ts';
 import type { Case } from './case.ts';
 import * as logs from './logs/index.ts';
 import { alone, library, logfold, type Program, peers, piped, pythonPeer } from './programs.ts';
-import { ahead, withinTimes } from './targets.ts';
+import { timesFaster, withinTimes } from './targets.ts';
 
 const ACCESS_REGEX = String.raw`^(?<ip>\S+) \S+ \S+ \[(?<time>[^\]]+)\] "(?<request>[^"]*)" (?<status>\d+)`;
 const ROWS = 'SELECT ip, url, status FROM log WHERE url IS NOT NULL';
@@ -15,7 +15,7 @@ const status = logfold('status');
 
 /** Each peer runs its query of the name `query`. */
 function corner(name: string, log: logs.Log, program: Program, query = name, overrides?: Partial<Case>): Case {
-  return { name, log, logfold: program, rivals: peers(query), target: ahead, ...overrides };
+  return { name, log, logfold: program, rivals: peers(query), target: timesFaster(1.2), ...overrides };
 }
 
 /** A run that a library bounds is set against that library alone. */
@@ -89,7 +89,6 @@ export const CORNERS: readonly Case[] = [
   ofAccess('to-table', sql(ROWS, '--to', 'table'), { answer: null, ...against('to-table', 'clickhouse') }),
   corner('library-rows', logs.access, library(ROWS, 'count'), 'rows', against('rows', 'duckdb', 'polars')),
 
-  bound('one-gzip', logs.packedBy('gzip'), status, alone('gzip')),
   bound('zstd', logs.packedBy('zstd'), status, alone('zstd')),
   bound('xz', logs.packedBy('xz'), status, xzAlone),
   bound('bzip2', logs.packedBy('bzip2'), status, alone('bzip2')),

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { hadoopJars } from '../scripts/cluster/fetch.ts';
 import { cached, ROOT } from './cache.ts';
@@ -37,7 +36,7 @@ export function logfold(...args: string[]): Program {
       return [process.execPath, join(ROOT, 'bench/programs/write-result.js'), sql, input, output, ...rest];
     },
   };
-  const isQuery = !['run', 'report'].includes(command) && !args.includes('table');
+  const isQuery = !['run', 'report', 'summary'].includes(command) && !args.includes('table');
   return { ...node(name, COMMAND, ...args), inLibrary: isQuery ? inLibrary : undefined };
 }
 
@@ -63,17 +62,6 @@ export function alone(library: string): Program {
   return node(`${library} alone`, join(ROOT, 'bench/programs/alone.js'), library);
 }
 
-export const inflate: Program = {
-  name: 'inflating alone',
-  command: async (input) => [
-    'env',
-    `UV_THREADPOOL_SIZE=${availableParallelism()}`,
-    process.execPath,
-    join(ROOT, 'bench/programs/inflate.js'),
-    input,
-  ],
-};
-
 async function python(): Promise<string> {
   const folder = await cached('peers', async (path) => {
     execFileSync('python3', ['-m', 'venv', path]);
@@ -83,8 +71,8 @@ async function python(): Promise<string> {
 }
 
 /** A peer whose script in peers/ holds its queries by name. `table` makes a file that the query needs besides the log. */
-export function pythonPeer(name: string, query: string, table?: () => Promise<string>): Program {
-  const script = join(ROOT, `bench/peers/${name}-queries.py`);
+export function pythonPeer(name: string, query: string, table?: () => Promise<string>, kind = 'queries'): Program {
+  const script = join(ROOT, `bench/peers/${name}-${kind}.py`);
   return {
     name,
     peer: true,
@@ -118,6 +106,11 @@ export function onTenth(program: Program, tenth: (input: string) => Promise<stri
   return { name: 'a tenth', command: async (input, output) => program.command(await tenth(input), output) };
 }
 
-export function peers(query: string, table?: () => Promise<string>): Program[] {
-  return ['duckdb', 'clickhouse', 'polars'].map((name) => pythonPeer(name, query, table));
+/** The same program on some of a folder's files. */
+export function onSome(name: string, program: Program, glob: string): Program {
+  return { name, command: (input, output) => program.command(join(input, glob), output) };
+}
+
+export function peers(query: string, table?: () => Promise<string>, kind?: string): Program[] {
+  return ['duckdb', 'clickhouse', 'polars'].map((name) => pythonPeer(name, query, table, kind));
 }

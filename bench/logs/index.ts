@@ -1,30 +1,34 @@
 import { execFileSync } from 'node:child_process';
 import { createReadStream, createWriteStream, statSync } from 'node:fs';
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { CACHE, cached } from '../cache.ts';
-import { jsonLines, ORDERS_HEADER, orderLines } from './application.ts';
+import { jsonLines, ORDERS_HEADER, orderLines, VARIED_LINES } from './application.ts';
 import { distinctKeys } from './keys.ts';
 import { routerLines, telecomLines } from './network.ts';
 import { Random } from './random.ts';
 import * as shapes from './shapes.ts';
 import type { LineMaker } from './values.ts';
-import { accessLines, trackinfoLines } from './web.ts';
+import { accessLines, LONG_PATHS, trackinfoLines } from './web.ts';
 
 export interface Scale {
   readonly megabytes: number;
   readonly seed: number;
+  /** How many times the log is repeated. */
+  readonly copies?: number;
 }
 
 /** Gives the path of a log, which is generated on first use. */
 export type Log = (scale: Scale) => Promise<string>;
 
 const START = Date.UTC(2026, 2, 5);
-const WEEK = 7 * 24 * 3600 * 1000;
+const DAY = 24 * 3600 * 1000;
+const WEEK = 7 * DAY;
 const MOST_BLOCK_LINES = 200;
 const ROTATIONS = 8;
+const DAYS_A_YEAR = 365;
 const SMALL_FILES = 10_000;
 const KEYS_A_MEGABYTE = 50_000;
 
@@ -41,23 +45,54 @@ function* blocks(line: LineMaker, bytes: number, start = START, span = WEEK): Ge
   }
 }
 
-function log(name: string, write: (path: string, scale: Scale) => Promise<unknown>): Log {
-  return (scale) => cached(`${scale.megabytes}M-seed${scale.seed}-${name}`, (path) => write(path, scale));
+/** A file is joined to itself, with its header once. A folder gets more files. */
+async function writeCopies(source: string, copies: number, path: string, header = ''): Promise<void> {
+  for (let copy = 0; copy < copies; copy++) {
+    if (statSync(source).isDirectory()) {
+      for (const name of await readdir(source))
+        await cp(join(source, name), join(path, `${copy}-${name}`), { preserveTimestamps: true });
+    } else {
+      const start = copy === 0 ? 0 : Buffer.byteLength(header);
+      await pipeline(
+        createReadStream(source, { start, highWaterMark: 8 << 20 }),
+        createWriteStream(path, { flags: 'a' }),
+      );
+    }
+  }
 }
 
-function generated(name: string, lines: (random: Random) => LineMaker, header = ''): Log {
-  return log(name, async (path, { megabytes, seed }) => {
-    await writeFile(path, header);
-    await writeFile(path, blocks(lines(new Random(seed)), megabytes * 1e6), { flag: 'a' });
+/** Such logs are large, so the cache keeps only the last. */
+function repeated(source: string, copies: number, header: string): Promise<string> {
+  return cached(`repeated-${copies}x-${basename(source)}`, async (path) => {
+    for (const name of await readdir(CACHE))
+      if (name.startsWith('repeated-')) await rm(join(CACHE, name), { recursive: true });
+    await writeCopies(source, copies, path, header);
   });
 }
 
+function log(name: string, write: (path: string, scale: Scale) => Promise<unknown>, header = ''): Log {
+  return async ({ megabytes, seed, copies = 1 }) => {
+    const once = await cached(`${megabytes}M-seed${seed}-${name}`, (path) => write(path, { megabytes, seed }));
+    return copies > 1 ? repeated(once, copies, header) : once;
+  };
+}
+
+function generated(name: string, lines: (random: Random) => LineMaker, header = ''): Log {
+  async function write(path: string, { megabytes, seed }: Scale): Promise<void> {
+    await writeFile(path, header);
+    await writeFile(path, blocks(lines(new Random(seed)), megabytes * 1e6), { flag: 'a' });
+  }
+  return log(name, write, header);
+}
+
 export const access = generated('access.log', accessLines);
+export const longPaths = generated('long-paths.log', (random) => accessLines(random, LONG_PATHS));
 export const fewPhones = generated('traffic-20k.dat', (random) => telecomLines(random, 20_000));
 export const manyPhones = generated('traffic-1m.dat', (random) => telecomLines(random, 1_000_000));
 export const router = generated('router.log', routerLines);
 export const shop = generated('shop.txt', trackinfoLines);
 export const application = generated('app.jsonl', jsonLines);
+export const variedJson = generated('varied.jsonl', (random) => jsonLines(random, VARIED_LINES));
 export const orders = generated('orders.csv', orderLines, `${ORDERS_HEADER}\n`);
 
 export const longKeys = generated('long-urls.log', shapes.longUrls);
@@ -85,9 +120,11 @@ export const smallFiles = log('small-files', async (path, { megabytes, seed }) =
   }
 });
 
+const ARCHIVE_ENDINGS = { gzip: 'gz', zstd: 'zst', xz: 'xz', bzip2: 'bz2' };
+
 /** The access log as one archive, or a tenth of it for the programs that are slow to unpack. */
-export function packedBy(program: 'gzip' | 'zstd' | 'xz' | 'bzip2'): Log {
-  return log(`access.${program}`, async (path, scale) => {
+export function packedBy(program: keyof typeof ARCHIVE_ENDINGS): Log {
+  return log(`access.log.${ARCHIVE_ENDINGS[program]}`, async (path, scale) => {
     const whole = await access(scale);
     const source = program === 'xz' || program === 'bzip2' ? await tenthOf(whole) : whole;
     execFileSync('sh', ['-c', '"$0" -c "$1" > "$2"', program, source, path]);
@@ -111,35 +148,27 @@ export const twentyLines = log('access-20-lines.log', (path, { seed }) => {
   return writeFile(path, Array.from({ length: 20 }, (_, second) => `${line(START + second * 1000)}\n`).join(''));
 });
 
-async function writeCopies(source: string, copies: number, path: string): Promise<void> {
-  for (let copy = 0; copy < copies; copy++)
-    await pipeline(createReadStream(source, { highWaterMark: 8 << 20 }), createWriteStream(path, { flags: 'a' }));
-}
-
 export const tenfold = log('access-tenfold.log', async (path, scale) => writeCopies(await access(scale), 10, path));
-
-/** Such logs are large, so the cache keeps only the last. */
-export function repeated(source: string, copies: number): Promise<string> {
-  return cached(`repeated-${copies}x-${basename(source)}`, async (path) => {
-    for (const name of await readdir(CACHE)) if (name.startsWith('repeated-')) await rm(join(CACHE, name));
-    await writeCopies(source, copies, path);
-  });
-}
 
 export const inGbk = log('chinese.gbk', async (path, scale) => {
   execFileSync('iconv', ['-f', 'UTF-8', '-t', 'GBK', '-o', path, await chinese(scale)]);
 });
 
-/** A folder of rotated gzip files. The scale is their size once inflated. */
-export const rotated = log('rotated', async (path, { megabytes, seed }) => {
-  await mkdir(path);
-  const line = accessLines(new Random(seed));
-  const span = WEEK / ROTATIONS;
-  for (let index = 0; index < ROTATIONS; index++) {
-    await pipeline(
-      blocks(line, (megabytes * 1e6) / ROTATIONS, START + index * span, span),
-      createGzip(),
-      createWriteStream(join(path, `access.log.${ROTATIONS - index}.gz`)),
-    );
-  }
-});
+/** A folder of gzip files, each last changed at the end of its span. The scale is their size once inflated. */
+function rotatedOver(name: string, files: number, first: number, span: number): Log {
+  return log(name, async (path, { megabytes, seed }) => {
+    await mkdir(path);
+    const line = accessLines(new Random(seed));
+    for (let index = 0; index < files; index++) {
+      const file = join(path, `access.log.${files - index}.gz`);
+      const start = first + index * span;
+      await pipeline(blocks(line, (megabytes * 1e6) / files, start, span), createGzip(), createWriteStream(file));
+      await utimes(file, new Date(start + span), new Date(start + span));
+    }
+  });
+}
+
+export const rotated = rotatedOver('rotated', ROTATIONS, START, WEEK / ROTATIONS);
+export const year = rotatedOver('year', DAYS_A_YEAR, START - DAYS_A_YEAR * DAY, DAY);
+/** What `--since 1d` means at the end of that year. */
+export const LAST_DAY = new Date(START - DAY).toISOString().slice(0, 10);

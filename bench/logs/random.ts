@@ -26,9 +26,11 @@ export class Random {
     return Math.floor(low * Math.exp(this.fraction() * Math.log(high / low)));
   }
 
-  /** An item by Zipf's law: the first is the most common by far. */
-  popular<Item>(items: readonly Item[]): Item {
-    return items[this.magnitude(1, items.length + 1) - 1] as Item;
+  /** An item by Zipf's law, with the exponent `skew`: the first is the most common. */
+  popular<Item>(items: readonly Item[], skew = 1): Item {
+    const [end, power] = [items.length + 1, 1 - skew];
+    const rank = power === 0 ? this.magnitude(1, end) : (1 + this.fraction() * (end ** power - 1)) ** (1 / power);
+    return items[Math.floor(rank) - 1] as Item;
   }
 
   any<Item>(items: readonly Item[]): Item {

@@ -146,5 +146,7 @@ FORMATS = {"to-csv": "CSVWithNames", "to-jsonl": "JSONEachRow", "to-json": "JSON
 # Whole lines go fastest in small blocks and without parallel parsing. The CSV reader and the large join do not.
 TUNING = {"csv": "input_format_parallel_parsing = 1", "etl": "input_format_parallel_parsing = 0"}
 tuning = TUNING.get(name, "input_format_parallel_parsing = 0, max_block_size = 8192")
-chdb.query(f"""{QUERIES[name]} INTO OUTFILE '{output}' TRUNCATE FORMAT {FORMATS.get(name, 'TSVRaw')}
-    SETTINGS format_tsv_null_representation = '-', output_format_pretty_max_rows = 1000000000, {tuning}""")
+written_as = "Parquet" if output.endswith(".parquet") else FORMATS.get(name, "TSVRaw")
+chdb.query(f"""{QUERIES[name]} INTO OUTFILE '{output}' TRUNCATE FORMAT {written_as}
+    SETTINGS format_tsv_null_representation = '-', output_format_parquet_compression_method = 'snappy',
+             output_format_pretty_max_rows = 1000000000, {tuning}""")

@@ -178,6 +178,8 @@ elif name == "to-csv":
     rows().sink_csv(output, engine="streaming")
 elif name == "to-jsonl":
     rows().sink_ndjson(output, engine="streaming")
+elif output.endswith(".parquet"):
+    QUERIES[name]().sink_parquet(output, compression="snappy", engine="streaming")
 else:
     QUERIES[name]().sink_csv(
         output, separator="\t", include_header=False, quote_style="never", null_value="-", engine="streaming"

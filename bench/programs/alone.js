@@ -1,13 +1,12 @@
 // Usage: node alone.js LIBRARY FILE. Passes a file through one library, and drops what that gives.
 import { createReadStream, readFileSync } from 'node:fs';
-import { createGunzip, createZstdDecompress } from 'node:zlib';
+import { createZstdDecompress } from 'node:zlib';
 
 const CHUNK_BYTES = 1 << 20;
 const path = process.argv.at(-1);
 const chunks = () => createReadStream(path, { highWaterMark: CHUNK_BYTES });
 
 const LIBRARIES = {
-  gzip: () => chunks().pipe(createGunzip({ chunkSize: CHUNK_BYTES })),
   zstd: () => chunks().pipe(createZstdDecompress({ chunkSize: CHUNK_BYTES })),
   bzip2: async () => [(await import('seek-bzip')).default.decode(readFileSync(path))],
   async *gbk() {
