@@ -9,6 +9,8 @@ import { Declarations } from './kernel-declarations.ts';
 import { lowerConditions } from './lower-conditions.ts';
 
 const OUTPUT = 'src/kernel/generated';
+/** With nothing below this address, Binaryen may fold a small addition into the load or store that uses it. */
+const UNUSED_LOW_BYTES = 1024;
 
 function withInlining(source: string): string {
   return source.replaceAll(/^( *)\/\/ @inline$/gm, '$1@inline');
@@ -29,7 +31,8 @@ export async function compile(
       ...flags,
       // AS112 is about vectors that are passed to the host, and none is.
       ...['--disableWarning', '112'],
-      ...['--noAssert', '--uncheckedBehavior', 'always', '--enable', 'simd', '--runtime', 'minimal', '--use', 'abort='],
+      ...['--noAssert', '--uncheckedBehavior', 'always', '--runtime', 'minimal', '--use', 'abort='],
+      ...['--enable', 'simd', '--enable', 'relaxed-simd', '--memoryBase', String(UNUSED_LOW_BYTES)],
     ],
     {
       stderr: process.stderr,
@@ -49,6 +52,7 @@ export function moduleOf(text: string): binaryen.Module {
   const { Features } = binaryen;
   const features = [
     Features.SIMD128,
+    Features.RelaxedSIMD,
     Features.BulkMemory,
     Features.BulkMemoryOpt,
     Features.SignExt,
@@ -69,6 +73,7 @@ function optimize(text: string): Uint8Array {
   binaryen.setOneCallerInlineMaxSize(0);
   // The host clears a memory before it imports it, so the binary need not hold the zeros of static tables.
   binaryen.setZeroFilledMemory(true);
+  binaryen.setLowMemoryUnused(true);
   // With this, profiles show the functions' names.
   binaryen.setDebugInfo(process.env.LOGFOLD_PROFILE !== undefined);
   module.optimize();

@@ -75,22 +75,22 @@ export {
   runBlock,
   writeRunBlock,
 } from './records/write-run';
-export { configureDelimited, pickCell, setHeaderLine } from './scan/delimited';
+export { configureDelimited, pickCell, setHeaderLine } from './scan/formats/delimited';
 export {
   addHeaderName,
   headerPosition,
   headerSeparator,
   headerWidth,
   readHeader,
-} from './scan/header-names';
+} from './scan/formats/header-names';
+export { addPatternStep, configurePattern } from './scan/formats/pattern';
+export { configureRegex } from './scan/formats/regex';
+export { setLatestTime } from './scan/formats/syslog-stamps';
+export { configureTelecom } from './scan/formats/telecom';
+export { keyWasSeen, otherKeyEnd, otherKeyStart, wantKey, watchOtherKeys } from './scan/formats/wanted-keys';
 export { scanBatch, scanTally } from './scan/lines';
-export { addPatternStep, configurePattern } from './scan/pattern';
-export { configureRegex } from './scan/regex';
 export { createScanner, destroyScanner, scannedField, skippedLines } from './scan/scanner';
 export { afterLastLineEnd, firstLineEnd } from './scan/state';
-export { setLatestTime } from './scan/syslog-stamps';
-export { configureTelecom } from './scan/telecom';
-export { keyWasSeen, otherKeyEnd, otherKeyStart, wantKey, watchOtherKeys } from './scan/wanted-keys';
 export { forgetTimes, hadOffset } from './time/read-time';
 export { timeOfValue } from './time/time-of-text';
 export { forgetClock, timeSightings } from './time/zones';

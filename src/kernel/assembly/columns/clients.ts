@@ -20,7 +20,7 @@ import { allocate, newColumn } from '../base/memory';
 import { isPrivate, mayBePrivate } from '../base/private-addresses';
 import { countOf, find, findEither } from '../base/search';
 import { ACCESS_FORWARDED, FIELD_STRIDE, FIXED_FIELDS } from '../codes';
-import { scanAccess } from '../scan/access';
+import { scanAccess } from '../scan/formats/access';
 import { scanner } from '../scan/scanner';
 import { fieldOf } from '../scan/state';
 

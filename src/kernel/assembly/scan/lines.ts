@@ -48,14 +48,17 @@ import {
   WRAP_NONE,
   WRITTEN_FIELD,
 } from '../codes';
-import { scanAccess } from './access';
 import { leaveStretch, writtenPieces } from './containers';
-import { scanDelimited } from './delimited';
-import { scanJson } from './json';
-import { scanLogfmt } from './logfmt';
-import { scanPattern } from './pattern';
+import { scanAccess } from './formats/access';
+import { scanDelimited } from './formats/delimited';
+import { scanJson } from './formats/json';
+import { scanLogfmt } from './formats/logfmt';
+import { scanPattern } from './formats/pattern';
+import { scanRegex } from './formats/regex';
+import { scanSyslog } from './formats/syslog';
+import { scanTelecom } from './formats/telecom';
+import { beginKeyedBatch, endKeyedBatch } from './formats/wanted-keys';
 import { forgetLine, readOtherwise, unwrap, wasJoined } from './readings';
-import { scanRegex } from './regex';
 import { copyScanner, Scanner, scanner } from './scanner';
 import {
   continuedTo,
@@ -70,9 +73,6 @@ import {
   skipDebris,
   skipNuls,
 } from './state';
-import { scanSyslog } from './syslog';
-import { scanTelecom } from './telecom';
-import { beginKeyedBatch, endKeyedBatch } from './wanted-keys';
 import { mayBeWrapped, textInside } from './wrappings';
 
 /** Line ends are listed this many at a time, so that the lines are still in the cache when they are scanned. */

@@ -1,11 +1,11 @@
 // JSON values that hold no others. Each reader sets the field, unless that is 0, and gives the value's end, or 0.
 
-import { BACKSLASH, byteAt, QUOTE, startsWith } from '../base/ascii';
-import { NULL, span } from '../base/cells';
-import { JSON_ESCAPES, unescaped } from '../base/escapes';
-import { skipJsonNumber } from '../base/read-number';
-import { findEither, findQuote } from '../base/search';
-import { setField } from './state';
+import { BACKSLASH, byteAt, QUOTE, startsWith } from '../../base/ascii';
+import { NULL, span } from '../../base/cells';
+import { JSON_ESCAPES, unescaped } from '../../base/escapes';
+import { skipJsonNumber } from '../../base/read-number';
+import { findEither, findQuote } from '../../base/search';
+import { setField } from '../state';
 
 /** `text` is the place after the opening quote. */
 // @inline

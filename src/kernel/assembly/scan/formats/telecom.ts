@@ -5,11 +5,11 @@
 //
 // Fields in the middle may be empty or gone, so the numbers are read from the end and the phone from the MAC.
 
-import { findMacShape, looksLikeAddress, MAC_LENGTH } from '../base/addresses';
-import { byteAt, COLON, SPACE } from '../base/ascii';
-import { NULL, span, spanOrNull } from '../base/cells';
-import { nonDigits16, readUnsigned, skipDigitsBack } from '../base/digits';
-import { afterLastEither, countOf, find, findEither, skipBlanks, trimEnd } from '../base/search';
+import { findMacShape, looksLikeAddress, MAC_LENGTH } from '../../base/addresses';
+import { byteAt, COLON, SPACE } from '../../base/ascii';
+import { NULL, span, spanOrNull } from '../../base/cells';
+import { nonDigits16, readUnsigned, skipDigitsBack } from '../../base/digits';
+import { afterLastEither, countOf, find, findEither, skipBlanks, trimEnd } from '../../base/search';
 import {
   BLANK,
   NO_COUNTER,
@@ -26,9 +26,9 @@ import {
   TELECOM_TIME,
   TELECOM_UP_PACKETS,
   TOO_MANY_FIELDS,
-} from '../codes';
-import { Scanner, scanner } from './scanner';
-import { clearFields, refuse, setField } from './state';
+} from '../../codes';
+import { Scanner, scanner } from '../scanner';
+import { clearFields, refuse, setField } from '../state';
 
 export function configureTelecom(target: Scanner, byte: u32): void {
   target.separator = byte;

@@ -12,12 +12,12 @@ import {
   SPACE,
   startsWith,
   ZERO,
-} from '../base/ascii';
-import { NULL } from '../base/cells';
-import { readUnsigned, skipDigits } from '../base/digits';
-import { skipBlanks } from '../base/search';
-import { NO_OFFSET, SAW_YEARLESS_TIME, SYSLOG_TIME } from '../codes';
-import { DAY_SECONDS, dateOfDays, daysOfDate, floorDivide, isDate, SECOND } from '../time/calendar';
+} from '../../base/ascii';
+import { NULL } from '../../base/cells';
+import { readUnsigned, skipDigits } from '../../base/digits';
+import { skipBlanks } from '../../base/search';
+import { NO_OFFSET, SAW_YEARLESS_TIME, SYSLOG_TIME } from '../../codes';
+import { DAY_SECONDS, dateOfDays, daysOfDate, floorDivide, isDate, SECOND } from '../../time/calendar';
 import {
   finishTime,
   instantOf,
@@ -30,10 +30,10 @@ import {
   readMonth,
   readYear,
   timeEnd,
-} from '../time/read-time';
-import { noteSighting } from '../time/zones';
-import { Scanner, scanner } from './scanner';
-import { setField } from './state';
+} from '../../time/read-time';
+import { noteSighting } from '../../time/zones';
+import { Scanner, scanner } from '../scanner';
+import { setField } from '../state';
 
 const LEAP_YEAR = 2000;
 

@@ -24,10 +24,10 @@ import {
   SPACE,
   startsWith,
   TAB,
-} from '../base/ascii';
-import { NULL, span, spanOrNull } from '../base/cells';
-import { readUnsigned, skipDigits, skipDigitsBack } from '../base/digits';
-import { find, findEither, skipBlanks, skipSpace } from '../base/search';
+} from '../../base/ascii';
+import { NULL, span, spanOrNull } from '../../base/cells';
+import { readUnsigned, skipDigits, skipDigitsBack } from '../../base/digits';
+import { find, findEither, skipBlanks, skipSpace } from '../../base/search';
 import {
   HEADER,
   NO_TIME,
@@ -41,10 +41,10 @@ import {
   SYSLOG_TIME,
   SYSLOG_TIME_TEXT,
   TOO_FEW_FIELDS,
-} from '../codes';
-import { readIsoTime, timeEnd } from '../time/read-time';
-import { scanner } from './scanner';
-import { clearFields, refuse, setField } from './state';
+} from '../../codes';
+import { readIsoTime, timeEnd } from '../../time/read-time';
+import { scanner } from '../scanner';
+import { clearFields, refuse, setField } from '../state';
 import { readRareStamp, readStamp } from './syslog-stamps';
 
 const MAX_PRIORITY = 191;

@@ -2,7 +2,7 @@
 //
 //   [vhost] client[:port][, proxy…] ident user [time] "request" status bytes ["referer" "agent" ["forwarded for"]] rest
 
-import { looksLikeAddress, withoutClearPort } from '../base/addresses';
+import { looksLikeAddress, withoutClearPort } from '../../base/addresses';
 import {
   byteAt,
   CLOSE_BRACKET,
@@ -21,11 +21,11 @@ import {
   SPACE,
   startsWith,
   TAB,
-} from '../base/ascii';
-import { endOf, NULL, span, spanUnlessDash, startOf } from '../base/cells';
-import { skipDigits, valueOfDigits } from '../base/digits';
-import { isPrivate } from '../base/private-addresses';
-import { find, findEither, findQuote, repeated, skipBlanks, skipSpace, trimEnd } from '../base/search';
+} from '../../base/ascii';
+import { endOf, NULL, span, spanUnlessDash, startOf } from '../../base/cells';
+import { skipDigits, valueOfDigits } from '../../base/digits';
+import { isPrivate } from '../../base/private-addresses';
+import { find, findEither, findQuote, repeated, skipBlanks, skipSpace, trimEnd } from '../../base/search';
 import {
   ACCESS_AGENT,
   ACCESS_BYTES,
@@ -46,11 +46,11 @@ import {
   WRAP_CERTAIN,
   WRAP_DOUBTFUL,
   WRAP_GREP,
-} from '../codes';
-import { readTime, timeEnd } from '../time/read-time';
-import { scanner } from './scanner';
-import { clearFields, fieldOf, refuse, setField } from './state';
-import { textInside } from './wrappings';
+} from '../../codes';
+import { readTime, timeEnd } from '../../time/read-time';
+import { scanner } from '../scanner';
+import { clearFields, fieldOf, refuse, setField } from '../state';
+import { textInside } from '../wrappings';
 
 /** ` - - [` as a little-endian word: no ident and no user. */
 const ANONYMOUS: u64 = 0x5b202d202d20;

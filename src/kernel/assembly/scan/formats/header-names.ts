@@ -1,12 +1,12 @@
 // Tells a table's later header from its rows. Joined exports repeat their header, and it may have the names in another
 // order, between other separators, or with some added or left out.
 
-import { byteAt, isDigit, isLetter, QUOTE, SPACE } from '../base/ascii';
-import { lengthOf, span, startOf } from '../base/cells';
-import { undoubled } from '../base/escapes';
-import { find, sameBytes } from '../base/search';
-import { MAX_CELLS, TABLE_SEPARATORS } from '../codes';
-import { OPENING_MASK, Scanner, scanner } from './scanner';
+import { byteAt, isDigit, isLetter, QUOTE, SPACE } from '../../base/ascii';
+import { lengthOf, span, startOf } from '../../base/cells';
+import { undoubled } from '../../base/escapes';
+import { find, sameBytes } from '../../base/search';
+import { MAX_CELLS, TABLE_SEPARATORS } from '../../codes';
+import { OPENING_MASK, Scanner, scanner } from '../scanner';
 
 @unmanaged
 class Name {

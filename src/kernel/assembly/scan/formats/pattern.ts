@@ -1,10 +1,10 @@
 // Lines laid out by a server's own format text: a literal, and then fields, each ended by the literal after it.
 // A field that must be an integer is checked here, but kept as text.
 
-import { BACKSLASH, byteAt, COLON, COMMA, DOT, isBlank, isDigit, QUOTE, SPACE } from '../base/ascii';
-import { NULL, span, spanUnlessDash } from '../base/cells';
-import { skipDigits } from '../base/digits';
-import { distanceInWord, find, findFar, isEscaped, sameBytes, trimEnd, within } from '../base/search';
+import { BACKSLASH, byteAt, COLON, COMMA, DOT, isBlank, isDigit, QUOTE, SPACE } from '../../base/ascii';
+import { NULL, span, spanUnlessDash } from '../../base/cells';
+import { skipDigits } from '../../base/digits';
+import { distanceInWord, find, findFar, isEscaped, sameBytes, trimEnd, within } from '../../base/search';
 import {
   A_LIST,
   A_TIME,
@@ -15,11 +15,11 @@ import {
   RECORD,
   WRAP_CERTAIN,
   WRAP_DOUBTFUL,
-} from '../codes';
-import { readTime, timeEnd } from '../time/read-time';
-import { Scanner, scanner } from './scanner';
-import { readField, refuse, setField } from './state';
-import { mayBeWrapped, textInside } from './wrappings';
+} from '../../codes';
+import { readTime, timeEnd } from '../../time/read-time';
+import { Scanner, scanner } from '../scanner';
+import { readField, refuse, setField } from '../state';
+import { mayBeWrapped, textInside } from '../wrappings';
 
 @unmanaged
 class Step {

@@ -14,18 +14,18 @@ import {
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
-} from '../base/ascii';
-import { lengthOf, NULL, span, startOf } from '../base/cells';
-import { writeUnsigned } from '../base/digits';
-import { JSON_ESCAPES, unescaped } from '../base/escapes';
-import { copyBytes } from '../base/memory';
-import { findQuote, skipBlanks } from '../base/search';
-import { BAD_JSON, HEADER, MAX_JSON_DEPTH, RECORD, TOO_DEEP, WRAP_DOCKER } from '../codes';
+} from '../../base/ascii';
+import { lengthOf, NULL, span, startOf } from '../../base/cells';
+import { writeUnsigned } from '../../base/digits';
+import { JSON_ESCAPES, unescaped } from '../../base/escapes';
+import { copyBytes } from '../../base/memory';
+import { findQuote, skipBlanks } from '../../base/search';
+import { BAD_JSON, HEADER, MAX_JSON_DEPTH, RECORD, TOO_DEEP, WRAP_DOCKER } from '../../codes';
+import { refuse, setField } from '../state';
+import { textInside } from '../wrappings';
 import { beginShape, forgetShape, learnShape, noteValue, readKnownShape } from './json-shapes';
 import { readScalar, readString } from './json-values';
-import { refuse, setField } from './state';
 import { beginKeyedRow, fieldOfKey, passOverKey, path } from './wanted-keys';
-import { textInside } from './wrappings';
 
 const INDEX_TEXT = memory.data(48);
 

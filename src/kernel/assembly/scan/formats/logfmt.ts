@@ -1,11 +1,11 @@
 // Lines of `key=value` pairs, where a value with spaces is quoted. Words without `=` are passed over.
 
-import { byteAt, EQUALS, QUOTE, SPACE, TAB } from '../base/ascii';
-import { span } from '../base/cells';
-import { JSON_ESCAPES, unescaped } from '../base/escapes';
-import { eitherMatches64, find, findEither, findQuote, repeated } from '../base/search';
-import { NO_PAIR, OPEN_QUOTE, RECORD } from '../codes';
-import { refuse, setField } from './state';
+import { byteAt, EQUALS, QUOTE, SPACE, TAB } from '../../base/ascii';
+import { span } from '../../base/cells';
+import { JSON_ESCAPES, unescaped } from '../../base/escapes';
+import { eitherMatches64, find, findEither, findQuote, repeated } from '../../base/search';
+import { NO_PAIR, OPEN_QUOTE, RECORD } from '../../codes';
+import { refuse, setField } from '../state';
 import { beginKeyedRow, fieldOfKey, passOverKey } from './wanted-keys';
 
 export function scanLogfmt(start: usize, end: usize, row: usize): i32 {

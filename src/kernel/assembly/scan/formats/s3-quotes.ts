@@ -1,9 +1,9 @@
 // S3 writes a request, a referer and an agent between quotes as the client sent them. So only what follows a quote
 // tells whether it closes its cell.
 
-import { byteAt, DASH, QUOTE, SPACE, startsWith } from '../base/ascii';
-import { skipDigits } from '../base/digits';
-import { afterLastEither, find, findFar } from '../base/search';
+import { byteAt, DASH, QUOTE, SPACE, startsWith } from '../../base/ascii';
+import { skipDigits } from '../../base/digits';
+import { afterLastEither, find, findFar } from '../../base/search';
 
 const REQUEST: usize = 9;
 const REFERER: usize = 16;

@@ -2,10 +2,10 @@
 // Every line is cut into all of its cells, since their number decides whether it is a record. Then the wanted ones
 // are picked.
 
-import { byteAt, CR, DASH, HASH, isDigit, isWord, LF, QUOTE, SPACE, startsWith } from '../base/ascii';
-import { endOf, lengthOf, NULL, setWord, span, startOf, wordAt } from '../base/cells';
-import { QUOTE_ESCAPES, undoubled, unescaped } from '../base/escapes';
-import { find, findQuote, matches64, repeated, sameBytes, within } from '../base/search';
+import { byteAt, CR, DASH, HASH, isDigit, isWord, LF, QUOTE, SPACE, startsWith } from '../../base/ascii';
+import { endOf, lengthOf, NULL, setWord, span, startOf, wordAt } from '../../base/cells';
+import { QUOTE_ESCAPES, undoubled, unescaped } from '../../base/escapes';
+import { find, findQuote, matches64, repeated, sameBytes, within } from '../../base/search';
 import {
   A_TIME,
   ANY_TEXT,
@@ -28,11 +28,11 @@ import {
   TOO_FEW_FIELDS,
   TOO_MANY_FIELDS,
   UNFINISHED,
-} from '../codes';
+} from '../../codes';
+import { Scanner, scanner } from '../scanner';
+import { continueTo, findLineEnd, mayGoOn, readField, recordLimit, refuse, setField } from '../state';
 import { allowOpening, opensLikeHeader, readHeader, startsWithName } from './header-names';
 import { closingQuoteInS3 } from './s3-quotes';
-import { Scanner, scanner } from './scanner';
-import { continueTo, findLineEnd, mayGoOn, readField, recordLimit, refuse, setField } from './state';
 
 @unmanaged
 class Pick {

@@ -1,11 +1,11 @@
 // Lines that a user's regular expression matches. Each group that its program keeps is a field.
 
-import { span } from '../base/cells';
-import { FIRST_FIELD, NO_MATCH, RECORD } from '../codes';
-import { loadProgram, Program } from '../regex/program';
-import { groupFound, search } from '../regex/search';
-import { Scanner, scanner } from './scanner';
-import { refuse, setField } from './state';
+import { span } from '../../base/cells';
+import { FIRST_FIELD, NO_MATCH, RECORD } from '../../codes';
+import { loadProgram, Program } from '../../regex/program';
+import { groupFound, search } from '../../regex/search';
+import { Scanner, scanner } from '../scanner';
+import { refuse, setField } from '../state';
 
 export function configureRegex(target: Scanner, source: usize, sourceEnd: usize): void {
   loadProgram(span(source, sourceEnd), target.program);

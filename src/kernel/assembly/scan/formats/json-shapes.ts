@@ -5,11 +5,11 @@
 //   {"time":" ── ,"level":" ─┬─ ,"status": ── }
 //                            └─ ,"error":" ── }
 
-import { byteAt, QUOTE } from '../base/ascii';
-import { ByteList, copyBytes } from '../base/memory';
-import { matches16, sameBytes } from '../base/search';
+import { byteAt, QUOTE } from '../../base/ascii';
+import { ByteList, copyBytes } from '../../base/memory';
+import { matches16, sameBytes } from '../../base/search';
+import { scanner } from '../scanner';
 import { readScalar, readString } from './json-values';
-import { scanner } from './scanner';
 import { beginKeyedRow } from './wanted-keys';
 
 // What follows a step's text. A string's opening quote belongs to the text.

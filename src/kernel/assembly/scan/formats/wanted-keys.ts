@@ -1,11 +1,11 @@
 // The keys that a query wants from JSON or logfmt lines. A nested key is looked up as its path and its own name.
 
-import { NULL } from '../base/cells';
-import { ByteList } from '../base/memory';
-import { sameBytes } from '../base/search';
-import { FIELD_STRIDE } from '../codes';
-import { Scanner, scanner } from './scanner';
-import { setField } from './state';
+import { NULL } from '../../base/cells';
+import { ByteList } from '../../base/memory';
+import { sameBytes } from '../../base/search';
+import { FIELD_STRIDE } from '../../codes';
+import { Scanner, scanner } from '../scanner';
+import { setField } from '../state';
 
 @unmanaged
 class WantedKey {
