@@ -100,4 +100,5 @@ export async function buildKernel(): Promise<void> {
     String(STATIC_PAGES),
   ]);
   await buildModule('xz', 'xz.wasm', 'xz-exports.d.ts');
+  await buildModule('gzip/index', 'gzip.wasm', 'gzip-exports.d.ts');
 }

@@ -74,7 +74,10 @@ async function* unpacked(file: InputFile, source: Source, options: StreamOptions
   }
 }
 
-/** The bytes of a file or a pipe, unpacked and in UTF-8. No block is empty, and each is the caller's to keep. */
+/**
+ * The bytes of a file or a pipe, unpacked and in UTF-8. No block is empty. Each may be a view of a decoder's memory, and
+ * so lasts only until the next is asked for or the stream is closed.
+ */
 export async function* openStream(file: InputFile, options: StreamOptions = {}): AsyncGenerator<Uint8Array> {
   const { encoding = 'utf-8', signal } = options;
   try {

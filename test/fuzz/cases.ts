@@ -2,13 +2,16 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { Random } from '../sql/differential/random.ts';
+import { fuzzGzip } from './gzip.ts';
 import { fuzzFormat, fuzzPattern, fuzzRegex } from './logs.ts';
 import { fuzzRuns } from './runs.ts';
 import { beginCase, useCheckedKernel } from './shadow-memory.ts';
 import { fuzzSql } from './sql.ts';
 
 const { kernel, target, seed, folder } = workerData;
-const fuzz = { patterns: fuzzPattern, regex: fuzzRegex, sql: fuzzSql, runs: fuzzRuns }[target] ?? fuzzFormat(target);
+const fuzz =
+  { patterns: fuzzPattern, regex: fuzzRegex, sql: fuzzSql, runs: fuzzRuns, gzip: fuzzGzip }[target] ??
+  fuzzFormat(target);
 useCheckedKernel(kernel);
 
 parentPort.on('message', async (number) => {

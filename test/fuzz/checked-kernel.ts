@@ -66,8 +66,8 @@ function instrumented(node) {
 }
 
 /** Gives the module's bytes, and the addresses of its fences. */
-export async function buildCheckedKernel() {
-  const { text } = await compile(withFences, ['--importMemory']);
+async function buildChecked(entry, ...flags) {
+  const { text } = await compile(withFences, ['--importMemory', ...flags], entry);
   const imports = Object.entries(IMPORTS).map(
     ([name, [args, results]]) =>
       `(import "shadow" "${name}" (func $${name} (param${' i32'.repeat(args)}) (result${' i32'.repeat(results)})))`,
@@ -79,4 +79,9 @@ export async function buildCheckedKernel() {
   const addresses = (name) =>
     [...text.matchAll(new RegExp(`global \\S+/${name} i32 \\(i32.const (\\d+)`, 'g'))].map(([, at]) => Number(at));
   return { bytes: module.emitBinary(), fences: addresses('FENCE_\\w+'), heapStart: addresses('__heap_base')[0] };
+}
+
+export async function buildCheckedKernel() {
+  // The decoder uses no heap, and without one nothing would mark the end of its tables.
+  return { ...(await buildChecked('index')), gzip: await buildChecked('gzip/index', '--exportRuntime') };
 }

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { buildFuzzer, fuzz, TARGETS } from './fuzzer.ts';
 import { checkedInstance } from './shadow-memory.ts';
 
-const CASES = { sql: 150, runs: 15 };
+const CASES = { sql: 150, runs: 15, gzip: 60 };
 const LOG_CASES = 6;
 
 let kernel: Awaited<ReturnType<typeof buildFuzzer>>;

@@ -8,7 +8,7 @@ import { buildSync } from 'esbuild';
 import { buildCheckedKernel } from './checked-kernel.ts';
 import { SAMPLES } from './samples.ts';
 
-export const TARGETS = [...Object.keys(SAMPLES), 'patterns', 'regex', 'sql', 'runs'];
+export const TARGETS = [...Object.keys(SAMPLES), 'patterns', 'regex', 'sql', 'runs', 'gzip'];
 
 /** Like dist/, this is beside data/. */
 const BUNDLE = resolve('.cache/fuzz-cases.js');

@@ -134,12 +134,19 @@ export function beginCase(number) {
   inUse = [];
 }
 
-export function checkedInstance(module, kernel, imports) {
-  const { memory, rights } = spare.pop() ?? {
-    memory: new WebAssembly.Memory({ initial: Math.ceil(kernel.heapStart / 65536) }),
+function newSpace({ heapStart }) {
+  return {
+    memory: new WebAssembly.Memory({ initial: Math.ceil(heapStart / 65536) }),
     rights: new Uint8Array(MOST_BYTES / 8),
   };
-  inUse.push({ memory, rights });
+}
+
+function spaceForCase(kernel) {
+  inUse.push(spare.pop() ?? newSpace(kernel));
+  return inUse.at(-1);
+}
+
+export function checkedInstance(module, kernel, imports, { memory, rights } = spaceForCase(kernel)) {
   new Uint8Array(memory.buffer).fill(0, 0, kernel.heapStart);
   rights.fill(NOTHING, 0, memory.buffer.byteLength / 8);
   const shadow = new ShadowMemory(rights);
@@ -148,11 +155,15 @@ export function checkedInstance(module, kernel, imports) {
   return instance;
 }
 
-/** From here on, each kernel that this thread makes is a checked one. */
+/** From here on, each kernel and gzip decoder that this thread makes is a checked one. */
 export function useCheckedKernel(kernel) {
-  const module = new WebAssembly.Module(kernel.bytes);
+  const [module, gzip] = [kernel, kernel.gzip].map(({ bytes }) => new WebAssembly.Module(bytes));
   WebAssembly.Instance = new Proxy(Instance, {
-    construct: (_target, [asked, imports]) =>
-      imports?.host ? checkedInstance(module, kernel, imports) : new Instance(asked, imports),
+    construct(_target, [asked, imports]) {
+      if (imports?.host) return checkedInstance(module, kernel, imports);
+      const isGzip = WebAssembly.Module.exports(asked).some(({ name }) => name === 'unpackPiece');
+      // A decoder outlasts its case.
+      return isGzip ? checkedInstance(gzip, kernel.gzip, {}, newSpace(kernel.gzip)) : new Instance(asked, imports);
+    },
   });
 }

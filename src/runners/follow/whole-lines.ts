@@ -14,8 +14,8 @@ export async function* wholeLines(
     const lineEnd = block.findLastIndex((byte) => byte === LF || byte === CR) + 1;
     // A line past the limit is skipped whatever follows, and need not be held.
     const end = lineEnd === 0 && heldBytes > MAX_LINE_BYTES ? block.length : lineEnd;
-    // A block may be freed once all of it is handed on.
-    const rest = block.subarray(end);
+    // A block does not outlast its use.
+    const rest = Buffer.from(block.subarray(end));
     if (end > 0) {
       yield held.length > 0 ? Buffer.concat([...held, block.subarray(0, end)]) : block.subarray(0, end);
       [held, heldBytes] = [[], 0];

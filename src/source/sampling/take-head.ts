@@ -60,9 +60,10 @@ export async function takeHead(file: InputFile, wanted: number, options: StreamO
   let next = source.next();
   let result = await next;
   while (!result.done) {
-    bytes.add(result.value);
+    const block = Buffer.from(result.value);
+    bytes.add(block);
     // Gigabytes of NULs may come first, and a few of them mean the same.
-    if (file.kind === 'pipe' && (bytes.length > 0 || taken.length === 0)) taken.push(result.value);
+    if (file.kind === 'pipe' && (bytes.length > 0 || taken.length === 0)) taken.push(block);
     if (bytes.isEnough && file.kind === 'file') break;
     next = source.next();
     // The run meets a failure of this read when it comes to it.

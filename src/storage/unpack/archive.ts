@@ -7,7 +7,7 @@ export interface Unpacking {
   onWindow(bytes: number): void;
 }
 
-/** Unpacks joined streams. Zeros may follow the last one; anything else is damage. */
+/** Unpacks joined streams. Zeros may follow the last one; anything else is damage. A block lasts until the next. */
 export type Unpack = (stored: AsyncGenerator<Uint8Array>, unpacking: Unpacking) => AsyncGenerator<Uint8Array>;
 
 export const BLOCK_BYTES = 1 << 20;

@@ -1,19 +1,40 @@
-import { createGunzip } from 'node:zlib';
-import { followedByOtherBytes, type Unpack } from './archive.ts';
-import { blockBytesFor, throughZlib } from './through-zlib.ts';
+import { freeUsedBlock } from '../../base/free-block.ts';
+import * as outcomes from '../../kernel/assembly/gzip/outcomes.ts';
+import decoderBytes from '../../kernel/generated/gzip.wasm';
+import type * as Exports from '../../kernel/generated/gzip-exports.js';
+import { BLOCK_BYTES, cutShort, damaged, followedByOtherBytes, type Unpack } from './archive.ts';
+import { DecoderPool } from './decoder-pool.ts';
+
+const DAMAGE: Readonly<Record<number, () => Error>> = {
+  [outcomes.OTHER_BYTES]: () => followedByOtherBytes('gzip'),
+  [outcomes.BAD_HEADER]: () => damaged('gzip', 'a header is invalid'),
+  [outcomes.BAD_BLOCK]: () => damaged('gzip', 'a block is invalid'),
+  [outcomes.BAD_SYMBOL]: () => damaged('gzip', 'a code or distance is invalid'),
+  [outcomes.BAD_CHECKSUM]: () => damaged('gzip', 'its checksum or length is wrong'),
+};
+
+const LEAST_BLOCK_BYTES = 16 << 10;
+
+const decoders = new DecoderPool<typeof Exports>(decoderBytes);
 
 export const unpack: Unpack = async function* (stored, { likelyBytes }) {
-  let [length, unpadded] = [0, 0];
-  async function* measured(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of stored) {
-      const last = chunk.findLastIndex((byte) => byte !== 0);
-      if (last >= 0) unpadded = length + last + 1;
-      length += chunk.length;
-      yield chunk;
+  using lease = decoders.lease();
+  const { wasm } = lease;
+  const memory = new Uint8Array(wasm.memory.buffer);
+  const wantedBytes = Math.min(Math.max(likelyBytes, LEAST_BLOCK_BYTES), BLOCK_BYTES);
+  let outcome: number = outcomes.NEEDS_INPUT;
+  wasm.beginFile();
+  for await (const chunk of stored) {
+    // The input is topped up before each block, so that few blocks end for want of it.
+    for (let taken = 0; taken < chunk.length || outcome === outcomes.TEXT_IS_FULL; ) {
+      const more = chunk.subarray(taken, taken + wasm.inputRoom());
+      memory.set(more, wasm.extendInput(more.length));
+      taken += more.length;
+      outcome = wasm.unpackPiece(wantedBytes);
+      if (DAMAGE[outcome]) throw DAMAGE[outcome]?.();
+      yield memory.subarray(wasm.pieceStart(), wasm.pieceStart() + wasm.pieceLength());
     }
+    freeUsedBlock(chunk);
   }
-  const gunzip = createGunzip({ chunkSize: blockBytesFor(likelyBytes) });
-  yield* throughZlib(gunzip, measured(), 'gzip');
-  // zlib stops without a word at a zero after a stream, whatever follows that.
-  if (unpadded > gunzip.bytesWritten) throw followedByOtherBytes('gzip');
+  if (outcome !== outcomes.MAY_END) throw cutShort('gzip');
 };

@@ -3,6 +3,7 @@
 import decoderBytes from '../../kernel/generated/xz.wasm';
 import type * as Exports from '../../kernel/generated/xz-exports.js';
 import { damaged } from './archive.ts';
+import { DecoderPool } from './decoder-pool.ts';
 import type { PackedBytes } from './packed-bytes.ts';
 
 // A chunk's first byte. From CODED on, each kind also does what those before it do.
@@ -14,19 +15,15 @@ const RESETS_STATE = 0xa0;
 const SETS_PROPERTIES = 0xc0;
 const RESETS_DICTIONARY = 0xe0;
 
-let compiled: WebAssembly.Module | undefined;
-/** An instance's memory is only freed by the collector, so the next file uses it again if it is still there. */
-let idle: WeakRef<typeof Exports> | undefined;
+const decoders = new DecoderPool<typeof Exports>(decoderBytes);
 
 export class Lzma2Decoder implements Disposable {
-  private readonly wasm: typeof Exports;
+  private readonly lease = decoders.lease();
+  private readonly wasm = this.lease.wasm;
   private readonly pieceBytes: number;
 
   constructor(pieceBytes: number) {
-    compiled ??= new WebAssembly.Module(decoderBytes);
-    this.wasm = idle?.deref() ?? (new WebAssembly.Instance(compiled).exports as unknown as typeof Exports);
     this.pieceBytes = pieceBytes;
-    idle = undefined;
   }
 
   /** Gives views of the window, each valid until the next. */
@@ -66,7 +63,7 @@ export class Lzma2Decoder implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    idle = new WeakRef(this.wasm);
+    this.lease[Symbol.dispose]();
   }
 
   private setProperties(byte: number): void {

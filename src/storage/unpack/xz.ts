@@ -114,7 +114,7 @@ async function* unpackBlock(
   for await (const text of decoder.decode(packed, header.dictionaryBytes)) {
     check.update(text);
     textBytes += text.length;
-    yield text.slice();
+    yield text;
   }
   const [packedBytes, length, digest] = [packed.position - dataStart, packed.position - start, check.digest()];
   if ((header.packedBytes ?? packedBytes) !== packedBytes || (header.textBytes ?? textBytes) !== textBytes)

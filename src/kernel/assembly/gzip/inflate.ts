@@ -1,0 +1,145 @@
+// Deflate's blocks (RFC 1951). Exactly those are accepted that zlib accepts.
+
+import {
+  CODE_BYTES,
+  Code,
+  DISTANCE_SYMBOLS,
+  END_OF_BLOCK,
+  FIRST_LENGTH,
+  LITERAL_SYMBOLS,
+  MOST_SYMBOLS,
+} from './huffman';
+import { bytesLeft, hasOverrun, moveTo, position, skipToByte, takeBits, takeBytes } from './input';
+import { BAD_BLOCK, GO_ON, NEEDS_INPUT, TEXT_IS_FULL } from './outcomes';
+import { takeSymbols } from './symbols';
+import { fillDistances, fillSteps } from './tables';
+import { forgetHistory, setTextEnd, textEnd, textStop } from './text';
+
+// The types of block.
+const STORED: u32 = 0;
+const FIXED: u32 = 1;
+const DYNAMIC: u32 = 2;
+const BETWEEN_BLOCKS: u32 = 4;
+
+// The symbols in which a dynamic block gives the lengths of its codes. Those below these are lengths.
+const REPEAT_LAST: u32 = 16;
+const FEW_ZEROS: u32 = 17;
+const MANY_ZEROS: u32 = 18;
+const LENGTH_SYMBOLS: u32 = 19;
+const LENGTH_ORDER = memory.data<u8>([16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15]);
+const FIXED_DISTANCE_SYMBOLS: u32 = 32;
+
+const LENGTHS = memory.data(MOST_SYMBOLS + FIXED_DISTANCE_SYMBOLS);
+const LENGTH_CODE = memory.data(CODE_BYTES, 16);
+const LITERAL_CODE = memory.data(CODE_BYTES, 16);
+const DISTANCE_CODE = memory.data(CODE_BYTES, 16);
+
+let blockType = BETWEEN_BLOCKS;
+let isLastBlock = false;
+let storedBytesLeft: usize = 0;
+/** A log that is flushed line by line is a fixed block for each. */
+let hasFixedCodes = false;
+
+export function beginStream(): void {
+  blockType = BETWEEN_BLOCKS;
+  forgetHistory();
+}
+
+/** Gives GO_ON at the end of the stream. */
+export function inflate(): i32 {
+  while (true) {
+    if (blockType === BETWEEN_BLOCKS) {
+      const begun = beginBlock();
+      if (begun !== GO_ON) return begun;
+    }
+    const outcome =
+      blockType === STORED
+        ? copyStored()
+        : takeSymbols(changetype<Code>(LITERAL_CODE), changetype<Code>(DISTANCE_CODE));
+    if (outcome !== GO_ON || isLastBlock) return outcome;
+    blockType = BETWEEN_BLOCKS;
+  }
+}
+
+function beginBlock(): i32 {
+  const start = position;
+  isLastBlock = takeBits(1) !== 0;
+  const type = takeBits(2);
+  const isSound =
+    type === STORED ? takeStoredLength() : type === FIXED ? useFixedCodes() : type === DYNAMIC && takeCodes();
+  if (hasOverrun()) {
+    moveTo(start);
+    return NEEDS_INPUT;
+  }
+  blockType = type;
+  return isSound ? GO_ON : BAD_BLOCK;
+}
+
+function takeStoredLength(): bool {
+  skipToByte();
+  storedBytesLeft = takeBits(16);
+  return (<u32>storedBytesLeft ^ takeBits(16)) === 0xffff;
+}
+
+function copyStored(): i32 {
+  while (storedBytesLeft > 0) {
+    if (textEnd >= textStop) return TEXT_IS_FULL;
+    const count = min(min(storedBytesLeft, bytesLeft()), textStop - textEnd);
+    if (count === 0) return NEEDS_INPUT;
+    memory.copy(textEnd, takeBytes(count), count);
+    setTextEnd(textEnd + count);
+    storedBytesLeft -= count;
+  }
+  return GO_ON;
+}
+
+function useFixedCodes(): bool {
+  if (hasFixedCodes) return true;
+  memory.fill(LENGTHS, 8, MOST_SYMBOLS);
+  memory.fill(LENGTHS + 144, 9, 256 - 144);
+  memory.fill(LENGTHS + 256, 7, 280 - 256);
+  memory.fill(LENGTHS + MOST_SYMBOLS, 5, FIXED_DISTANCE_SYMBOLS);
+  hasFixedCodes = true;
+  return useCodes(MOST_SYMBOLS, FIXED_DISTANCE_SYMBOLS);
+}
+
+function takeCodes(): bool {
+  hasFixedCodes = false;
+  const literalCount = FIRST_LENGTH + takeBits(5);
+  const distanceCount = takeBits(5) + 1;
+  if (literalCount > LITERAL_SYMBOLS || distanceCount > DISTANCE_SYMBOLS) return false;
+  if (!takeLengthCode() || !takeLengths(literalCount + distanceCount)) return false;
+  return load<u8>(LENGTHS + END_OF_BLOCK) !== 0 && useCodes(literalCount, distanceCount);
+}
+
+function takeLengthCode(): bool {
+  const given = takeBits(4) + 4;
+  for (let index: u32 = 0; index < LENGTH_SYMBOLS; index++)
+    store<u8>(LENGTHS + load<u8>(LENGTH_ORDER + index), index < given ? takeBits(3) : 0);
+  return changetype<Code>(LENGTH_CODE).assign(LENGTHS, LENGTH_SYMBOLS, false);
+}
+
+function takeLengths(count: u32): bool {
+  for (let index: u32 = 0; index < count; ) {
+    const symbol = changetype<Code>(LENGTH_CODE).take();
+    if (symbol < REPEAT_LAST) {
+      store<u8>(LENGTHS + index++, symbol);
+      continue;
+    }
+    const times = symbol === MANY_ZEROS ? takeBits(7) + 11 : takeBits(symbol === FEW_ZEROS ? 3 : 2) + 3;
+    if (index + times > count || (symbol === REPEAT_LAST && index === 0)) return false;
+    memory.fill(LENGTHS + index, symbol === REPEAT_LAST ? load<u8>(LENGTHS + index - 1) : 0, times);
+    index += times;
+  }
+  return true;
+}
+
+function useCodes(literalCount: u32, distanceCount: u32): bool {
+  const literals = changetype<Code>(LITERAL_CODE);
+  const distances = changetype<Code>(DISTANCE_CODE);
+  if (!literals.assign(LENGTHS, literalCount, true) || !distances.assign(LENGTHS + literalCount, distanceCount, true))
+    return false;
+  fillSteps(literals);
+  fillDistances(distances);
+  return true;
+}
