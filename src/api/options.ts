@@ -42,7 +42,7 @@ export interface QueryOptions extends InputOptions, ClusterOptions {
   readonly maxSkipped?: number | `${number}%`;
   /** A file to write the skipped lines to. */
   readonly rejects?: string;
-  /** Whether to read all input for exact counters, where a LIMIT would stop early. */
+  /** Whether to read all input for exact counters, where a LIMIT would stop early or `since` pass over old files. */
   readonly counters?: boolean;
   /** The most threads to use. The default is one for each core. */
   readonly threads?: number;

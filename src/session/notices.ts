@@ -80,7 +80,7 @@ function checkKeys({ schema }: Source, { plan, scan }: Work, ledger: Ledger): vo
 
 /** Fails a run whose answer would mislead, for a reason that only the whole input shows. */
 export function checkScan(source: Source, work: Work, ledger: Ledger): void {
-  checkTimeCondition(work.plan, ledger);
+  checkTimeCondition(work.plan, ledger, source);
   checkRequests(source, ledger);
   checkKeys(source, work, ledger);
 }

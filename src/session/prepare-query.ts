@@ -11,11 +11,13 @@ import type { ThreadPool } from '../runners/threads/pool.ts';
 import { cutStages } from '../schedule/cut-stages.ts';
 import { isLongScan, type Work } from '../schedule/work.ts';
 import type { Counters } from '../source/counters.ts';
+import { withoutOldFiles } from '../source/old-files.ts';
 import type { Source } from '../source/open-source.ts';
 import { withProbedClock } from '../source/sampling/find-clock.ts';
 import { settleSource } from '../source/settle-source.ts';
 import { splitSizeOf, splitsOf } from '../source/splits.ts';
 import type { ScanSetup } from '../source/text/scan-setup.ts';
+import { timeOfOption } from '../sql/bind/options.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import { noticesBefore } from './notices.ts';
 import type { Program, Request } from './request.ts';
@@ -23,7 +25,7 @@ import { runQuery } from './run-query.ts';
 
 /** It can be run once. Disposing of it lets go of its input, for a query that will not be run after all. */
 export interface PreparedQuery extends Result<Counters>, Disposable {
-  /** All the files that it reads. */
+  /** All the files that it reads, or has reason to pass over. */
   readonly inputs: readonly Pick<InputFile, 'path' | 'named' | 'local'>[];
 }
 
@@ -34,26 +36,38 @@ function checkParts({ order }: Output, { parts = 1, clauses }: Request): void {
     throw new UsageError('--partition-by needs --reducers N, the number of parts that it picks from.');
 }
 
+/** Whether the run may leave some of its input unread. */
+function mayReadPart(plan: Plan, { schema }: Source, { readsAll }: Request): boolean {
+  // Only the whole input can tell whether any record has a key that no sample showed.
+  return !readsAll && plan.scan.every(({ name }) => hasColumn(schema, name));
+}
+
+/** The source as far as this run reads it. Its format and its columns are still those of all files. */
+async function sourceToRead(source: Source, plan: Plan, request: Request): Promise<Source> {
+  const { since } = request.clauses;
+  const { settings, layouts } = source;
+  // An old file that is followed may grow again, and one that no sample showed a request in may be the one that has them.
+  const needsAll = request.following || layouts.some(({ isWebLog, isDoubtful }) => isWebLog && isDoubtful);
+  if (since === undefined || plan.scan.length === 0 || needsAll || !mayReadPart(plan, source, request)) return source;
+  return withoutOldFiles(source, timeOfOption('--since', since, settings));
+}
+
 /** Only a run that uses the records' times lets them move its clock. */
-async function withClockFor(
-  { scan, job, filteredTime }: Plan,
-  settings: Settings,
-  { files }: Source,
-): Promise<Settings> {
+async function withClockFor({ scan, job, filteredTime }: Plan, { files, settings }: Source): Promise<Settings> {
   // A job's code gets instants, which no clock changes.
   const usesClock = job ? filteredTime !== undefined : scan.some(isRecordTime);
   if (!usesClock) return { ...settings, clock: { zone: settings.clock.zone } };
   return isLongScan(files, ({ file }) => file.size) ? withProbedClock(settings, files) : settings;
 }
 
-function scanSetupOf(plan: Plan, { schema, layouts, options }: Source, request: Request): ScanSetup {
+function scanSetupOf(plan: Plan, source: Source, request: Request): ScanSetup {
+  const { schema, layouts, options } = source;
   const used = new Set(plan.scan.map(({ name }) => name));
   return {
     readings: layouts.map((layout) => bindLayout(layout, plan.scan, plan.requestsOnly === true)),
     encoding: options.encoding,
     keepsRejects: request.rejects !== undefined,
-    // Only the whole input can tell whether any record has a key that no sample showed.
-    mayStopEarly: !request.readsAll && used.values().every((name) => hasColumn(schema, name)),
+    mayStopEarly: mayReadPart(plan, source, request),
     watchesKeys: schema.open && plan.selectsAll === true && schema.columns.every(({ name }) => used.has(name)),
     chunkBytes: request.budget.chunkBytes,
     mostWindowBytes: request.budget.mostWindowBytes,
@@ -73,15 +87,16 @@ export async function prepareQuery(
   const planFor = async (source: Source) =>
     cutStages(withSummedLists(await program.plan(source, { ...clauses, settings: asked })));
   const draft = await planFor(sampled);
-  const source = await settleSource(sampled, draft, {
+  const settled = await settleSource(sampled, draft, {
     onlyProbes: Boolean(request.cluster),
     signal: request.watcher.signal,
   });
-  const plan = source === sampled ? draft : await planFor(source);
+  const plan = settled === sampled ? draft : await planFor(settled);
   const output = plan.outputs[0] as Output;
   checkParts(output, request);
-  const settings = await withClockFor(plan, asked, source);
-  for (const notice of noticesBefore(source, plan)) request.watcher.onNotice(notice);
+  const source = await sourceToRead({ ...settled, settings: asked }, plan, request);
+  const settings = await withClockFor(plan, source);
+  for (const notice of noticesBefore(settled, plan)) request.watcher.onNotice(notice);
   const scan = scanSetupOf(plan, source, request);
   const shareOut = budget.sharesFor({ plan, scan, settings }, source);
   const held = holds.move();
@@ -90,7 +105,7 @@ export async function prepareQuery(
     order: output.order,
     writerBytes: budget.writerBytes,
     inputs: [
-      ...[...source.files, ...source.copies].map(({ file }) => file),
+      ...[...settled.files, ...settled.copies].map(({ file }) => file),
       ...(settings.geo === undefined ? [] : [{ path: settings.geo, named: true }]),
     ],
     [Symbol.dispose]: () => held.dispose(),

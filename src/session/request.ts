@@ -42,7 +42,7 @@ export interface Request {
   readonly hasBound: boolean;
   /** A file for the skipped lines. */
   readonly rejects: string | undefined;
-  /** Whether every line must be accounted for, even past a LIMIT. */
+  /** Whether every line must be accounted for, even past a LIMIT or in a file that is older than --since. */
   readonly readsAll: boolean;
   readonly budget: Budget;
   /** How many part files the rows go to, where they do. */

@@ -6,6 +6,7 @@ import { ThreadPool } from '../runners/threads/pool.ts';
 import { isLongScan } from '../schedule/work.ts';
 import { listInputs } from '../source/listing/list-inputs.ts';
 import { openSource, type Source, type SourceOptions } from '../source/open-source.ts';
+import type { Listing } from '../storage/input-file.ts';
 import { type PreparedQuery, prepareQuery } from './prepare-query.ts';
 import type { Program, Request } from './request.ts';
 
@@ -48,17 +49,17 @@ export class Session implements Disposable {
 
   /** Samples the input ahead of the first query, unless that would use up a pipe. */
   async warmUp(request: Request): Promise<void> {
-    const listed = await listInputs(this.options.inputs, this.options.exclude, 0);
+    const listed = await this.list(request);
     if (listed.some(({ file }) => file.kind === 'pipe')) return;
     using holds = new DisposableStack();
-    await this.sourceFor(request, request.budget.hasRoomForWorkers, holds);
+    await this.sourceFor(listed, request, request.budget.hasRoomForWorkers, holds);
   }
 
   async prepare(program: Program, request: Request): Promise<PreparedQuery> {
     using holds = new DisposableStack();
     holds.use(this.pool.hold());
     const expectsWorkers = request.budget.hasRoomForWorkers && !program.isJob && !request.following;
-    const source = await this.sourceFor(request, expectsWorkers, holds);
+    const source = await this.sourceFor(await this.list(request), request, expectsWorkers, holds);
     return await prepareQuery(program, source, this.pool.value, request, holds);
   }
 
@@ -70,15 +71,21 @@ export class Session implements Disposable {
     this.ownHold[Symbol.dispose]();
   }
 
-  /** Each query sees the files as they are at its start. They are sampled again only if they have changed. */
+  /** Each query sees the files as they are at its start. */
+  private list({ watcher }: Request): Promise<Listing[]> {
+    const { inputs, exclude, limits } = this.options;
+    watcher.signal?.throwIfAborted();
+    return listInputs(inputs, exclude, limits.sampleBytes);
+  }
+
+  /** The files are sampled again only if they have changed. */
   private async sourceFor(
+    listed: readonly Listing[],
     { watcher, hasBound }: Request,
     expectsWorkers: boolean,
     holds: DisposableStack,
   ): Promise<Source> {
     const { options } = this;
-    watcher.signal?.throwIfAborted();
-    const listed = await listInputs(options.inputs, options.exclude, options.limits.sampleBytes);
     const files = listed.map(({ file }) => file);
     const areFiles = files.every(({ kind }) => kind === 'file');
     if (!areFiles && this.hasReadPipe) throw new UsageError('a pipe can be read by only one query of a session.');

@@ -18,17 +18,23 @@ function unreadableText({ text, place }: NonNullable<Ledger['unreadableTime']>):
 }
 
 /** A condition on time that no record can meet, or that would judge some dates and not others, is no answer. */
-export function checkTimeCondition(plan: Plan, { records, untimed, unreadableTime }: Ledger): void {
+export function checkTimeCondition(
+  plan: Plan,
+  { records, untimed, unreadableTime }: Ledger,
+  { oldFiles }: Source,
+): void {
   if (plan.filteredTime === undefined || untimed === 0) return;
   const cause = unreadableTime ? unreadableText(unreadableTime) : 'logfold inspect lists the columns.';
-  if (untimed === records) throw new RunError(`the run has a condition on time, but no record has a time. ${cause}`);
+  // The files that were left unread have times.
+  if (untimed === records && oldFiles === 0)
+    throw new RunError(`the run has a condition on time, but no record has a time. ${cause}`);
   if (unreadableTime && hasDayAndMonth(unreadableTime.text)) throw new RunError(cause);
 }
 
 export function timeNotices(
   plan: Plan,
   ledger: Ledger,
-  { settings, options, files }: Source,
+  { settings, options, files, oldFiles }: Source,
 ): (string | false | undefined)[] {
   const { untimed, unreadableTime, clock } = ledger;
   const saw = (bit: number) => (ledger.sightings & bit) !== 0;
@@ -40,6 +46,8 @@ export function timeNotices(
     keyed && plan.scan.some(({ name }) => name === 'time') ? ` The key time as written is ${keyed}.time.` : '';
   const unordered = files.find(({ layout }) => plan.scan.some(({ name }) => name === layout.dates?.textColumn));
   return [
+    oldFiles > 0 &&
+      `left ${counted(oldFiles, 'file')} unread, last changed well before --since. --counters FILE reads all.`,
     unordered &&
       `the dates in ${displayName(unordered.file)} do not show the order of day, month and year, so time is text and sorts as text. In a query, strptime(${unordered.fit.format.name}.time, '%d/%m/%Y %H:%M') or the like says which.`,
     untimed > 0

@@ -63,6 +63,8 @@ export interface Source {
   readonly choice: Omit<Choice, 'read'>;
   readonly copies: readonly Copy[];
   readonly files: readonly SourceFile[];
+  /** How many more there are, which a query leaves unread for their age. */
+  readonly oldFiles: number;
   /** The different ones among the files, in the order of a scan's readings. */
   readonly layouts: readonly Layout[];
   readonly schema: Schema;
@@ -188,6 +190,7 @@ export async function openSource(
     choice: { name: choice.name, leftOut: choice.leftOut },
     copies,
     files,
+    oldFiles: 0,
     layouts: [...new Set(files.map(({ layout }) => layout))],
     schema,
     settings,

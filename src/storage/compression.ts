@@ -34,3 +34,6 @@ export function compressionOf(head: Uint8Array): Compression | undefined {
 export function isUndecided(head: Uint8Array): boolean {
   return SIGNATURES.some(([, signature]) => head.length < signature.length && agrees(head, signature));
 }
+
+/** Few logs pack better than this. */
+export const USUAL_RATIO = 16;

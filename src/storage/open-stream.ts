@@ -1,5 +1,5 @@
 import type { KeepAlive } from '../base/keep-alive.ts';
-import { type Compression, compressionOf, isUndecided } from './compression.ts';
+import { type Compression, compressionOf, isUndecided, USUAL_RATIO } from './compression.ts';
 import { toUtf8 } from './encodings.ts';
 import { type InputFile, unreadable } from './input-file.ts';
 import { openSource, type Source } from './open-file.ts';
@@ -23,9 +23,6 @@ export interface StreamOptions {
   /** For a file that is not to be had by its path. */
   readonly open?: OpenSync | undefined;
 }
-
-/** Few logs pack better than this. */
-const USUAL_RATIO = 16;
 
 const UNPACKERS: Record<Compression, () => Promise<{ unpack: Unpack }>> = {
   gzip: () => import('./unpack/gzip.ts'),

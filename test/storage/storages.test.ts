@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { statSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -79,4 +79,17 @@ test('the local storage writes, renames to a free name only, and removes', async
   expect(String(await readRange(second, 2, 5))).toBe('e t');
   await local.remove(folder);
   expect(local.stat(folder)).toBeUndefined();
+});
+
+test('old files are left unread in every storage', async () => {
+  const day = (date) => `${date}T12:00:00Z INFO the import goes on\n`.repeat(2000);
+  const folder = scratch({ 'a.log.2.gz': gzipSync(day('2020-01-01')), 'a.log.1': day('2020-01-02'), 'a.log': '' });
+  for (const name of ['a.log.2.gz', 'a.log.1']) utimesSync(join(folder, name), 0, new Date('2020-01-03'));
+  for (const root of [folder, await served(folder)]) {
+    for (const input of [`${root}/`, `${root}/a.log.1`]) {
+      const { rows, counters, notices } = await query('SELECT count(*) AS n FROM log', { input, since: '1d' });
+      expect([rows, counters.input_bytes]).toEqual([[{ n: 0 }], 0]);
+      expect(notices).toEqual([expect.stringMatching(/^left (2 files|1 file) unread/)]);
+    }
+  }
 });

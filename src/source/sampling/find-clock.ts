@@ -5,13 +5,13 @@ import { recordTimeOf } from '../../formats/schema.ts';
 import type { Settings } from '../../plan/settings.ts';
 import type { SourceFile } from '../source-file.ts';
 import { evaluateSample } from './evaluate-sample.ts';
-import { probes } from './later-lines.ts';
+import { probes, setupFor } from './later-lines.ts';
 
-async function afterSeeing(settings: Settings, { fit, layout, setup }: SourceFile, lines: Sample): Promise<Settings> {
+async function afterSeeing(settings: Settings, file: SourceFile, lines: Sample): Promise<Settings> {
+  const { layout } = file;
   const time = recordTimeOf(layout);
   if (!time || !settings.clock.sightings) return settings;
-  const file = lines === fit.sample ? setup : { ...setup, headerLines: 0, directive: fit.trial.directive };
-  const { clock } = await evaluateSample(lines, layout.scanner, file, [time], settings);
+  const { clock } = await evaluateSample(lines, layout.scanner, setupFor(file, lines), [time], settings);
   return { ...settings, clock };
 }
 

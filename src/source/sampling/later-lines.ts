@@ -1,6 +1,8 @@
 // The lines of a file past its sample, for what the sample leaves open.
 
 import type { Sample } from '../../formats/detect/sample.ts';
+import type { FileSetup } from '../../formats/scanner/scanner.ts';
+import { readPiece } from '../../storage/byte-source.ts';
 import { openStream, type StreamOptions } from '../../storage/open-stream.ts';
 import type { SourceFile } from '../source-file.ts';
 import { readPlainHead } from './take-head.ts';
@@ -10,6 +12,17 @@ const PROBE_BYTES = 8 << 10;
 const LONGEST_SEARCHED_LINE = 1 << 20;
 
 type Later = AsyncGenerator<readonly [file: SourceFile, lines: Sample]>;
+
+/** How to scan some lines of a file. Those past its sample have no header before them. */
+export function setupFor({ fit, setup }: SourceFile, lines: Sample): FileSetup {
+  return lines === fit.sample ? setup : { ...setup, headerLines: 0, directive: fit.trial.directive };
+}
+
+/** The whole lines near the end of a plain file. */
+export async function lastLines({ file, fit }: SourceFile): Promise<Sample> {
+  const text = await readPiece(file, Math.max(file.size - PROBE_BYTES, 0), file.size);
+  return fit.sample.withLines(Buffer.concat([text.subarray(text.indexOf('\n') + 1), Buffer.from('\n')]));
+}
 
 /** A few places, evenly spread. Where one falls in a file that is packed, its sample stands in. */
 export async function* probes(files: readonly SourceFile[]): Later {

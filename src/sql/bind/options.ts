@@ -59,13 +59,19 @@ function bindOption(source: Source, type: ValueType, table: Table, settings: Set
   );
 }
 
-function timeBound(option: '--since' | '--until', text: string, log: Table, settings: Settings): Expression {
+/** The time that the option's text stands for. */
+export function timeOfOption(option: '--since' | '--until', text: string, settings: Settings): Expression {
   const bound = readLiteral(text, 'time') ?? startOfNamedDay(text, settings) ?? backFromNow(text, settings);
   if (bound === undefined) {
     const forms =
       'a date (2024-03-05), a time (2024-03-05T10:30:00+01:00), today, yesterday or a span (30m, 24h, 7d, 2w)';
     throw new UsageError(`${option} takes ${forms}, not ${quote(text)}.`);
   }
+  return bound;
+}
+
+function timeBound(option: '--since' | '--until', text: string, log: Table, settings: Settings): Expression {
+  const bound = timeOfOption(option, text, settings);
   if (!log.schema.hasTime && !log.schema.open)
     throw new UsageError(`${option} needs a time, and this input has none. ${TIME_REMEDY}`);
   const time =

@@ -1,0 +1,100 @@
+// A file that was last changed well before --since need not be read. But tools set that time to 1970, and it stands still
+// while some writers keep a file open. So it is believed only where the file's own records bear it out.
+
+import type { Batch, Node } from '../exec/batch.ts';
+import type { Sample } from '../formats/detect/sample.ts';
+import type { Layout } from '../formats/format.ts';
+import { recordTimeOf } from '../formats/schema.ts';
+import { readColumn } from '../kernel/cells.ts';
+import type { Expression } from '../plan/expression.ts';
+import { USUAL_RATIO } from '../storage/compression.ts';
+import type { Source } from './open-source.ts';
+import { type Evaluate, SampleEvaluator } from './sampling/evaluate-sample.ts';
+import { lastLines, setupFor } from './sampling/later-lines.ts';
+import type { SourceFile } from './source-file.ts';
+
+/** In milliseconds since 1970, as a file's last change is. */
+interface Span {
+  readonly first: number;
+  readonly last: number;
+}
+
+const MINUTE = 60_000;
+/** Times that are read in the wrong zone are off by up to 26 hours. The rest is for a clock that is wrong. */
+const MARGIN = 36 * 60 * MINUTE;
+/** A record's time may be rounded, or come from another machine than the file's. */
+const USUAL_SKEW = 5 * MINUTE;
+
+function millisecondsOf(batch: Batch, node: Node): number[] {
+  const times = readColumn(batch.kernel, 'time', batch.column(node), batch.rows);
+  return times.filter((time) => time !== null).map((microseconds) => Number(microseconds) / 1000);
+}
+
+class SampledTimes {
+  private readonly evaluator: SampleEvaluator;
+  private readonly compiled = new Map<Layout, Promise<Evaluate<number>>>();
+
+  constructor(evaluator: SampleEvaluator) {
+    this.evaluator = evaluator;
+  }
+
+  /** Undefined if none of the lines has a time. */
+  async spanOf(file: SourceFile, lines: Sample): Promise<Span | undefined> {
+    const time = recordTimeOf(file.layout);
+    if (!time) return undefined;
+    const evaluate = await this.compiled.getOrInsertComputed(file.layout, ({ scanner }) =>
+      this.evaluator.compile(scanner, [time], millisecondsOf),
+    );
+    const [times = []] = evaluate(lines, setupFor(file, lines));
+    return times.length > 0 ? { first: Math.min(...times), last: Math.max(...times) } : undefined;
+  }
+}
+
+/** Whether its text seems to end before `since`, which its last change alone cannot promise. */
+async function endsInTime(
+  sourceFile: SourceFile,
+  next: SourceFile | undefined,
+  since: number,
+  times: SampledTimes,
+): Promise<boolean> {
+  const { file, isPlain, fit } = sourceFile;
+  const head = await times.spanOf(sourceFile, fit.sample);
+  if (!head || head.last > file.modified + USUAL_SKEW) return false;
+  if (fit.sample.isWhole) return true;
+  if (isPlain) {
+    const tail = await times.spanOf(sourceFile, await lastLines(sourceFile));
+    return tail !== undefined && tail.last < since - MARGIN;
+  }
+  // An archive's end is out of reach. Its first lines show how fast it grew, and a log's next rotation where it stopped.
+  const samples = (file.size * USUAL_RATIO) / fit.sample.length;
+  if (head.first + (head.last - head.first) * samples < since) return true;
+  const following = next && (await times.spanOf(next, next.fit.sample));
+  return following !== undefined && following.first > head.last && Math.abs(following.first - file.modified) < MARGIN;
+}
+
+/** A scan takes one task at least, if only to count no rows. Nothing is read past the size that a file is listed with. */
+function asEmpty(sourceFile: SourceFile): SourceFile {
+  return { ...sourceFile, isPlain: false, isEmpty: true, file: { ...sourceFile.file, size: 0 } };
+}
+
+/** The source with only the files that may have records from `bound` on. The samples of the others still set its clock. */
+export async function withoutOldFiles(source: Source, bound: Expression): Promise<Source> {
+  const { files, settings } = source;
+  using evaluator = new SampleEvaluator(settings);
+  const [since = Number.NEGATIVE_INFINITY] = await evaluator.constant(bound, millisecondsOf);
+  const times = new SampledTimes(evaluator);
+  const kept: SourceFile[] = [];
+  for (const [index, sourceFile] of files.entries()) {
+    const { file, setup } = sourceFile;
+    // The parts of a table share its headers and its totals.
+    const mayBeOld = file.kind === 'file' && file.modified < since - MARGIN && !setup.continues && !setup.isContinued;
+    if (!mayBeOld || !(await endsInTime(sourceFile, files[index + 1], since, times))) kept.push(sourceFile);
+  }
+  return {
+    ...source,
+    files: kept.length > 0 ? kept : files.slice(-1).map(asEmpty),
+    oldFiles: files.length - kept.length,
+    // Only the log's first record may start its clock.
+    settings: settings.clock.sightings?.length ? { ...settings, clock: evaluator.clock } : settings,
+  };
+}
