@@ -7,7 +7,7 @@ import { sqlProgram } from '../session/request.ts';
 import { Session as Engine } from '../session/session.ts';
 import { checkOptions, checkQueryCall } from './check-options.ts';
 import type { QueryOptions, SessionQueryOptions } from './options.ts';
-import { type Prepare, prepareIn } from './prepare.ts';
+import { outputsOf, type Prepare, prepareIn } from './prepare.ts';
 import { collectRows, type QueryResult, type QueryStream, type Row, streamRows } from './query.ts';
 import { resolveRequest, resolveSource } from './resolve-options.ts';
 
@@ -39,7 +39,8 @@ export async function open(given: QueryOptions): Promise<Session> {
   await engine.warmUp(request);
   onFailure.move();
   const closing = new AbortController();
-  const prepare: Prepare = (program, resolved) => prepareIn(engine, program, resolveRequest(resolved), resolved);
+  const prepare: Prepare = (program, resolved) =>
+    prepareIn(engine, program, resolveRequest(resolved), outputsOf({}, resolved));
   const withOwn = (sql: string, own: SessionQueryOptions = {}): QueryOptions => {
     checkQueryCall('session', sql, own);
     const set = Object.entries(own).filter(([, value]) => value !== undefined);

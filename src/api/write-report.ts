@@ -5,8 +5,9 @@ import { embedded } from '../report/embedded.ts';
 import type { Overview } from '../report/overview.ts';
 import { leftOutNotice, PanelRun } from '../report/run-panels.ts';
 import { checkOptions } from './check-options.ts';
-import { noting } from './prepare.ts';
-import { outputsOf, runInto, type WriteOptions } from './write-result.ts';
+import type { Outputs } from './check-outputs.ts';
+import { noting, outputsOf } from './prepare.ts';
+import { runInto, type WriteOptions } from './write-result.ts';
 
 export interface WriteReportOptions extends WriteOptions {
   /** The HTML file to write, which appears whole or not at all. */
@@ -29,10 +30,10 @@ function pageOf(overview: Overview): Buffer {
 export async function writeReport(options: WriteReportOptions): Promise<Overview> {
   checkOptions('writeReport', options);
   if (typeof options.output !== 'string') throw new UsageError('a report needs output, the file to write.');
-  outputsOf({ 'the output': options.output }, options);
+  const outputs = outputsOf({ 'the output': options.output }, options);
   using file = createWholeFile(options.output);
   if (file.width !== undefined) throw new UsageError('a report is not for a terminal. Write it with -o FILE.html.');
-  return await runPanels(new PanelRun('report'), options, options.output, (overview) => {
+  return await runPanels(new PanelRun('report'), options, outputs, (overview) => {
     file.write(pageOf(overview));
     file.commit();
   });
@@ -42,13 +43,13 @@ export async function writeReport(options: WriteReportOptions): Promise<Overview
 export async function runPanels(
   run: PanelRun,
   options: WriteOptions,
-  output: string,
+  outputs: Outputs,
   use: (overview: Overview) => void,
 ): Promise<Overview> {
   let overview!: Overview;
   // A page is passed around, and has no use for the addresses of a cluster.
   const noted = { ...noting(options, run.notices), onJobNotice: (message: string) => options.onNotice?.(message) };
-  await runInto(run, noted, outputsOf({ 'the output': output }, options), async (query) => {
+  await runInto(run, noted, outputs, async (query) => {
     overview = await run.read(query);
     use(overview);
     const notice = leftOutNotice(overview);

@@ -5,11 +5,12 @@ import { createSideFile, createWholeFile, STANDARD_OUTPUT } from '../output/whol
 import type { PreparedQuery } from '../session/prepare-query.ts';
 import { type Program, sqlProgram } from '../session/request.ts';
 import type { Counters } from '../source/counters.ts';
+import { counted } from '../source/ledger.ts';
 import { isLocal } from '../storage/schemes.ts';
 import { checkQueryCall } from './check-options.ts';
-import { checkInputsAreSafe, checkOutputsDiffer, checkPipesDiffer, type Outputs } from './check-outputs.ts';
+import type { Outputs } from './check-outputs.ts';
 import type { QueryOptions } from './options.ts';
-import { prepareAlone } from './prepare.ts';
+import { outputsOf, prepareAlone } from './prepare.ts';
 import type { RunOptions } from './resolve-options.ts';
 
 export type { OutputType };
@@ -37,12 +38,6 @@ export interface WriteJobFolderOptions extends WriteOptions {
   readonly partitionBy?: string;
 }
 
-function emptyResultNotice({ records }: Counters): string {
-  return records === 0
-    ? 'no rows: the input has no records'
-    : `no rows, from ${records} record${records === 1 ? '' : 's'}`;
-}
-
 /** Prepares a query, has `write` run it, and keeps the counters. @internal */
 export async function runInto(
   program: Program,
@@ -51,20 +46,11 @@ export async function runInto(
   write: (query: PreparedQuery) => Promise<Counters>,
 ): Promise<Counters> {
   using countersFile = options.countersFile === undefined ? undefined : createSideFile(options.countersFile);
-  using query = await prepareAlone(program, countersFile ? { ...options, counters: true } : options);
-  checkInputsAreSafe(outputs, query.inputs);
+  using query = await prepareAlone(program, countersFile ? { ...options, counters: true } : options, outputs);
   const counters = await write(query);
   countersFile?.write(Buffer.from(`${JSON.stringify(counters, null, 2)}\n`));
   countersFile?.commit();
   return counters;
-}
-
-/** @internal */
-export function outputsOf(result: Outputs, options: WriteOptions): Outputs {
-  const outputs = { ...result, '--counters': options.countersFile, '--rejects': options.rejects };
-  checkOutputsDiffer(outputs);
-  checkPipesDiffer(outputs, [options.input].flat());
-  return outputs;
 }
 
 /**
@@ -98,7 +84,8 @@ export async function runIntoFile(program: Program, options: WriteResultOptions)
       },
     });
     file.commit();
-    if (file.width !== undefined && counters.output_rows === 0) options.onNotice?.(emptyResultNotice(counters));
+    if (file.width !== undefined && counters.output_rows === 0)
+      options.onNotice?.(`no rows, from ${counted(counters.records, 'record')}`);
     return counters;
   });
 }

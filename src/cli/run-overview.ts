@@ -1,6 +1,7 @@
 // The commands that look at a whole log: `summary` and `report`.
 
 import { Option } from 'commander';
+import { outputsOf } from '../api/prepare.ts';
 import { terminalWidth } from '../output/terminal.ts';
 import { STANDARD_OUTPUT } from '../output/whole-file.ts';
 import { queryFlags } from './flags.ts';
@@ -28,7 +29,7 @@ export async function runSummary(inputs: readonly string[], flags: QueryFlags): 
   const given = optionsOf(inputs, flags, progress.update);
   const draw: Draw = async (result, width) => summaryText(await run.read(result), width);
   const options = flags.follow ? await (await import('./follow.ts')).following(given, draw) : given;
-  await runPanels(run, options, STANDARD_OUTPUT, (overview) => {
+  await runPanels(run, options, outputsOf({ 'the output': STANDARD_OUTPUT }, options), (overview) => {
     progress.stop();
     print(summaryText(overview, terminalWidth(1)));
   }).finally(progress.stop);
