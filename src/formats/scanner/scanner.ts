@@ -89,14 +89,11 @@ export class Scanner {
     this[Symbol.dispose]();
     this.fillsEveryCell = fillsEveryCell === true;
     const { kernel, setup } = this;
-    const lastWanted = Math.max(0, ...this.wanted);
-    this.handle = kernel.call.createScanner(
-      SCANNERS[setup.kind],
-      wrapper,
-      headerLines,
-      fieldCountOf(setup),
-      lastWanted,
-    );
+    const fieldCount = fieldCountOf(setup);
+    this.handle = kernel.call.createScanner(SCANNERS[setup.kind], wrapper, headerLines, fieldCount);
+    for (let field = codes.FIRST_FIELD; field < fieldCount; field++) {
+      if (fillsEveryCell || this.wanted.has(field)) kernel.call.wantField(this.handle, field);
+    }
     if (watchesKeys) kernel.call.watchOtherKeys(this.handle);
     if (setup.kind === 'regex') kernel.call.configureRegex(this.handle, ...this.kept(setup.program));
     if (setup.kind === 'syslog') this.setLatestTime(years?.latest ?? Date.now() / 1000);

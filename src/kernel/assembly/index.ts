@@ -89,7 +89,7 @@ export { setLatestTime } from './scan/formats/syslog-stamps';
 export { configureTelecom } from './scan/formats/telecom';
 export { keyWasSeen, otherKeyEnd, otherKeyStart, wantKey, watchOtherKeys } from './scan/formats/wanted-keys';
 export { scanBatch, scanTally } from './scan/lines';
-export { createScanner, destroyScanner, scannedField, skippedLines } from './scan/scanner';
+export { createScanner, destroyScanner, scannedField, skippedLines, wantField } from './scan/scanner';
 export { afterLastLineEnd, firstLineEnd } from './scan/state';
 export { forgetTimes, hadOffset } from './time/read-time';
 export { timeOfValue } from './time/time-of-text';

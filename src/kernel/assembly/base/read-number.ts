@@ -55,12 +55,16 @@ export function readDecimal(start: usize, end: usize): i64 {
   return floatCell(byteAt(start) === DASH ? -value : value);
 }
 
+// @inline
+export function continuesNumber(afterDigits: u32): bool {
+  return afterDigits === DOT || (afterDigits | 0x20) === LETTER_E;
+}
+
 /** The end of a number as JSON spells it, or `start` where there is none. */
 // @inline
 export function skipJsonNumber(start: usize, end: usize): usize {
   const digitsEnd = skipDigits(start, end);
-  const next = byteAt(digitsEnd);
-  return digitsEnd > start && next !== DOT && (next | 0x20) !== LETTER_E ? digitsEnd : skipDecimal(start, end);
+  return digitsEnd > start && !continuesNumber(byteAt(digitsEnd)) ? digitsEnd : skipDecimal(start, end);
 }
 
 function skipDecimal(start: usize, end: usize): usize {

@@ -35,7 +35,7 @@ function eitherMatches16(at: usize, one: v128, other: v128): u32 {
 }
 
 // @inline
-function eitherMatches32(at: usize, one: v128, other: v128): u32 {
+export function eitherMatches32(at: usize, one: v128, other: v128): u32 {
   return eitherMatches16(at, one, other) | (eitherMatches16(at + 16, one, other) << 16);
 }
 
@@ -159,6 +159,18 @@ function trimManyBlanks(start: usize, end: usize): usize {
   let at = end;
   while (at > start && isBlank(byteAt(at - 1))) at--;
   return at;
+}
+
+/** A bit for each of 16 bytes that lies past a text of this length. */
+// @inline
+export function bitsPast(length: usize): u32 {
+  return (0xffff << (<u32>min<usize>(length, 16))) & 0xffff;
+}
+
+/** Whether there is a text that fits a vector. */
+// @inline
+export function hasText(at: usize, text: v128, past: u32): bool {
+  return (matches16(at, text) | past) === 0xffff;
 }
 
 /** How many bytes two texts share at their start, up to `length`. */

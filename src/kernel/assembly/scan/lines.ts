@@ -1,11 +1,11 @@
-// The loop that every format shares. One pass lists the line ends of a batch; then each line is unwrapped, handed
-// to the format's scanner, and counted as exactly one of a record, a blank, a header or a skipped line. A scanner
-// reads only as much of a line as decides whether it is a record, plus the fields that the query uses.
+// The loop that every format shares. Each line is unwrapped, handed to the format's scanner, and counted as exactly one
+// of a record, a blank, a header or a skipped line. A scanner reads only as much of a line as decides whether it is a
+// record, plus the fields that the query uses. Where it has passes, they find most of the records ahead of this loop.
 
-import { byteAt, CR, isBlank, isDigit, LF, SPACE } from '../base/ascii';
+import { byteAt, isBlank, isDigit } from '../base/ascii';
 import { batchRows } from '../base/batch-size';
 import { endOf, NULL, setWord, span, startOf, wordAt } from '../base/cells';
-import { eitherMatches64, repeated, skipBlanks, within } from '../base/search';
+import { skipBlanks } from '../base/search';
 import {
   BLANK,
   DIRECTIVE,
@@ -58,7 +58,9 @@ import { scanRegex } from './formats/regex';
 import { scanSyslog } from './formats/syslog';
 import { scanTelecom } from './formats/telecom';
 import { beginKeyedBatch, endKeyedBatch } from './formats/wanted-keys';
-import { forgetLine, readOtherwise, unwrap, wasJoined } from './readings';
+import { LINE_ENDS, listLineEnds, MOST_SLICE_LINES } from './line-ends';
+import { forgetPasses, hasPasses, keepRecords, passedLines, recordsFrom, runPasses } from './passes';
+import { forgetLine, isBare, readOtherwise, unwrap, wasJoined } from './readings';
 import { copyScanner, Scanner, scanner } from './scanner';
 import {
   continuedTo,
@@ -75,9 +77,6 @@ import {
 } from './state';
 import { mayBeWrapped, textInside } from './wrappings';
 
-/** Line ends are listed this many at a time, so that the lines are still in the cache when they are scanned. */
-const SLICE_LINES = 192;
-const LINE_ENDS = memory.data((SLICE_LINES + 64) * 4, 16);
 const TALLY = memory.data(TALLY_WORDS * 4, 16);
 
 export function scanTally(): usize {
@@ -92,6 +91,7 @@ export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize
   copyScanner(scanner, target);
   setChunk(end, isLastChunk);
   forgetLine();
+  forgetPasses();
   beginKeyedBatch(scanner.fields);
   memory.fill(TALLY, 0, TALLY_WORDS * 4);
   let endCount: usize = 0;
@@ -100,13 +100,25 @@ export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize
   let line: usize = 0;
   for (let index: usize = 0; cursor < stop || cursor < scanner.stretchEnd; index++) {
     if (index === endCount) {
-      if (line > 0 && line + SLICE_LINES + 64 > batchRows) break;
+      if (line > 0 && line + MOST_SLICE_LINES > batchRows) break;
       endCount = listLineEnds(cursor, end);
       index = 0;
     }
     let lineEnd = wordAt(LINE_ENDS, index);
     // The LF of a CRLF, or a line end inside the record before.
     if (lineEnd < cursor) continue;
+    // A batch's first record is read by itself, so that headers are past and the clock has its first time.
+    if (hasPasses() && row > scanner.fields && scanner.stretchEnd === 0) {
+      if (line >= passedLines) runPasses(cursor, stop, index, endCount, row, line);
+      const records = recordsFrom(line);
+      if (records > 0) {
+        cursor = nextLineStart(keepRecords(line, records, row));
+        row += records * 8;
+        line += records;
+        index = (cursor > wordAt(LINE_ENDS, endCount - 1) ? endCount : index + records) - 1;
+        continue;
+      }
+    }
     const verdict = scanOne(cursor, lineEnd, row);
     if (verdict === UNFINISHED) {
       setWord(TALLY, TALLY_STOPPED_BY, UNFINISHED);
@@ -137,41 +149,11 @@ export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize
   return (row - scanner.fields) >>> 3;
 }
 
-/** Lists every CR and LF until a slice is full. */
-function listLineEnds(start: usize, end: usize): usize {
-  const lf = repeated(LF);
-  const cr = repeated(CR);
-  const full = LINE_ENDS + min<usize>(SLICE_LINES, batchRows - 1) * 4;
-  let next = LINE_ENDS;
-  for (let block = start; block < end && next <= full; block += 64) {
-    let ends = eitherMatches64(block, lf, cr);
-    if (end - block < 64) ends = within(ends, end - block);
-    // Whether a block has a line end is too random to branch on, so two are always written, and kept if they are real.
-    const count = <usize>popcnt(ends);
-    store<usize>(next, block + <usize>ctz(ends));
-    ends &= ends - 1;
-    store<usize>(next, block + <usize>ctz(ends), 4);
-    if (count > 2) {
-      for (let index: usize = 2; index < count; index++) {
-        ends &= ends - 1;
-        setWord(next, index, block + <usize>ctz(ends));
-      }
-    }
-    next += count * 4;
-  }
-  return (next - LINE_ENDS) >>> 2;
-}
-
 // @inline
 function scanOne(lineStart: usize, lineEnd: usize, row: usize): i32 {
   let start = lineStart;
   let end = lineEnd;
-  // Most lines start with a visible ASCII character, and need nothing taken off.
-  if (
-    byteAt(start) - (SPACE + 1) < 0x5e &&
-    (scanner.wrapper | scanner.headerLinesLeft | <i32>scanner.stretchEnd) === 0 &&
-    end - start <= <usize>MAX_LINE_BYTES
-  ) {
+  if (isBare(start, end) && (scanner.wrapper | scanner.headerLinesLeft | <i32>scanner.stretchEnd) === 0) {
     setField(row, LINE_FIELD, span(start, end));
   } else {
     const verdict = prepareLine(start, end, row);

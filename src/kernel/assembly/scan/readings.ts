@@ -2,12 +2,13 @@
 // a log's own line might begin with. The first that the scanner takes holds. The wrappings of the file's sample are
 // tried first, which saves time, and settles the doubtful ones for scanners that take any line.
 
-import { BAR, byteAt, ESCAPE } from '../base/ascii';
+import { BAR, byteAt, ESCAPE, SPACE } from '../base/ascii';
 import { endOf, NULL, span, startOf } from '../base/cells';
 import { countOf, skipBlanks } from '../base/search';
 import {
   BLANK,
   LINE_FIELD,
+  MAX_LINE_BYTES,
   PIECE,
   RECORD,
   SCAN_DELIMITED,
@@ -19,7 +20,7 @@ import {
 } from '../codes';
 import { joinPieces, RUNTIMES, takeJoinedPiece } from './containers';
 import { scanner } from './scanner';
-import { faultAt, fieldOf, refuse, setField } from './state';
+import { faultAt, fieldOf, refuse, setField, skipDebris } from './state';
 import { isPartial, mayBeWrapped, textInside, wrapping } from './wrappings';
 
 /** The line that was last unwrapped, its text without the certain wrappings, and whether that is of several pieces. */
@@ -70,11 +71,37 @@ export function unwrap(lineStart: usize, start: usize, end: usize, row: usize): 
     isJoined = true;
   }
   line = lineStart;
-  const certain = possible(WRAP_CERTAIN, text);
-  const mayHaveMore = mayBeWrapped(startOf(text), endOf(text)) || byteAt(startOf(text)) === ESCAPE;
-  core = mayHaveMore ? without(certain, text) : text;
-  setField(row, LINE_FIELD, scanner.wrapper & WRAP_DOUBTFUL ? without(certain | scanner.wrapper, core) : core);
+  core = withoutCertain(text);
+  setField(row, LINE_FIELD, likeliest(text, core));
   return RECORD;
+}
+
+// @inline
+function withoutCertain(text: i64): i64 {
+  const mayHaveMore = mayBeWrapped(startOf(text), endOf(text)) || byteAt(startOf(text)) === ESCAPE;
+  return mayHaveMore ? without(possible(WRAP_CERTAIN, text), text) : text;
+}
+
+// @inline
+function likeliest(text: i64, inner: i64): i64 {
+  return scanner.wrapper & WRAP_DOUBTFUL ? without(possible(WRAP_CERTAIN, text) | scanner.wrapper, inner) : inner;
+}
+
+/** Most lines start with a visible ASCII character, and need nothing taken off unless the sample's did. */
+// @inline
+export function isBare(start: usize, end: usize): bool {
+  return byteAt(start) - (SPACE + 1) < 0x5e && end - start <= <usize>MAX_LINE_BYTES;
+}
+
+/** The likeliest reading of a line, or NULL if it is blank, too long, or goes on in another. */
+export function wholeText(lineStart: usize, end: usize): i64 {
+  if (end - lineStart > <usize>MAX_LINE_BYTES) return NULL;
+  const start = skipDebris(lineStart, end);
+  let text = textInside(RUNTIMES, start, end);
+  if (text === NULL) text = span(start, end);
+  else if (isPartial) return NULL;
+  text = likeliest(text, withoutCertain(text));
+  return skipBlanks(startOf(text), endOf(text)) < endOf(text) ? text : NULL;
 }
 
 const MOST_READINGS = 8;

@@ -2,7 +2,7 @@
 
 import { Column, NULL } from '../base/cells';
 import { Arena, allocate, allocateZeroed, ByteList, release } from '../base/memory';
-import { BATCH_ROWS, FIELD_STRIDE, SKIP_WORDS } from '../codes';
+import { BATCH_ROWS, FIELD_STRIDE, FIRST_FIELD, SKIP_WORDS } from '../codes';
 
 /** A line's opening is its first byte and half of its second. */
 export const OPENING_MASK: u32 = 0xfff;
@@ -13,7 +13,10 @@ export class Scanner {
   /** The wrappings that the file's sample had. */
   wrapper: i32;
   headerLinesLeft: i32;
-  /** The last field that the query needs. A scanner with a fixed layout may leave the later ones unread. */
+  /** The fields that the query needs, as a list, and a bit for each of the first 64. */
+  wanted: ByteList = new ByteList();
+  wantedBits: u64;
+  /** The last of them. A scanner with a fixed layout may leave the later ones unread. */
   lastWantedField: i32;
   /** The last batch: a column for each field, and the lines that were skipped. */
   fields: usize;
@@ -78,17 +81,31 @@ export function copyScanner(to: Scanner, from: Scanner): void {
   memory.copy(changetype<usize>(to), changetype<usize>(from), offsetof<Scanner>());
 }
 
-export function createScanner(kind: i32, wrapper: i32, headerLines: i32, fieldCount: usize, lastWanted: i32): Scanner {
+export function createScanner(kind: i32, wrapper: i32, headerLines: i32, fieldCount: usize): Scanner {
   const target = new Scanner();
   target.kind = kind;
   target.wrapper = wrapper;
   target.headerLinesLeft = headerLines;
-  target.lastWantedField = lastWanted;
   target.fields = allocate(fieldCount * FIELD_STRIDE);
+  for (let field = 0; field < FIRST_FIELD; field++) wantField(target, field);
   return target;
 }
 
+/** At most once for each field. */
+export function wantField(target: Scanner, field: i32): void {
+  store<i32>(target.wanted.append(4), field);
+  if (field < 64) target.wantedBits |= (<u64>1) << field;
+  target.lastWantedField = max(target.lastWantedField, field);
+}
+
+/** Past the first 64 fields, this may err towards yes. */
+// @inline
+export function isWanted(field: i32): bool {
+  return field < 64 ? ((scanner.wantedBits >>> field) & 1) !== 0 : field <= scanner.lastWantedField;
+}
+
 export function destroyScanner(target: Scanner): void {
+  target.wanted.destroy();
   target.picks.destroy();
   target.names.destroy();
   target.keys.destroy();

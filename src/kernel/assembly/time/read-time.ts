@@ -102,16 +102,34 @@ export function readYear(at: usize): i32 {
   return century < 0 || year < 0 ? -1 : century * 100 + year;
 }
 
+const MIDNIGHT_TEXT: u64 = 0x30303a30303a3030;
+
+/** Whether there is an `HH:MM:SS`, other than a leap second. */
+// @inline
+function isUsualClock(at: usize): bool {
+  const values = load<u64>(at) ^ MIDNIGHT_TEXT;
+  // Adding this carries into the top bit of each byte that is past its limit in `29:59:59`.
+  const excess = ((values + 0x767a7f767a7f767d) | values) & 0x8080808080808080;
+  return excess === 0 && ((<u32>values * 2561) & 0xff00) < 24 << 8;
+}
+
+// @inline
+function secondsOfClock(at: usize): i64 {
+  const pairs = ((load<u64>(at) ^ MIDNIGHT_TEXT) * 2561) >>> 8;
+  return (<u32>pairs & 0xff) * 3600 + (<u32>pairs >>> 24) * 60 + <u32>(pairs >>> 48);
+}
+
 /** The seconds of `HH:MM:SS`, or -1. */
 // @inline
 export function readClock(at: usize): i64 {
-  const values = load<u64>(at) ^ 0x30303a30303a3030;
-  // Adding this carries into the top bit of each byte that is past its limit in `29:59:69`.
-  if ((((values + 0x76797f767a7f767d) | values) & 0x8080808080808080) !== 0) return -1;
-  const pairs = (values * 2561) >>> 8;
-  const hour = <u32>pairs & 0xff;
-  const second = <u32>(pairs >>> 48) & 0xff;
-  return hour < 24 && second <= 60 ? <i64>(hour * 3600 + (<u32>pairs >>> 24) * 60 + second) : -1;
+  return isUsualClock(at) ? secondsOfClock(at) : readLeapSecond(at);
+}
+
+function readLeapSecond(at: usize): i64 {
+  const hour = <u32>readTwoDigits(at);
+  const minute = <u32>readTwoDigits(at + 3);
+  const isLeap = hour < 24 && byteAt(at + 2) === COLON && minute < 60 && startsWith(at + 5, at + 8, ':60');
+  return isLeap ? <i64>(hour * 3600 + minute * 60 + 60) : -1;
 }
 
 const MICROS_IN_LAST_DIGIT = memory.data<u32>([0, 100_000, 10_000, 1000, 100, 10, 1]);
@@ -224,7 +242,7 @@ class KnownDay {
   midnight: i64;
 }
 
-const WEB_TIME_LENGTH: usize = 26;
+export const WEB_TIME_LENGTH: usize = 26;
 const SIX_BYTES: u64 = 0xffffffffffff;
 const DAY_SLOTS: usize = 64;
 const KNOWN_DAYS = memory.data(<i32>(DAY_SLOTS * offsetof<KnownDay>()), 32);
@@ -237,17 +255,39 @@ function knownDayFor(digits: usize): KnownDay {
 
 forgetTimes();
 
+// @inline
+function hasKnownDate(start: usize, known: KnownDay): bool {
+  return load<u64>(start) === known.dateText && load<u32>(start, 8) === known.yearText;
+}
+
+/** Whether the next WEB_TIME_LENGTH bytes are a time whose date and offset have been read before. */
+// @inline
+export function isKnownWebTime(start: usize): bool {
+  const known = knownDayFor(start);
+  return (
+    hasKnownDate(start, known) && (load<u64>(start, 20) & SIX_BYTES) === known.offsetText && isUsualClock(start + 12)
+  );
+}
+
+// @inline
+export function knownWebTime(start: usize): i64 {
+  const known = knownDayFor(start);
+  return (known.midnight - known.offset + secondsOfClock(start + 12)) * SECOND;
+}
+
 /** `05/Mar/2024:10:00:00 +0000`, or an ISO time. */
 // @inline
 export function readTime(start: usize, end: usize): i64 {
-  const clock = readClock(start + 12);
-  const known = knownDayFor(start);
-  if (load<u64>(start) !== known.dateText || load<u32>(start, 8) !== known.yearText || clock < 0)
-    return readNewTime(start, end);
-  if ((load<u64>(start, 20) & SIX_BYTES) !== known.offsetText || start + WEB_TIME_LENGTH > end)
-    return start + 20 <= end ? finishWebTime(start, known, clock, end) : NULL;
+  if (!isKnownWebTime(start) || start + WEB_TIME_LENGTH > end) return readOtherTime(start, end);
   timeEnd = start + WEB_TIME_LENGTH;
-  return (known.midnight - known.offset + clock) * SECOND;
+  return knownWebTime(start);
+}
+
+function readOtherTime(start: usize, end: usize): i64 {
+  const known = knownDayFor(start);
+  const clock = hasKnownDate(start, known) ? readClock(start + 12) : -1;
+  if (clock < 0) return readNewTime(start, end);
+  return start + 20 <= end ? finishWebTime(start, known, clock, end) : NULL;
 }
 
 function finishWebTime(start: usize, known: KnownDay, clock: i64, end: usize): i64 {

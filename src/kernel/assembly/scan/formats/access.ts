@@ -53,9 +53,20 @@ import { clearFields, fieldOf, refuse, setField } from '../state';
 import { textInside } from '../wrappings';
 
 /** ` - - [` as a little-endian word: no ident and no user. */
-const ANONYMOUS: u64 = 0x5b202d202d20;
+export const ANONYMOUS: u64 = 0x5b202d202d20;
+
+/** Where `readHead` or `readRequest` stopped. */
+export let partEnd: usize = 0;
 
 export function scanAccess(start: usize, end: usize, row: usize): i32 {
+  let verdict = readHead(start, end, row);
+  if (verdict === RECORD) verdict = readRequest(partEnd, end, row);
+  if (verdict === RECORD && scanner.lastWantedField >= ACCESS_REFERER) readHeaders(partEnd, end, row);
+  return verdict;
+}
+
+/** Reads up to the quote that opens the request. */
+export function readHead(start: usize, end: usize, row: usize): i32 {
   // Only a name with a colon may have a port or a file's name in it.
   let clientEnd = start + ctz(notInPlainNames(start) | (notInPlainNames(start + 16) << 16));
   let client = span(start, clientEnd);
@@ -72,35 +83,39 @@ export function scanAccess(start: usize, end: usize, row: usize): i32 {
     setField(row, ACCESS_USER, NULL);
     setField(row, ACCESS_VHOST, NULL);
   } else {
-    const verdict = readHead(start, end, row);
+    const verdict = readAnyHead(start, end, row);
     if (verdict !== RECORD) return verdict;
   }
 
   const open = skipSpace(timeEnd + 1, end);
-  if (byteAt(open) !== QUOTE || open >= end) return refuse(NO_REQUEST, open);
-  let close = findQuote(open + 1, end);
+  partEnd = open + 1;
+  return byteAt(open) === QUOTE && open < end ? RECORD : refuse(NO_REQUEST, open);
+}
+
+/** Reads the request, its status and its size. */
+export function readRequest(request: usize, end: usize, row: usize): i32 {
+  let close = findQuote(request, end);
   let statusEnd = readStatus(close + 1, end, row);
   if (statusEnd === 0) {
     const firstClose = close;
     close = findQuoteBeforeStatus(close, end, row);
-    if (close === end) return firstClose < end ? refuse(NO_STATUS, min(firstClose + 2, end)) : refuse(NO_REQUEST, open);
+    if (close === end)
+      return firstClose < end ? refuse(NO_STATUS, min(firstClose + 2, end)) : refuse(NO_REQUEST, request - 1);
     statusEnd = statusEndAfter;
   }
   setField(
     row,
     ACCESS_REQUEST,
-    byteAt(open + 1) === ESCAPE ? withoutColours(open + 1, close) : spanUnlessDash(open + 1, close),
+    byteAt(request) === ESCAPE ? withoutColours(request, close) : spanUnlessDash(request, close),
   );
 
   const size = skipSpace(statusEnd, end);
-  const sizeEnd = readSize(size, end, row);
-  if (sizeEnd === 0) return refuse(NO_SIZE, size);
-  if (scanner.lastWantedField >= ACCESS_REFERER) readHeaders(sizeEnd, end, row);
-  return RECORD;
+  partEnd = readSize(size, end, row);
+  return partEnd === 0 ? refuse(NO_SIZE, size) : RECORD;
 }
 
 /** Finds the time first, since what stands before it can only be told apart once its end is known. */
-function readHead(start: usize, end: usize, row: usize): i32 {
+function readAnyHead(start: usize, end: usize, row: usize): i32 {
   const firstBracket = find(start, end, OPEN_BRACKET);
   for (let bracket = firstBracket; bracket < end; bracket = find(bracket + 1, end, OPEN_BRACKET)) {
     const time = readTime(bracket + 1, end);
@@ -152,7 +167,7 @@ function notInNames(at: usize): u32 {
 }
 
 // @inline
-function notInPlainNames(at: usize): u32 {
+export function notInPlainNames(at: usize): u32 {
   const bytes = v128.load(at);
   const marks = v128.or(i8x16.eq(bytes, repeated(SLASH)), i8x16.eq(bytes, repeated(COLON)));
   return i8x16.bitmask(v128.or(i8x16.lt_s(bytes, repeated(DASH)), marks));
@@ -231,9 +246,15 @@ function readStatus(from: usize, end: usize, row: usize): usize {
     setField(row, ACCESS_STATUS, NULL);
     statusEnd = at + 1;
   } else {
-    setField(row, ACCESS_STATUS, (values & 0xff) * 100 + ((((values >>> 8) * 2561) >>> 8) & 0xff));
+    setField(row, ACCESS_STATUS, valueOfStatus(values));
   }
   return at > from && endsWord(statusEnd, end) ? statusEnd : 0;
+}
+
+/** Of the first three bytes of a word, which are digits. */
+// @inline
+export function valueOfStatus(word: u32): i64 {
+  return (word & 0xf) * 100 + (((((word >>> 8) & 0xf0f) * 2561) >>> 8) & 0xff);
 }
 
 /** Reads digits or a dash, and gives their end, or 0. */
@@ -251,11 +272,11 @@ function readSize(start: usize, end: usize, row: usize): usize {
 }
 
 // @inline
-function endsWord(at: usize, end: usize): bool {
+export function endsWord(at: usize, end: usize): bool {
   return at < end ? isBlank(byteAt(at)) : at === end;
 }
 
-function readHeaders(from: usize, end: usize, row: usize): void {
+export function readHeaders(from: usize, end: usize, row: usize): void {
   clearFields(row, ACCESS_REFERER, ACCESS_FORWARDED);
   const first = skipSpace(from, end);
   if (first >= end) return;

@@ -5,17 +5,25 @@
 //   {"time":" ── ,"level":" ─┬─ ,"status": ── }
 //                            └─ ,"error":" ── }
 
-import { byteAt, QUOTE } from '../../base/ascii';
-import { ByteList, copyBytes } from '../../base/memory';
-import { matches16, sameBytes } from '../../base/search';
+import { BACKSLASH, byteAt, QUOTE } from '../../base/ascii';
+import { span } from '../../base/cells';
+import { nonDigits16 } from '../../base/digits';
+import { ByteList } from '../../base/memory';
+import { continuesNumber } from '../../base/read-number';
+import { bitsPast, eitherMatches32, hasText, repeated } from '../../base/search';
+import { CURSOR_BYTES, CURSORS, Cursor, cursorAt, firstRow, giveUpAll, MISSED, noteMiss } from '../cursors';
 import { scanner } from '../scanner';
+import { setField } from '../state';
 import { readScalar, readString } from './json-values';
-import { beginKeyedRow } from './wanted-keys';
+import { beginKeyedRows } from './wanted-keys';
 
 // What follows a step's text. A string's opening quote belongs to the text.
 const STRING = 0;
 const SCALAR = 1;
 const LINE_END = 2;
+/** A step's text fits a vector, so a longer one takes several steps. */
+const MORE_TEXT = 3;
+const MOST_TEXT: usize = 16;
 
 /** Logs whose keys are data would make the tree grow without end. */
 const MOST_STEP_BYTES: usize = 256 * 1024;
@@ -45,39 +53,143 @@ const noted = new ByteList();
 let isLearnable = false;
 
 // @inline
-function textOf(step: Step): usize {
-  return changetype<usize>(step) + offsetof<Step>();
+function textOf(step: Step): v128 {
+  return v128.load(changetype<usize>(step), offsetof<Step>());
 }
 
-// @inline
-function fitsAt(step: Step, at: usize, end: usize): bool {
-  const length = step.length;
-  if (length > 16) return at + length <= end && sameBytes(at, textOf(step), length);
-  return <usize>ctz(~matches16(at, v128.load(textOf(step)))) >= length && at + length <= end;
+/** Reads the lines that have a known shape. */
+export function passOverJson(last: usize): void {
+  beginKeyedRows(firstRow, firstRow + ((last - CURSORS) / CURSOR_BYTES) * 8);
+  let open = last;
+  for (let next = CURSORS; next < open; next += CURSOR_BYTES) {
+    while (next < open && cursorAt(next).at === 0) open = setAside(next, open);
+  }
+  followSteps(changetype<Step | null>(scanner.firstStep), CURSORS, open);
 }
 
-/** Fills the row if the line has a known shape. */
-// @inline
-export function readKnownShape(start: usize, end: usize, row: usize): bool {
-  beginKeyedRow(row);
-  let at = start;
-  let step = changetype<Step | null>(scanner.firstStep);
-  while (step) {
-    const value = at + step.length;
-    let after: usize = 0;
-    if (fitsAt(step, at, end)) {
-      if (step.kind === STRING) after = readString(value, end, row, step.field);
-      else if (step.kind === SCALAR) after = readScalar(value, end, row, step.field);
-      else if (value === end) return true;
-    }
-    if (after === 0) {
+/** Takes the cursors down the tree together. They part where their lines do. */
+function followSteps(from: Step | null, first: usize, last: usize): void {
+  let step = from;
+  let open = last;
+  while (step && first < open) {
+    const fitting = takeStep(step, first, open);
+    if (fitting === first) {
       step = step.other;
+      continue;
+    }
+    if (fitting < open) followSteps(step.other, fitting, open);
+    if (step.kind === LINE_END) return;
+    open = fitting;
+    step = step.next;
+  }
+  giveUpAll(first, open);
+}
+
+/** Changes a cursor's place for the last one, and gives the end of the others. */
+// @inline
+function setAside(cursor: usize, last: usize): usize {
+  const aside = v128.load(cursor);
+  v128.store(cursor, v128.load(last - CURSOR_BYTES));
+  v128.store(last - CURSOR_BYTES, aside);
+  return last - CURSOR_BYTES;
+}
+
+/** Moves the cursors whose lines have the step, and gives their end. The others are put after them. */
+function takeStep(step: Step, first: usize, last: usize): usize {
+  let missed: usize;
+  if (step.kind === STRING) missed = takePlainStrings(step, first, last);
+  else if (step.kind === SCALAR) missed = takeWholeNumbers(step, first, last);
+  else missed = takeTexts(step, first, last);
+  let open = last;
+  // From the back, so that setting one aside moves none that is still to come.
+  for (; missed > MISSED; missed -= 4) {
+    const next = load<usize>(missed - 4);
+    if (!takeAnyValue(step, cursorAt(next))) open = setAside(next, open);
+  }
+  return open;
+}
+
+// @inline
+function takeAnyValue(step: Step, cursor: Cursor): bool {
+  const value = cursor.at + step.length;
+  if (step.kind > SCALAR || value > cursor.end || !hasText(cursor.at, textOf(step), bitsPast(step.length)))
+    return false;
+  const after =
+    step.kind === STRING
+      ? readString(value, cursor.end, cursor.row, step.field)
+      : readScalar(value, cursor.end, cursor.row, step.field);
+  if (after !== 0) cursor.at = after;
+  return after !== 0;
+}
+
+// Each of these takes the step where that is simple, and gives the end of the list of the cursors that it missed.
+
+function takePlainStrings(step: Step, first: usize, last: usize): usize {
+  const text = textOf(step);
+  const length = step.length;
+  const past = bitsPast(length);
+  const field = step.field;
+  const quote = repeated(QUOTE);
+  const backslash = repeated(BACKSLASH);
+  let missed = MISSED;
+  for (let next = first; next < last; next += CURSOR_BYTES) {
+    const cursor = cursorAt(next);
+    const at = cursor.at;
+    const end = cursor.end;
+    const value = at + length;
+    let block = value;
+    let marks = eitherMatches32(block, quote, backslash);
+    while (marks === 0 && block < end) {
+      block += 32;
+      marks = eitherMatches32(block, quote, backslash);
+    }
+    const close = block + ctz(marks);
+    if (hasText(at, text, past) && close < end && byteAt(close) === QUOTE) {
+      cursor.at = close + 1;
+      if (field !== 0) setField(cursor.row, field, span(value, close));
     } else {
-      at = after;
-      step = step.next;
+      missed = noteMiss(missed, cursor);
     }
   }
-  return false;
+  return missed;
+}
+
+function takeWholeNumbers(step: Step, first: usize, last: usize): usize {
+  const text = textOf(step);
+  const length = step.length;
+  const past = bitsPast(length);
+  const field = step.field;
+  let missed = MISSED;
+  for (let next = first; next < last; next += CURSOR_BYTES) {
+    const cursor = cursorAt(next);
+    const at = cursor.at;
+    const value = at + length;
+    const digits = <usize>ctz(nonDigits16(value));
+    const after = value + digits;
+    if (hasText(at, text, past) && digits - 1 < 15 && after < cursor.end && !continuesNumber(byteAt(after))) {
+      cursor.at = after;
+      if (field !== 0) setField(cursor.row, field, span(value, after));
+    } else {
+      missed = noteMiss(missed, cursor);
+    }
+  }
+  return missed;
+}
+
+function takeTexts(step: Step, first: usize, last: usize): usize {
+  const text = textOf(step);
+  const length = step.length;
+  const past = bitsPast(length);
+  const endsLine = step.kind === LINE_END;
+  let missed = MISSED;
+  for (let next = first; next < last; next += CURSOR_BYTES) {
+    const cursor = cursorAt(next);
+    const at = cursor.at;
+    const after = at + length;
+    if (hasText(at, text, past) && (endsLine ? after === cursor.end : after <= cursor.end)) cursor.at = after;
+    else missed = noteMiss(missed, cursor);
+  }
+  return missed;
 }
 
 export function beginShape(): void {
@@ -106,33 +218,39 @@ export function learnShape(start: usize, end: usize): void {
   for (let next = noted.start; step && next < noted.start + noted.length; next += offsetof<NotedValue>()) {
     const value = changetype<NotedValue>(next);
     const isString = byteAt(value.start) === QUOTE;
-    step = stepAfter(step, at, value.start + <usize>isString, isString ? STRING : SCALAR, value.field);
+    step = stepsAfter(step, at, value.start + <usize>isString, isString ? STRING : SCALAR, value.field);
     at = value.end;
   }
-  if (step) stepAfter(step, at, end, LINE_END, 0);
+  if (step) stepsAfter(step, at, end, LINE_END, 0);
   scanner.firstStep = changetype<usize>(root.next);
 }
 
-/** Finds or adds a step; null where there is no room for it. */
-function stepAfter(before: Step, text: usize, textEnd: usize, kind: i32, field: i32): Step | null {
-  const length = textEnd - text;
+/** Finds or adds the steps for a text, and gives the last; null where there is no room for them. */
+function stepsAfter(before: Step, text: usize, textEnd: usize, kind: i32, field: i32): Step | null {
+  let step: Step | null = before;
+  let at = text;
+  for (; step && textEnd - at > MOST_TEXT; at += MOST_TEXT) step = stepAfter(step, at, MOST_TEXT, MORE_TEXT, 0);
+  return step ? stepAfter(step, at, textEnd - at, kind, field) : null;
+}
+
+function stepAfter(before: Step, text: usize, length: usize, kind: i32, field: i32): Step | null {
   let last: Step | null = null;
   let branches = 0;
   let known: Step | null = before.next;
   while (known) {
-    if (known.kind === kind && known.length === length && fitsAt(known, text, textEnd)) return known;
+    if (known.kind === kind && known.length === length && hasText(text, textOf(known), bitsPast(length))) return known;
     last = known;
     known = known.other;
     branches++;
   }
-  if (branches === MOST_BRANCHES || scanner.shapes.used() + length > MOST_STEP_BYTES) return null;
-  const step = changetype<Step>(scanner.shapes.take(offsetof<Step>() + length));
+  if (branches === MOST_BRANCHES || scanner.shapes.used() > MOST_STEP_BYTES) return null;
+  const step = changetype<Step>(scanner.shapes.take(offsetof<Step>() + MOST_TEXT));
   step.next = null;
   step.other = null;
   step.length = length;
   step.kind = kind;
   step.field = field;
-  copyBytes(textOf(step), text, length);
+  v128.store(changetype<usize>(step), v128.load(text), offsetof<Step>());
   if (last) last.other = step;
   else before.next = step;
   return step;

@@ -23,7 +23,7 @@ import { findQuote, skipBlanks } from '../../base/search';
 import { BAD_JSON, HEADER, MAX_JSON_DEPTH, RECORD, TOO_DEEP, WRAP_DOCKER } from '../../codes';
 import { refuse, setField } from '../state';
 import { textInside } from '../wrappings';
-import { beginShape, forgetShape, learnShape, noteValue, readKnownShape } from './json-shapes';
+import { beginShape, forgetShape, learnShape, noteValue } from './json-shapes';
 import { readScalar, readString } from './json-values';
 import { beginKeyedRow, fieldOfKey, passOverKey, path } from './wanted-keys';
 
@@ -34,10 +34,6 @@ let fault = BAD_JSON;
 let coveredDepth = 0;
 
 export function scanJson(start: usize, end: usize, row: usize): i32 {
-  return readKnownShape(start, end, row) ? RECORD : walkLine(start, end, row);
-}
-
-function walkLine(start: usize, end: usize, row: usize): i32 {
   const open = skipBlanks(start, end);
   if (byteAt(open) !== OPEN_BRACE) {
     // An array with one object a line, as `--to json` writes it.

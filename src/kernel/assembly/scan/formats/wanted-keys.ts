@@ -3,7 +3,8 @@
 import { NULL } from '../../base/cells';
 import { ByteList } from '../../base/memory';
 import { sameBytes } from '../../base/search';
-import { FIELD_STRIDE } from '../../codes';
+import { BATCH_ROWS, FIELD_STRIDE } from '../../codes';
+import { MOST_SLICE_LINES } from '../line-ends';
 import { Scanner, scanner } from '../scanner';
 import { setField } from '../state';
 
@@ -54,6 +55,11 @@ export function beginKeyedRow(row: usize): void {
     setField(row, load<i32>(at), NULL);
 }
 
+export function beginKeyedRows(fromRow: usize, endRow: usize): void {
+  for (let at = scanner.seenFields.start; at < scanner.seenFields.start + scanner.seenFields.length; at += 4)
+    clearColumn(load<i32>(at), fromRow, endRow);
+}
+
 export function beginKeyedBatch(row: usize): void {
   firstRow = row;
 }
@@ -62,14 +68,14 @@ export function beginKeyedBatch(row: usize): void {
 export function endKeyedBatch(row: usize): void {
   for (let at = scanner.keys.start; at < scanner.keys.start + scanner.keys.length; at += offsetof<WantedKey>()) {
     const key = changetype<WantedKey>(at);
-    if (key.wasSeen === 0) clearColumn(key.field, row);
+    if (key.wasSeen === 0) clearColumn(key.field, firstRow, row);
   }
 }
 
-function clearColumn(field: i32, endRow: usize): void {
+function clearColumn(field: i32, fromRow: usize, endRow: usize): void {
   const offset = <usize>field * FIELD_STRIDE;
   const nulls = i64x2.splat(NULL);
-  for (let at = firstRow + offset; at < endRow + offset; at += 32) {
+  for (let at = fromRow + offset; at < endRow + offset; at += 32) {
     v128.store(at, nulls);
     v128.store(at, nulls, 16);
   }
@@ -78,7 +84,8 @@ function clearColumn(field: i32, endRow: usize): void {
 function noteSeen(key: WantedKey): void {
   key.wasSeen = 1;
   store<i32>(scanner.seenFields.append(4), key.field);
-  clearColumn(key.field, lastRow + 8);
+  // The passes may have filled rows ahead of this one.
+  clearColumn(key.field, firstRow, min(lastRow + MOST_SLICE_LINES * 8, firstRow + BATCH_ROWS * 8));
 }
 
 /** The field that wants this key of the current object, or 0. */

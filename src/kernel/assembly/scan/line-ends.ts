@@ -1,0 +1,49 @@
+// Lists where the lines of a slice end. A slice is few enough lines that they stay in the cache while they are scanned.
+
+import { CR, LF } from '../base/ascii';
+import { batchRows } from '../base/batch-size';
+import { setWord, wordAt } from '../base/cells';
+
+const SLICE_LINES: usize = 128;
+/** The last 64 bytes that are listed may all be line ends. */
+export const MOST_SLICE_LINES = SLICE_LINES + 64;
+export const LINE_ENDS = memory.data(<i32>MOST_SLICE_LINES * 4, 16);
+
+/** Only a CR and an LF find themselves in this table, whatever a processor makes of an index past it. */
+const ENDINGS = memory.data<u8>([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, <u8>LF, 0, 0, <u8>CR, 0, 0], 16);
+
+// @inline
+function endings16(at: usize, table: v128): u32 {
+  const bytes = v128.load(at);
+  return i8x16.bitmask(i8x16.eq(i8x16.relaxed_swizzle(table, bytes), bytes));
+}
+
+// @inline
+function endings32(at: usize, table: v128): u64 {
+  return endings16(at, table) | (endings16(at + 16, table) << 16);
+}
+
+/** Lists every CR and LF until the slice is full, and gives their count. */
+export function listLineEnds(start: usize, end: usize): usize {
+  const table = v128.load(ENDINGS);
+  const full = LINE_ENDS + min(SLICE_LINES, batchRows - 1) * 4;
+  let next = LINE_ENDS;
+  for (let block = start; block < end && next <= full; block += 64) {
+    let ends = endings32(block, table) | (endings32(block + 32, table) << 32);
+    // Whether a block has a line end is too random to branch on, so two are always written, and kept if they are real.
+    const count = <usize>popcnt(ends);
+    store<usize>(next, block + <usize>ctz(ends));
+    ends &= ends - 1;
+    store<usize>(next, block + <usize>ctz(ends), 4);
+    if (count > 2) {
+      for (let index: usize = 2; index < count; index++) {
+        ends &= ends - 1;
+        setWord(next, index, block + <usize>ctz(ends));
+      }
+    }
+    next += count * 4;
+  }
+  let listed = (next - LINE_ENDS) >>> 2;
+  while (listed > 0 && wordAt(LINE_ENDS, listed - 1) >= end) listed--;
+  return listed;
+}

@@ -1,0 +1,105 @@
+// Runs a scanner's passes over the rest of a slice, and hands their rows to the batch. See cursors.ts.
+
+import { byteAt, CR, LF } from '../base/ascii';
+import { endOf, NULL, span, startOf } from '../base/cells';
+import { find } from '../base/search';
+import {
+  FIELD_STRIDE,
+  LINE_FIELD,
+  LINE_NUMBER_FIELD,
+  SCAN_ACCESS,
+  SCAN_JSON,
+  WRAP_NONE,
+  WRITTEN_FIELD,
+} from '../codes';
+import { beginPasses, CURSOR_BYTES, CURSORS, cursorAt, firstRow, GIVEN_UP, giveUp } from './cursors';
+import { passOverAccess } from './formats/access-passes';
+import { passOverJson } from './formats/json-shapes';
+import { LINE_ENDS } from './line-ends';
+import { isBare, wholeText } from './readings';
+import { scanner } from './scanner';
+import { fieldOf, setField } from './state';
+
+/** The lines of the batch that the passes have been over. */
+let firstLine: usize = 0;
+export let passedLines: usize = 0;
+
+export function forgetPasses(): void {
+  passedLines = 0;
+}
+
+// @inline
+export function hasPasses(): bool {
+  return scanner.kind === SCAN_ACCESS || scanner.kind === SCAN_JSON;
+}
+
+/** Takes the lines from `start` that begin before `stop`. Their ends are those of the slice from `index` on. */
+export function runPasses(start: usize, stop: usize, index: usize, endCount: usize, row: usize, line: usize): void {
+  beginPasses(row);
+  const last = openCursors(start, stop, LINE_ENDS + index * 4, LINE_ENDS + endCount * 4, row, line);
+  firstLine = line;
+  passedLines = line + (last - CURSORS) / CURSOR_BYTES;
+  if (needsUnwrapping) unwrapTexts(last);
+  if (scanner.kind === SCAN_ACCESS) passOverAccess(last);
+  else passOverJson(last);
+}
+
+let needsUnwrapping = false;
+
+/** Gives the end of the cursors. */
+function openCursors(from: usize, stop: usize, firstEnd: usize, lastEnd: usize, toRow: usize, number: usize): usize {
+  let next = CURSORS;
+  let row = toRow;
+  let line = number;
+  needsUnwrapping = scanner.wrapper !== WRAP_NONE;
+  for (let start = from, listed = firstEnd; listed < lastEnd && start < stop; listed += 4) {
+    const end = load<usize>(listed);
+    const cursor = cursorAt(next);
+    cursor.at = start;
+    cursor.end = end;
+    cursor.row = row;
+    setField(row, LINE_FIELD, span(start, end));
+    setField(row, WRITTEN_FIELD, span(start, end));
+    setField(row, LINE_NUMBER_FIELD, line++);
+    if (!isBare(start, end)) needsUnwrapping = true;
+    start = end + 1;
+    if (byteAt(end) === CR && byteAt(start) === LF) {
+      start++;
+      listed += 4;
+    }
+    next += CURSOR_BYTES;
+    row += 8;
+  }
+  return next;
+}
+
+function unwrapTexts(last: usize): void {
+  for (let next = CURSORS; next < last; next += CURSOR_BYTES) {
+    const cursor = cursorAt(next);
+    if (scanner.wrapper === WRAP_NONE && isBare(cursor.at, cursor.end)) continue;
+    const text = wholeText(cursor.at, cursor.end);
+    setField(cursor.row, LINE_FIELD, text);
+    cursor.at = startOf(text);
+    cursor.end = endOf(text);
+    if (text === NULL) giveUp(cursor);
+  }
+}
+
+/** How many lines in a row, from this one on, the passes have found to be records. */
+// @inline
+export function recordsFrom(line: usize): usize {
+  const mark = GIVEN_UP + (line - firstLine);
+  return find(mark, mark + (passedLines - line), 1) - mark;
+}
+
+/** Puts those records in the rows from `row` on, and gives the end of the last one's line. */
+export function keepRecords(line: usize, count: usize, row: usize): usize {
+  const filled = firstRow + (line - firstLine) * 8;
+  if (filled !== row) {
+    for (let at = scanner.wanted.start; at < scanner.wanted.start + scanner.wanted.length; at += 4) {
+      const column = load<usize>(at) * FIELD_STRIDE;
+      for (let cell = column; cell < column + count * 8; cell += 8) store<i64>(row + cell, load<i64>(filled + cell));
+    }
+  }
+  return endOf(fieldOf(row + (count - 1) * 8, WRITTEN_FIELD));
+}
