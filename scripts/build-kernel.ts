@@ -10,7 +10,7 @@ import { lowerConditions } from './lower-conditions.ts';
 
 const OUTPUT = 'src/kernel/generated';
 /** With nothing below this address, Binaryen may fold a small addition into the load or store that uses it. */
-const UNUSED_LOW_BYTES = 1024;
+export const UNUSED_LOW_BYTES = 1024;
 
 function withInlining(source: string): string {
   return source.replaceAll(/^( *)\/\/ @inline$/gm, '$1@inline');

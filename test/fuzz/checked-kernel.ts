@@ -2,7 +2,7 @@
 // shadow-memory.ts. Nothing is inlined or optimized, so a fault's stack names the function that made it.
 
 import binaryen from 'assemblyscript/binaryen';
-import { compile, moduleOf } from '../../scripts/build-kernel.ts';
+import { compile, moduleOf, UNUSED_LOW_BYTES } from '../../scripts/build-kernel.ts';
 import { lowerConditions } from '../../scripts/lower-conditions.ts';
 import { is, parse, print } from '../../scripts/wasm-text.ts';
 import { FENCE_BYTES } from './shadow-memory.ts';
@@ -78,7 +78,12 @@ async function buildChecked(entry, ...flags) {
   binaryen.setDebugInfo(true);
   const addresses = (name) =>
     [...text.matchAll(new RegExp(`global \\S+/${name} i32 \\(i32.const (\\d+)`, 'g'))].map(([, at]) => Number(at));
-  return { bytes: module.emitBinary(), fences: addresses('FENCE_\\w+'), heapStart: addresses('__heap_base')[0] };
+  return {
+    bytes: module.emitBinary(),
+    fences: addresses('FENCE_\\w+'),
+    staticStart: UNUSED_LOW_BYTES,
+    heapStart: addresses('__heap_base')[0],
+  };
 }
 
 export async function buildCheckedKernel() {

@@ -51,9 +51,9 @@ class ShadowMemory {
     this.rights = rights;
   }
 
-  start(exports, { fences, heapStart }) {
+  start(exports, { fences, staticStart, heapStart }) {
     this.exports = exports;
-    this.allow(Math.min(...fences), heapStart, WRITE);
+    this.allow(staticStart, heapStart, WRITE);
     for (const fence of fences) this.allow(fence + 8, fence + FENCE_BYTES - 8, NOTHING);
     // NULL, and a list that has not grown yet, are empty texts at address 0.
     this.allow(0, PADDING_BYTES, READ);
