@@ -92,10 +92,10 @@ export async function sampleInputs(
 ): Promise<SampledFile[]> {
   const sampler = new Sampler(format);
   const bytes = Math.max(Math.min(Math.floor(ALL_SAMPLE_BYTES / inputs.length), LARGEST_SAMPLE), FIRST_BYTES);
-  const readHead = (file: InputFile) =>
+  const readHead = ({ file, firstBytes }: Listing) =>
     file.kind === 'pipe'
       ? pipes.takeHead(file, bytes, encoding)
-      : takeHead(file, bytes, { encoding, wantedBytes: bytes });
+      : takeHead(file, bytes, { encoding, wantedBytes: bytes }, firstBytes);
   const close = () => pipes.close();
   signal?.addEventListener('abort', close);
   try {
@@ -103,7 +103,7 @@ export async function sampleInputs(
     for (const input of inputs) {
       signal?.throwIfAborted();
       const { file } = input;
-      const first = sampler.fitHead(file, listedHead(input, bytes, encoding) ?? (await readHead(file)));
+      const first = sampler.fitHead(file, listedHead(input, bytes, encoding) ?? (await readHead(input)));
       const sampled = sampler.mayFitLater(first) ? sampler.fitLater(first, await laterLines(file, bytes)) : first;
       all.push(withFit(sampled, store.keep(sampled.sample, sampled.fit)));
       checkRoom();

@@ -3,7 +3,9 @@
 import { readPiece } from '../../storage/byte-source.ts';
 import { compressionOf } from '../../storage/compression.ts';
 import type { InputFile, Listing } from '../../storage/input-file.ts';
+import { ListedFile } from '../../storage/listed-file.ts';
 import { openStream, type StreamOptions } from '../../storage/open-stream.ts';
+import type { OpenSync } from '../../storage/storage.ts';
 import { type Head, HeadBytes } from './head-bytes.ts';
 
 /** A slow pipe is not waited for once it has given a line and then been silent for this long. */
@@ -47,14 +49,35 @@ async function orSilence<Result>(next: Promise<Result>): Promise<Result | undefi
   return await Promise.race([next, silence.promise]);
 }
 
-export async function takeHead(file: InputFile, wanted: number, options: StreamOptions): Promise<Head> {
-  const plain = mayBePlain(file, options.encoding) && (await readPlainHead(file, wanted));
+/** An archive's head mostly lies in the bytes that its listing has read, and then it need not be opened again. */
+function openingLate(firstBytes: Buffer): OpenSync {
+  return (file) => {
+    let opened: ListedFile | undefined;
+    return {
+      read(into, position) {
+        if (position < firstBytes.length) return firstBytes.copy(into, 0, position);
+        opened ??= new ListedFile(file);
+        return opened.read(into, position);
+      },
+      [Symbol.dispose]: () => opened?.[Symbol.dispose](),
+    };
+  };
+}
+
+export async function takeHead(
+  file: InputFile,
+  wanted: number,
+  options: StreamOptions,
+  firstBytes?: Buffer,
+): Promise<Head> {
+  const open = firstBytes && compressionOf(firstBytes) ? openingLate(firstBytes) : undefined;
+  const plain = !open && mayBePlain(file, options.encoding) && (await readPlainHead(file, wanted));
   if (plain) return plain;
   let windowBytes = 0;
   const onWindow = (bytes: number) => {
     windowBytes = file.kind === 'file' ? Math.min(bytes, file.size * BEST_RATIO) : bytes;
   };
-  const source = openStream(file, { ...options, onWindow });
+  const source = openStream(file, { ...options, onWindow, open });
   const bytes = new HeadBytes(wanted, false);
   const taken: Uint8Array[] = [];
   let next = source.next();

@@ -13,7 +13,7 @@ const DAMAGE: Readonly<Record<number, () => Error>> = {
   [outcomes.BAD_CHECKSUM]: () => damaged('gzip', 'its checksum or length is wrong'),
 };
 
-const LEAST_BLOCK_BYTES = 16 << 10;
+const LEAST_BLOCK_BYTES = 4 << 10;
 
 const decoders = new DecoderPool<typeof Exports>(decoderBytes);
 
