@@ -44,14 +44,18 @@ async function buildLibrary(): Promise<void> {
   });
 }
 
-/** Commander loads child_process for a feature that logfold does not use, and that takes a fifth of Node's own start. */
-const withoutChildProcess: Plugin = {
-  name: 'without-child-process',
+/**
+ * Commander loads child_process for a feature that logfold does not use, and that takes a fifth of Node's own start. And
+ * its imports of whole modules would each be copied, property by property.
+ */
+const withLighterCommander: Plugin = {
+  name: 'with-lighter-commander',
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer, path }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+    bundler.onLoad({ filter: /[\\/]commander[\\/].*\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/^import (\w+) from '(node:\w+)';$/gm, (_line, name, module) =>
+        module === 'node:child_process' ? '' : `const ${name} = require('${module}');`,
+      ),
+    }));
   },
 };
 
@@ -59,7 +63,7 @@ async function buildProgram(): Promise<void> {
   await bundle({
     entryPoints: ['src/launch/program.ts'],
     format: 'cjs',
-    plugins: [withoutChildProcess],
+    plugins: [withLighterCommander],
     minifyWhitespace: true,
     lineLimit: 200,
     // A script that is run from bytecode has `require`, but no `import`.
@@ -72,7 +76,9 @@ async function buildProgram(): Promise<void> {
   });
   // esbuild leaves regular expressions as they are written, and one wide character would double the size of the text.
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync('dist/program.js', readFileSync('dist/program.js', 'utf8').replace(/[\x80-\uffff]/g, escaped));
+  const text = readFileSync('dist/program.js', 'utf8').replace(/[\x80-\uffff]/g, escaped);
+  // It also wraps each module in an object with the module's path for a key, and V8 makes a class for every such key.
+  writeFileSync('dist/program.js', text.replace(/(__esm|__commonJS)\(\s*\{\s*"[^"]+"\(/g, '$1({load('));
   // Node starts a CommonJS file sooner than a module.
   await bundle({
     entryPoints: { cli: 'src/launch/cli.ts', worker: 'src/launch/worker.ts' },

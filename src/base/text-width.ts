@@ -1,12 +1,13 @@
 import { eastAsianWidth } from 'get-east-asian-width';
 
-const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u;
+/** Built on first use, since Unicode's classes would slow every start. */
+const zeroWidth = () => /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u;
 
 /** One more than the width of each code point that has been met. */
 const knownWidths = new Uint8Array(0x110000);
 
 function widthOf(point: number): number {
-  knownWidths[point] ||= 1 + (ZERO_WIDTH.test(String.fromCodePoint(point)) ? 0 : eastAsianWidth(point));
+  knownWidths[point] ||= 1 + (zeroWidth().test(String.fromCodePoint(point)) ? 0 : eastAsianWidth(point));
   return (knownWidths[point] as number) - 1;
 }
 

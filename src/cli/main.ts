@@ -22,5 +22,7 @@ process.on('exit', (code) => {
 });
 cleanUpOnSignals();
 process.on('uncaughtException', fail);
-const program = createProgram();
-program.parseAsync(withDefaultCommand(program, process.argv.slice(2)), { from: 'user' }).then(() => end(0), fail);
+const args = withDefaultCommand(process.argv.slice(2));
+createProgram(args[0])
+  .parseAsync(args, { from: 'user' })
+  .then(() => end(0), fail);

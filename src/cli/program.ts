@@ -35,27 +35,28 @@ function addCommand(program: Command, name: string, help: string, examples: read
   return command;
 }
 
-function addOverviews(program: Command): void {
-  const summaries = ['access.log', '--since 24h /var/log/nginx'];
+function addSummary(program: Command): void {
+  const examples = ['access.log', '--since 24h /var/log/nginx'];
   const help = 'show totals, a timeline and top values (the default command)';
-  addCommand(program, 'summary', help, summaries, [...overviewFlags(), followFlag()])
+  addCommand(program, 'summary', help, examples, [...overviewFlags(), followFlag()])
     .argument(...INPUT)
     .action(runSummary);
-  const reports = ['access.log -o report.html', "--since 7d --where 'NOT bot' --lang zh logs/ -o week.html"];
-  addCommand(program, 'report', 'write charts and tables as one HTML page', reports, reportFlags())
+}
+
+function addReport(program: Command): void {
+  const examples = ['access.log -o report.html', "--since 7d --where 'NOT bot' --lang zh logs/ -o week.html"];
+  addCommand(program, 'report', 'write charts and tables as one HTML page', examples, reportFlags())
     .argument(...INPUT)
     .action(runReport);
 }
 
-function addJobs(program: Command): void {
-  for (const job of BUILT_IN_JOBS) {
-    addCommand(program, job.name, job.help, job.examples, [...queryFlags(), followFlag()])
-      .argument(...INPUT)
-      .option(...SHOW_SQL)
-      .action((inputs: string[], flags: QueryFlags) =>
-        flags.showSql ? print(`${job.sql}\n`) : runQuery(programOf(job), inputs, flags),
-      );
-  }
+function addJob(program: Command, job: (typeof BUILT_IN_JOBS)[number]): void {
+  addCommand(program, job.name, job.help, job.examples, [...queryFlags(), followFlag()])
+    .argument(...INPUT)
+    .option(...SHOW_SQL)
+    .action((inputs: string[], flags: QueryFlags) =>
+      flags.showSql ? print(`${job.sql}\n`) : runQuery(programOf(job), inputs, flags),
+    );
 }
 
 function addTop(program: Command): void {
@@ -143,7 +144,19 @@ function addCompletion(program: Command): void {
     .action(async (shell: Shell) => print((await import('./completion.ts')).completionScript(program, shell)));
 }
 
-export function createProgram(): Command {
+const COMMANDS = new Map<string, (program: Command) => void>([
+  ['summary', addSummary],
+  ['report', addReport],
+  ...BUILT_IN_JOBS.map((job) => [job.name, (program: Command) => addJob(program, job)] as const),
+  ['top', addTop],
+  ['sql', addSql],
+  ['run', addRun],
+  ['inspect', addInspect],
+  ['completion', addCompletion],
+]);
+
+/** Setting up every command takes as long as a small query, so a program that is told its command has only that one. */
+export function createProgram(name = ''): Command {
   const examples = [
     'access.log',
     'report access.log -o report.html',
@@ -165,24 +178,19 @@ export function createProgram(): Command {
       writeErr: printError,
       outputError: (message) => tellError(message.replace(/^error: /, '').trimEnd()),
     });
-  addOverviews(program);
-  addJobs(program);
-  addTop(program);
-  addSql(program);
-  addRun(program);
-  addInspect(program);
-  addCompletion(program);
+  const only = name === 'completion' ? undefined : COMMANDS.get(name);
+  for (const add of only ? [only] : COMMANDS.values()) add(program);
   return program;
 }
 
 /** `logfold INPUT` is a summary, and so is `cat INPUT | logfold`. A lone word that names no file is more likely a mistyped command. */
-export function withDefaultCommand(program: Command, args: readonly string[]): readonly string[] {
+export function withDefaultCommand(args: readonly string[]): readonly string[] {
   const [first] = args;
   if (first === undefined) return hasPipedInput() ? ['summary'] : args;
   if (/^(?:help|-h|--help|-V|--version)$/.test(first)) return args;
-  const isCommand = (word: string | undefined) => program.commands.some((command) => command.name() === word);
-  if (isCommand(first)) return args;
+  if (COMMANDS.has(first)) return args;
   // As with git, this flag may come before the command.
-  if (/^(?:-q|--quiet)$/.test(first) && isCommand(args[1])) return [args[1] as string, first, ...args.slice(2)];
+  if (/^(?:-q|--quiet)$/.test(first) && COMMANDS.has(args[1] ?? ''))
+    return [args[1] as string, first, ...args.slice(2)];
   return /^\w[\w-]*$/.test(first) && !existsSync(first) ? args : ['summary', ...args];
 }

@@ -100,8 +100,11 @@ function joinedWith([separator, ...values]: readonly [Expression, ...Expression[
   return operation('withoutPrefix', 'text', all, separator);
 }
 
-/** A character with its accents, a joined emoji or a flag. Intl.Segmenter takes quadratic time on a long text. */
-const CLUSTER =
+/**
+ * A character with its accents, a joined emoji or a flag. Intl.Segmenter takes quadratic time on a long text. Unicode's
+ * classes are slow to build, so that waits for the first use.
+ */
+const cluster = () =>
   /\r\n|\p{Cc}|(?:\p{RI}{2}|.)(?:\u200d\p{Extended_Pictographic}|[\p{M}\p{Emoji_Modifier}\u200c\u200d]){0,100}/gsu;
 
 function digest(algorithm: string): ComputedOverload {
@@ -149,7 +152,7 @@ export const textFunctions: Family = {
   concat_operator: [inKernel('concatenate', ['text', 'text'], 'text')],
   lpad: [padding('lpad')],
   rpad: [padding('rpad')],
-  reverse: [computed(['text'], 'text', (value: string) => (value.match(CLUSTER) ?? []).reverse().join(''))],
+  reverse: [computed(['text'], 'text', (value: string) => (value.match(cluster()) ?? []).reverse().join(''))],
   repeat: [computed(['text', 'integer'], 'text', repeat)],
   fingerprint: [inKernel('fingerprint', ['text'], 'integer')],
   md5: [digest('md5')],

@@ -1,5 +1,5 @@
-// Controls, the marks and overrides that reorder text, and Unicode's own line ends.
-const CONTROLS = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+// Controls, the marks and overrides that reorder text, and Unicode's own line ends. Naming their classes would slow every start.
+const CONTROLS = /[^ -~\xa0-\uffff]|[\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 const SHORT_ESCAPES: Record<string, string> = { '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 
 // JSON has already escaped what is below a space, and `\u` keeps it valid for the rest.

@@ -18,7 +18,9 @@ const openingWords = new Int32Array(opening.buffer);
 function hashOfOpening(length: number): number {
   if (length < OPENING_BYTES) opening.fill(0, length);
   let hash = 1;
-  for (const word of openingWords) hash = Math.imul(hash ^ word, 0x9e3779b1) ^ (hash >>> 15);
+  // An iterator would take V8's optimizer to be quick.
+  for (let at = 0; at < openingWords.length; at++)
+    hash = Math.imul(hash ^ (openingWords[at] as number), 0x9e3779b1) ^ (hash >>> 15);
   return hash;
 }
 

@@ -11,8 +11,11 @@ export interface Token extends Place {
 }
 
 const SPACE = /\s+|--[^\r\n]*/y;
-const WORD = /[\p{L}\p{Nl}_@$][\p{L}\p{M}\p{N}_@$]*/uy;
-const NAME_PART = /[\p{L}\p{M}\p{N}_@$]+/uy;
+const ASCII_WORD = /[a-z_@$][\w@$]*(?![\w@$\x80-\uffff])/iy;
+const MAY_BE_NAME_PART = /[\w@$\x80-\uffff]/y;
+// Unicode's classes take a millisecond to build, so they wait until a query needs them.
+const word = () => /[\p{L}\p{Nl}_@$][\p{L}\p{M}\p{N}_@$]*/uy;
+const namePart = () => /[\p{L}\p{M}\p{N}_@$]+/uy;
 const NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+)(?:e[+-]?\d+)?/iy;
 const SYMBOL = /!?~~?\*?|->>?|<>|[<>!=]=|\|\||::|\/\/|\*\*|[-+*/%^<>=(),.;]/y;
 
@@ -51,13 +54,14 @@ function readToken(source: Source, start: number, previous: Token | undefined): 
 
   // Digits inside a dotted name, as in `tags.0`, are no number.
   const touching = previous?.end === start ? previous : undefined;
-  if (touching?.key === '.') return read('word', NAME_PART) ?? read('symbol', SYMBOL) ?? unexpected(source, start);
+  if (touching?.key === '.') return read('word', namePart()) ?? read('symbol', SYMBOL) ?? unexpected(source, start);
   const continuesName = touching?.kind === 'word' || touching?.kind === 'quoted';
   const number = continuesName ? undefined : read('number', NUMBER);
-  if (number === undefined) return read('word', WORD) ?? read('symbol', SYMBOL) ?? unexpected(source, start);
+  if (number === undefined)
+    return read('word', ASCII_WORD) ?? read('symbol', SYMBOL) ?? read('word', word()) ?? unexpected(source, start);
 
   // `10k` would else be the number 10 under the alias k.
-  const glued = matchAt(NAME_PART, text, number.end);
+  const glued = matchAt(MAY_BE_NAME_PART, text, number.end) && matchAt(namePart(), text, number.end);
   if (glued === undefined) return number;
   const message = `${quote(number.value + glued)} is not a number. A name that starts with a digit needs double quotes.`;
   return fail({ source, start, end: number.end + glued.length }, message);
