@@ -67,7 +67,7 @@ export class SortSink implements Sink {
       ({ type, flags }, index): ColumnEntry => ({ cells: batch.column(inputs[index] as Node), type, flags }),
     );
     const cells = listNodes(batch, inputs.slice(key.length));
-    key.push({ cells: call.numberRows(task.index, this.rowsTaken, rows), type: codes.INTEGER });
+    key.push({ cells: call.numberRows(task.rank, this.rowsTaken, rows), type: codes.INTEGER });
     call.addRows(table.store, kernel.listColumns(key), key.length, cells, rows);
     this.rowsTaken += rows;
     if (call.recordCount(table.store) > this.needed * 2 + codes.BATCH_ROWS) {

@@ -17,6 +17,8 @@ export type Block = RowBlock | { readonly kind: 'rejects'; readonly data: Uint8A
 
 export interface TaskContext {
   readonly index: number;
+  /** The place of its rows in the input's order. Unlike the index, it tells the segments of one stream apart. */
+  readonly rank: number;
   send(block: Block): void;
   progress(bytes: number): void;
   /** To be awaited between chunks. False once the task's result is no longer wanted. */

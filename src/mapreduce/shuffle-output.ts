@@ -24,7 +24,7 @@ export class ShuffleOutput implements Output {
   private readonly table: SpillableTable;
   private readonly combiner: Combiner | undefined;
   private pairs: Pairs;
-  private task = 0;
+  private rank = 0;
   private stored = 0;
 
   constructor(kernel: Kernel, job: LoadedJob, memory: ThreadMemory) {
@@ -38,7 +38,7 @@ export class ShuffleOutput implements Output {
   }
 
   begin(task: TaskContext): void {
-    this.task = task.index;
+    this.rank = task.rank;
   }
 
   emit(key: unknown, value: unknown): void {
@@ -74,7 +74,7 @@ export class ShuffleOutput implements Output {
 
   private store({ rows, keys, pairs }: PairBatch): void {
     const { kernel } = this;
-    const key = [...keys, { cells: kernel.call.numberRows(this.task, this.stored, rows), type: codes.INTEGER }];
+    const key = [...keys, { cells: kernel.call.numberRows(this.rank, this.stored, rows), type: codes.INTEGER }];
     const cells = kernel.listColumns([{ cells: pairs, type: codes.TEXT }]);
     kernel.call.addRows(this.table.store, kernel.listColumns(key), key.length, cells, rows);
     this.stored += rows;

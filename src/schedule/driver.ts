@@ -11,7 +11,7 @@ import { Clock } from '../time/clock.ts';
 import { errorOf } from './failure.ts';
 import { checkClock, checkNextStart, resplit, WrongClock, WrongStart } from './guesses.ts';
 import type { Interim, PhaseListener, Runner } from './runner.ts';
-import { isLongScan, type Work } from './work.ts';
+import { isLongScan, PACKED_WEIGHT, type Work } from './work.ts';
 
 type Deliver = (block: Block) => void | Promise<void>;
 
@@ -21,8 +21,6 @@ interface Scanned {
 }
 
 const LONG_MERGE_BYTES = 16 << 20;
-/** How much longer a compressed byte takes to read than a plain one. */
-const PACKED_WEIGHT = 16;
 
 export class Driver {
   private readonly work: Work;
@@ -51,16 +49,16 @@ export class Driver {
       const zonesUsed = new Set<string | undefined>();
       const listener: PhaseListener = {
         block: (block, task) => (task < delivered ? undefined : deliver(block)),
-        done: (task, tally, failure) => {
+        done: (task, tally, failure, endsTask = true) => {
           if (failure)
             throw errorOf(
               failure,
               failure.line === undefined ? '' : `${ledger.placeOf(splits[task] as Split, failure.line)}: `,
             );
-          checkNextStart(splits, task, tally);
-          this.account(ledger, task, tally);
+          if (endsTask) checkNextStart(splits, task, tally);
+          this.account(ledger, task, tally, endsTask);
           zonesUsed.add(tally.clock?.hasMovedStarts ? undefined : tally.clock?.zone);
-          if (!clock && task === splits.length - 1)
+          if (!clock && endsTask && task === splits.length - 1)
             checkClock(plan, ledger.clock, zonesUsed, !hasPipe && !runner.readsOnce);
         },
         interim: (tallies) => this.interim(tallies),
@@ -108,8 +106,8 @@ export class Driver {
     return new Ledger(bound, new Clock({ ...this.work.settings, clock }));
   }
 
-  private account(ledger: Ledger, task: number, tally: Tally): void {
+  private account(ledger: Ledger, task: number, tally: Tally, endsTask = true): void {
     const split = this.splits[task] as Split;
-    ledger.add(split, tally, this.splits[task + 1]?.input !== split.input);
+    ledger.add(split, tally, endsTask && this.splits[task + 1]?.input !== split.input);
   }
 }

@@ -10,8 +10,8 @@ import type { Phase } from './work.ts';
 export interface PhaseListener {
   /** The runner waits for this, and holds the threads back meanwhile. */
   block(block: Block, task: number): void | Promise<void>;
-  /** Told of each task that ends, also of one that fails. It may throw to end the phase. */
-  done?(task: number, tally: Tally, failure: Failure | undefined): void;
+  /** Told of each task or segment of one that ends, also if it fails. It may throw to end the phase. */
+  done?(task: number, tally: Tally, failure: Failure | undefined, endsTask?: boolean): void;
   /** For a scan that goes on: what its tasks' tallies come to so far. It throws where they are past a bound. */
   interim?(tallies: readonly Tally[]): Interim;
 }
@@ -25,7 +25,7 @@ export interface Interim {
 export interface PhaseOptions {
   /** Whether the phase is known to be long enough to pay for the start of workers. */
   readonly isLong: boolean;
-  /** Whether only the main thread can run its tasks. */
+  /** Whether only the main thread can open its input. */
   readonly isMainOnly?: boolean;
 }
 

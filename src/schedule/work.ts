@@ -34,6 +34,8 @@ export type Phase = { readonly stage: number; readonly clock?: ClockState | unde
 const LONG_SCAN_BYTES = 48 << 20;
 /** A task takes about as long to set up as this much takes to scan. */
 const TASK_BYTES = 64 << 10;
+/** How much longer a compressed byte takes to read than a plain one. */
+export const PACKED_WEIGHT = 16;
 
 /** Whether a scan of these pieces is long enough to pay for the start of workers. */
 export function isLongScan<Piece>(pieces: readonly Piece[], sizeOf: (piece: Piece) => number): boolean {

@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os';
 import { UsageError } from '../base/errors.ts';
 import type { Encoding } from '../exec/task.ts';
 import { functionsIn, partsOf } from '../plan/walk.ts';
+import { RING_CHUNKS } from '../runners/threads/shared-stream.ts';
 import type { Work } from '../schedule/work.ts';
 import type { Source, SourceLimits } from '../source/open-source.ts';
 import { availableMemory } from './available-memory.ts';
@@ -115,6 +116,7 @@ export class Budget implements SourceLimits {
     const overhead =
       THREAD_BYTES +
       files.reduce((most, file) => Math.max(most, file.windowBytes), 0) +
+      (files.every(({ isPlain }) => isPlain) ? 0 : RING_CHUNKS * this.chunkBytes) +
       planBytes +
       copiedBytes +
       (usesHeap ? THREAD_HEAP_BYTES : 0) +

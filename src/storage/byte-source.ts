@@ -18,7 +18,8 @@ export function streamSource(stream: AsyncGenerator<Uint8Array>): ByteSource {
     },
     read(into) {
       const piece = block.subarray(0, into.length);
-      into.set(piece);
+      // Unlike `set`, this is as fast into shared memory as into any other.
+      Buffer.prototype.copy.call(piece, into);
       const { length } = piece;
       block = length < block.length ? block.subarray(length) : NO_BYTES;
       if (block === NO_BYTES) freeUsedBlock(piece);

@@ -25,6 +25,12 @@ export interface Reading {
   readonly zone: string;
 }
 
+/** All that a clock has learnt. */
+export interface ClockRecord extends ClockState {
+  readonly hasMovedStarts: boolean;
+  readonly earliestStart: number | undefined;
+}
+
 export class Clock {
   /** A new object whenever the clock has moved. */
   zone: Zone;
@@ -84,6 +90,18 @@ export class Clock {
   adopt({ sightings }: ClockState): void {
     if (!sightings) this.see(0, undefined);
     for (const [utcSeconds, offset] of sightings ?? []) this.see(utcSeconds, offset);
+  }
+
+  get record(): ClockRecord {
+    const { state, hasMovedStarts, earliestStart } = this;
+    return { ...state, hasMovedStarts, earliestStart: Number.isFinite(earliestStart) ? earliestStart : undefined };
+  }
+
+  /** Goes on where another thread's clock has got to. */
+  takeOver(record: ClockRecord): void {
+    this.noteStart(record.earliestStart ?? Infinity);
+    this.hasMovedStarts ||= record.hasMovedStarts;
+    this.adopt(record);
   }
 
   /** A result now rests on the clock's offset at this instant. */

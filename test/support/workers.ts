@@ -4,13 +4,22 @@ import { expect, vi } from 'vitest';
 
 /** Far past the time after which a phase counts as slow, and gets workers. */
 const TICK_SECONDS = 0.1;
+const IDLE_MS = 20;
 
-/** Gives the result of a library call on several tasks, and fails unless a worker thread ran some of them. */
+/** A worker that waits for a segment of a stream has nothing to report. */
+function reportOrRest(worker) {
+  const { promise, resolve } = Promise.withResolvers();
+  worker.once('message', resolve).once('exit', resolve);
+  const watch = setInterval(() => worker.performance.eventLoopUtilization().idle > IDLE_MS && resolve(), IDLE_MS);
+  return promise.finally(() => clearInterval(watch));
+}
+
+/** Gives the result of a library call on several tasks or segments, and fails unless a worker thread ran some of them. */
 export async function withWorkers(call) {
   let tasksOnWorkers = 0;
   let firstReport = Promise.resolve();
   function watch(worker) {
-    firstReport = new Promise((resolve) => worker.once('message', resolve).once('exit', resolve));
+    firstReport = reportOrRest(worker);
     worker.on('message', ({ reports = [] }) => {
       tasksOnWorkers += reports.filter(({ kind }) => kind === 'done').length;
     });

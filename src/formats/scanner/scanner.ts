@@ -70,7 +70,7 @@ export class Scanner {
   readonly kernel: Kernel;
   /** The directives or later header that hold at the cursor. */
   directive: string | undefined;
-  private readonly setup: ScannerSetup;
+  readonly setup: ScannerSetup;
   private readonly wanted: ReadonlySet<number>;
   private readonly texts = new Map<string | Uint8Array, [Address, Address]>();
   private readonly seenKeys = new Set<string>();

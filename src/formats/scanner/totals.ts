@@ -83,6 +83,14 @@ export class ColumnSums {
     );
   }
 
+  save(): string {
+    return Buffer.from(this.floats.buffer).toString('base64');
+  }
+
+  restore(saved: string): void {
+    Buffer.from(this.floats.buffer).write(saved, 'base64');
+  }
+
   private of(column: number): Float64Array {
     return this.floats.subarray(column * SUM_FLOATS, (column + 1) * SUM_FLOATS);
   }

@@ -60,7 +60,14 @@ async function sampleRuns(work: Work, splits: readonly Split[]): Promise<StageRu
   const run = await executor.begin({ kind: 'scan', stage: 0, tasks });
   for (const index of tasks.keys()) {
     let chunks = 0;
-    const task = { index, send() {}, progress() {}, suffice() {}, proceed: () => ++chunks < SAMPLE_CHUNKS };
+    const task = {
+      index,
+      rank: index,
+      send() {},
+      progress() {},
+      suffice() {},
+      proceed: () => ++chunks < SAMPLE_CHUNKS,
+    };
     // The task that reads these lines for the result tells of their faults.
     await run.runTask(task, emptyTally()).catch(() => {});
   }

@@ -118,6 +118,7 @@ export class ClusterTask {
   private contextOf(outcome: TaskOutcome): TaskContext {
     return {
       index: outcome.task,
+      rank: outcome.task,
       send: (block) => void outcome.blocks.push(this.output.storeBlock(block)),
       progress: (bytes) => {
         this.bytesRead += bytes;

@@ -77,6 +77,7 @@ export class Lanes {
   private contextOf(index: number): TaskContext {
     return {
       index,
+      rank: index,
       send: (block) => {
         this.delivered = this.delivered.then(() => this.deliver(block));
         // `proceed` meets the failure.

@@ -13,7 +13,7 @@ interface Letter<Kind extends Report['kind']> {
 }
 
 export class Inbox {
-  private readonly ofTask = new Map<number, Letter<'block' | 'done'>[]>();
+  private readonly ofRank = new Map<number, Letter<'block' | 'done'>[]>();
   private readonly finished = new Map<Reporter, Letter<'finished'>['report']>();
   private wake: (() => void) | undefined;
   private stop: { readonly reason: unknown } | undefined;
@@ -25,8 +25,8 @@ export class Inbox {
     } else if (this.isClosed) {
       if (report.kind === 'block') from.giveCredit(report.weight);
     } else {
-      const letters = this.ofTask.get(report.task) ?? [];
-      this.ofTask.set(report.task, letters);
+      const letters = this.ofRank.get(report.rank) ?? [];
+      this.ofRank.set(report.rank, letters);
       letters.push({ from, report });
     }
     this.wake?.();
@@ -38,10 +38,10 @@ export class Inbox {
     this.wake?.();
   }
 
-  /** The next report of a task. */
-  async next(task: number): Promise<Letter<'block' | 'done'>> {
-    const letter = await this.until(() => this.ofTask.get(task)?.shift());
-    if (letter.report.kind === 'done') this.ofTask.delete(task);
+  /** The next report of a task, or of a segment. */
+  async next(rank: number): Promise<Letter<'block' | 'done'>> {
+    const letter = await this.until(() => this.ofRank.get(rank)?.shift());
+    if (letter.report.kind === 'done') this.ofRank.delete(rank);
     return letter;
   }
 
@@ -52,8 +52,8 @@ export class Inbox {
   /** Drops the reports of tasks that are no longer needed, so that no thread waits for them to be written. */
   close(): void {
     this.isClosed = true;
-    for (const { from, report } of [...this.ofTask.values()].flat()) this.put(from, report);
-    this.ofTask.clear();
+    for (const { from, report } of [...this.ofRank.values()].flat()) this.put(from, report);
+    this.ofRank.clear();
   }
 
   private async until<Found>(look: () => Found | undefined): Promise<Found> {

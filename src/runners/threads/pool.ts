@@ -6,12 +6,19 @@ import type { KeepAlive } from '../../base/keep-alive.ts';
 import { errorCode, reasonOf } from '../../base/system-error.ts';
 import { kernelModule } from '../../kernel/kernel.ts';
 import type { Phase, Work } from '../../schedule/work.ts';
+import type { BoardMemory } from './board.ts';
 import type { Report } from './work-loop.ts';
 
 /** A round is one attempt at a phase. A worker may still report on a round that has ended without it. */
 export type Order =
   | { readonly kind: 'begin'; readonly work: Work }
-  | { readonly kind: 'phase'; readonly round: number; readonly phase: Phase; readonly board: SharedArrayBuffer }
+  | {
+      readonly kind: 'phase';
+      readonly round: number;
+      readonly phase: Phase;
+      readonly board: BoardMemory;
+      readonly onlyHelps: boolean;
+    }
   | { readonly kind: 'credit'; readonly weight: number }
   | { readonly kind: 'end' };
 

@@ -11,6 +11,7 @@ import type { OpenPipes } from '../../source/held-pipes.ts';
 import { Board } from './board.ts';
 import { Inbox, type Reporter } from './inbox.ts';
 import { type FromWorker, type Lease, ThreadPool } from './pool.ts';
+import { sharingFor } from './sharing.ts';
 import { Credit, type Link, nowMs, takingTurns, workOn } from './work-loop.ts';
 
 /** A phase that still has tasks after this long gets workers, however small it looked. */
@@ -58,20 +59,26 @@ export class ThreadRunner implements Runner {
     return this.board.bytes;
   }
 
-  async runPhase(phase: Phase, listener: PhaseListener, { isLong, isMainOnly }: PhaseOptions): Promise<StageRuns> {
+  async runPhase(
+    phase: Phase,
+    listener: PhaseListener,
+    { isLong, isMainOnly = false }: PhaseOptions,
+  ): Promise<StageRuns> {
     await this.working;
     if (this.stop) throw this.stop.reason;
     const inbox = new Inbox();
-    const board = Board.forTasks(phase.tasks.length, this.threads);
+    const sharing = sharingFor(this.work, phase, this.threads, isMainOnly);
+    const board = Board.forTasks(phase.tasks.length, this.threads, sharing);
     [this.inbox, this.board] = [inbox, board];
-    const message = { kind: 'phase', round: ++this.round, phase, board: board.memory } as const;
+    const message = { kind: 'phase', round: ++this.round, phase, board: board.memory, onlyHelps: isMainOnly } as const;
     // A user's job may take any time over one call, and the main thread must stay free for signals and for its host.
     const ownShare = isMainOnly || !this.work.plan.job ? 1 : 0;
     const enlist = () => {
-      while (!isMainOnly && this.workers.length < Math.min(this.threads - ownShare, board.unclaimed))
-        this.addWorker().post(message);
+      const wanted = Math.max(isMainOnly ? 0 : board.unclaimed, board.threadsForStreams - ownShare);
+      while (this.workers.length < Math.min(this.threads - ownShare, wanted)) this.addWorker().post(message);
     };
-    if (!isMainOnly && phase.tasks.length > ownShare) for (const worker of this.workers) worker.post(message);
+    if (board.hasStreamsLeft || (!isMainOnly && phase.tasks.length > ownShare))
+      for (const worker of this.workers) worker.post(message);
 
     const began = nowMs();
     const pause = takingTurns(() => {
@@ -103,8 +110,8 @@ export class ThreadRunner implements Runner {
 
   private async collect(inbox: Inbox, board: Board, listener: PhaseListener): Promise<StageRuns> {
     const contributors = new Set<Reporter>();
-    for (let task = 0; task < board.needed; ) {
-      const { from, report } = await inbox.next(task);
+    for (let task = 0, segment = 0; task < board.needed; ) {
+      const { from, report } = await inbox.next(task * board.ranksPerTask + segment);
       if (report.kind === 'block') {
         try {
           await listener.block(report.block, task);
@@ -114,9 +121,9 @@ export class ThreadRunner implements Runner {
         continue;
       }
       contributors.add(from);
-      listener.done?.(task, report.tally, report.failure);
+      listener.done?.(task, report.tally, report.failure, report.endsTask);
       if (report.failure) throw errorOf(report.failure);
-      task++;
+      [task, segment] = report.endsTask ? [task + 1, 0] : [task, segment + 1];
     }
     inbox.close();
     const runs: StageRuns[] = [];

@@ -1,18 +1,28 @@
 // What every thread does in a phase, the main one included: claim the next task from a shared counter, run it, and
-// report. So no thread ever waits to be given work, and one that starts late simply claims less.
+// report. So no thread ever waits to be given work, and one that starts late simply claims less. When no task is left,
+// it helps with those that read a stream.
 
 import type { KeepAlive } from '../../base/keep-alive.ts';
-import type { Block, TaskContext } from '../../exec/task.ts';
+import type { Block } from '../../exec/task.ts';
 import type { Executor, PhaseRun } from '../../schedule/executor.ts';
 import { type Failure, failureOf } from '../../schedule/failure.ts';
 import type { Phase, Work } from '../../schedule/work.ts';
 import type { StageRuns } from '../../shuffle/runs.ts';
 import { emptyTally, type Tally } from '../../source/tally.ts';
+import type { ScanContext } from '../../source/text/segment.ts';
 import type { Board } from './board.ts';
+import { borrowSegment, StreamReader, type StreamSegment } from './segments.ts';
+import type { SharedStream } from './shared-stream.ts';
 
 export type Report =
-  | { readonly kind: 'block'; readonly task: number; readonly block: Block; readonly weight: number }
-  | { readonly kind: 'done'; readonly task: number; readonly tally: Tally; readonly failure?: Failure }
+  | { readonly kind: 'block'; readonly rank: number; readonly block: Block; readonly weight: number }
+  | {
+      readonly kind: 'done';
+      readonly rank: number;
+      readonly tally: Tally;
+      readonly endsTask: boolean;
+      readonly failure?: Failure;
+    }
   | { readonly kind: 'finished'; readonly runs: StageRuns; readonly failure?: Failure };
 
 /** What a waiting block takes beside its bytes. Each of thousands of small files may give one. */
@@ -77,37 +87,74 @@ export function takingTurns(onTurnEnd: () => void, keepAlive?: KeepAlive): Link[
   };
 }
 
-function contextOf(index: number, board: Board, link: Link): TaskContext {
+function contextOf(index: number, segment: StreamSegment | undefined, board: Board, link: Link): ScanContext {
   const isNeeded = () => index < board.needed;
+  const rank = index * board.ranksPerTask + (segment?.cursor.segment ?? 0);
   return {
     index,
+    rank,
+    segment,
     send(block) {
       const weight = block.data.length + BLOCK_OVERHEAD;
       link.credit.take(weight);
-      link.report({ kind: 'block', task: index, block, weight });
+      link.report({ kind: 'block', rank, block, weight });
     },
     progress: (bytes) => board.addBytes(bytes),
     proceed: () => (link.credit.wait() ?? link.pause())?.then(isNeeded) ?? isNeeded(),
-    suffice: () => board.needOnly(index + 1),
+    suffice() {
+      segment?.stop();
+      board.needOnly(index + 1);
+    },
   };
 }
 
-export async function workOn(executor: Executor, phase: Phase, board: Board, link: Link): Promise<void> {
+/** A thread that `onlyHelps` claims no task. */
+export async function workOn(
+  executor: Executor,
+  phase: Phase,
+  board: Board,
+  link: Link,
+  onlyHelps = false,
+): Promise<void> {
   let run: PhaseRun | undefined;
-  let tasksRun = 0;
-  for (let task = board.claim(); task !== undefined; task = board.claim(), tasksRun++) {
+  let [tasksRun, latestTask] = [0, 0];
+
+  /** Tells whether another segment follows. */
+  async function runTask(task: number, segment?: StreamSegment): Promise<boolean> {
     const tally = emptyTally();
-    const context = contextOf(task, board, link);
+    const context = contextOf(task, segment, board, link);
+    const { rank } = context;
+    latestTask = task;
     try {
       run ??= await executor.begin(phase);
       await run.runTask(context, tally);
-      link.report({ kind: 'done', task, tally });
+      const goesOn = segment?.goesOn === true;
+      link.report({ kind: 'done', rank, tally, endsTask: !goesOn });
       await context.proceed();
+      return goesOn;
     } catch (error) {
       // The tasks before this one go on: one of them may fail too, and the first failure in the input is the one to tell.
       context.suffice();
-      link.report({ kind: 'done', task, tally, failure: failureOf(error) });
+      link.report({ kind: 'done', rank, tally, endsTask: true, failure: failureOf(error) });
+      return false;
     }
+  }
+
+  async function readStream(task: number, stream: SharedStream): Promise<void> {
+    using reader = new StreamReader(board, stream, task);
+    let segment: StreamSegment | undefined = reader.first;
+    while (segment && (await runTask(task, segment))) segment = await reader.nextSegment(link.pause);
+  }
+
+  for (let task = onlyHelps ? undefined : board.claim(); task !== undefined; task = board.claim(), tasksRun++) {
+    const stream = phase.kind === 'scan' && !phase.tasks[task]?.input.isPlain && board.ownStream;
+    await (stream ? readStream(task, stream) : runTask(task));
+  }
+  for (; board.hasStreamsLeft; tasksRun++) {
+    const segment = await borrowSegment(board, board.sharing.onlyForward ? latestTask : 0);
+    if (!segment) break;
+    board.noteBorrowed();
+    await runTask(segment.cursor.task, segment);
   }
   try {
     if (board.isWhole) await run?.prune?.((own) => board.exchange(own, tasksRun));

@@ -43,7 +43,9 @@ port.on('message', (order: ToWorker) => {
     run?.credit.give(order.weight);
   } else if (run && order.kind === 'phase') {
     const link = linkOf(order.run, order.round, run.credit);
-    run.working = run.working.then(() => workOn(run.executor, order.phase, new Board(order.board), link));
+    run.working = run.working.then(() =>
+      workOn(run.executor, order.phase, new Board(order.board), link, order.onlyHelps),
+    );
   } else if (run) {
     runs.delete(order.run);
     // Nobody takes its output any more, so it must not wait for that.

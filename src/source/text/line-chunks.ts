@@ -32,6 +32,8 @@ export type Chunk =
   // A piece of a line that is too long to hold. The last piece has no line end.
   | { readonly kind: 'long'; readonly start: Address; readonly end: Address; readonly isLast: boolean };
 
+export type Lines = Extract<Chunk, { kind: 'lines' }>;
+
 export class LineChunks {
   private readonly kernel: Kernel;
   private readonly chunkBytes: number;
@@ -52,9 +54,9 @@ export class LineChunks {
   }
 
   /** Gives the lines that start in [start, end). After each chunk of lines, `finish` says how far it was used. */
-  async *read(source: ByteSource, start: number, end: number): AsyncGenerator<Chunk> {
-    this.moveTo(start);
-    if (start > 0) await this.dropLineBefore(source, end);
+  async *read(source: ByteSource, start: number, end: number, isLineStart = start === 0): AsyncGenerator<Chunk> {
+    this.moveTo(start, isLineStart ? start : start - 1);
+    if (!isLineStart) await this.dropLineBefore(source, end);
     while (this.nextLine < end) {
       if (this.whole > this.cursor) yield this.wholeLines(end);
       if (this.isAtEnd || this.nextLine >= end) return;
@@ -69,6 +71,15 @@ export class LineChunks {
     this.nextLine = this.offset + this.cursor;
   }
 
+  get firstUndone(): Address {
+    return this.buffer + this.cursor;
+  }
+
+  /** The end of what has been read. */
+  get end(): Address {
+    return this.buffer + this.filled;
+  }
+
   /** The place in the input of a byte of the last chunk. */
   offsetOf(at: Address): number {
     return this.offset + (at - this.buffer);
@@ -81,8 +92,8 @@ export class LineChunks {
     return lineEnd >= 0 && this.afterLineEnd(lineEnd) < this.cursor;
   }
 
-  private moveTo(start: number): void {
-    this.offset = Math.max(start - 1, 0);
+  private moveTo(start: number, offset: number): void {
+    this.offset = offset;
     this.cursor = this.whole = this.filled = 0;
     this.isAtEnd = false;
     this.nextLine = start;

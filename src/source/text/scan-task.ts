@@ -2,7 +2,6 @@
 
 import { Batch, type Source } from '../../exec/batch.ts';
 import type { Consumer } from '../../exec/pipeline.ts';
-import type { TaskContext } from '../../exec/task.ts';
 import { yearsUpTo } from '../../formats/detect/syslog-years.ts';
 import { reasonText } from '../../formats/scanner/reasons.ts';
 import type { Scanner } from '../../formats/scanner/scanner.ts';
@@ -14,12 +13,13 @@ import type { Address, ColumnHandle } from '../../kernel/kernel.ts';
 import type { ByteSource } from '../../storage/storage.ts';
 import type { Split } from '../splits.ts';
 import type { Tally } from '../tally.ts';
-import type { Chunk, LineChunks } from './line-chunks.ts';
+import { Handover } from './handover.ts';
+import type { Chunk, LineChunks, Lines } from './line-chunks.ts';
 import type { ScanSetup } from './scan-setup.ts';
+import { BrokenOff, type ScanContext } from './segment.ts';
 import type { TotalsCheck } from './totals-check.ts';
 
 const SHOWN_CHARACTERS = 100;
-type Lines = Extract<Chunk, { kind: 'lines' }>;
 
 const LINE_END = Uint8Array.of(0x0a);
 
@@ -28,7 +28,7 @@ export class ScanTask implements Source {
   private readonly split: Split;
   private readonly scanner: Scanner;
   private readonly chunks: LineChunks;
-  private readonly task: TaskContext;
+  private readonly task: ScanContext;
   private readonly tally: Tally;
   private readonly totals: TotalsCheck | undefined;
   private rejects: Uint8Array[] = [];
@@ -39,7 +39,7 @@ export class ScanTask implements Source {
     split: Split,
     scanner: Scanner,
     chunks: LineChunks,
-    task: TaskContext,
+    task: ScanContext,
     tally: Tally,
     totals: TotalsCheck | undefined,
   ) {
@@ -55,10 +55,22 @@ export class ScanTask implements Source {
   async run(source: ByteSource, consumer: Consumer): Promise<void> {
     using _scanner = this.scanner;
     this.begin();
-    for await (const chunk of this.chunks.read(source, this.split.start, this.split.end)) {
-      if (!(await this.take(chunk, consumer))) return this.finish(consumer, false);
+    const { start, end } = this.split;
+    const { segment } = this.task;
+    const handover = segment && new Handover(segment, this.split, this.scanner, this.chunks, this.totals);
+    // Only the first segment knows how many lines come before the records.
+    const isPastHeader = () => start > 0 || this.tally.records > 0;
+    try {
+      for await (const chunk of this.chunks.read(source, start, end, start === 0 || segment !== undefined)) {
+        const own = handover && chunk.kind === 'lines' && isPastHeader() ? handover.beforeScanning(chunk) : chunk;
+        if (!(await this.take(own, consumer))) return this.finish(consumer, false);
+        if (chunk.kind === 'lines' && isPastHeader() && handover?.afterScanning()) break;
+      }
+    } catch (error) {
+      if (!(error instanceof BrokenOff)) throw error;
     }
     this.finish(consumer, true);
+    handover?.atEnd();
   }
 
   column(index: number): ColumnHandle {

@@ -3,7 +3,6 @@
 import type { Node } from '../../exec/batch.ts';
 import type { Compiler } from '../../exec/expressions/compiler.ts';
 import type { Consumer, ConsumerFactory } from '../../exec/pipeline.ts';
-import type { TaskContext } from '../../exec/task.ts';
 import { Scanner } from '../../formats/scanner/scanner.ts';
 import type { Reading } from '../../formats/schema.ts';
 import { IS_NULL } from '../../kernel/assembly/codes.ts';
@@ -17,6 +16,7 @@ import type { Tally } from '../tally.ts';
 import { LineChunks } from './line-chunks.ts';
 import type { ScanSetup } from './scan-setup.ts';
 import { ScanTask } from './scan-task.ts';
+import type { ScanContext, Segment } from './segment.ts';
 import { SecondReader, TotalsCheck } from './totals-check.ts';
 
 /** Where a thread gets the bytes that are not simply opened by their path. */
@@ -56,26 +56,38 @@ export class TextScan {
         scanner: new Scanner(this.kernel, scanner, fields),
       };
     };
-    return async (task: TaskContext, tally: Tally): Promise<void> => {
-      const split = splits[task.index] as Split;
+    return async (task: ScanContext, tally: Tally): Promise<void> => {
+      const { segment } = task;
+      const whole = splits[task.index] as Split;
+      const split = segment?.state
+        ? { ...whole, start: segment.state.offset, directive: segment.state.directive }
+        : whole;
       const { reading, file } = split.input;
       const { scanner, consumer } = compiled.get(reading) ?? (await compile(setup.readings[reading] as Reading));
       compiled.set(reading, { scanner, consumer });
       const totals = TotalsCheck.of(setup, this.secondReader, splits, task);
-      using source = await this.sourceOf(split, task, tally);
+      using source = await (segment ? this.begun(segment, split, task) : this.sourceOf(split, task, tally));
       try {
         await new ScanTask(setup, split, scanner, this.chunks, task, tally, totals).run(source, consumer);
       } finally {
-        tally.bytes = this.inputs.pipes?.get(file.path)?.bytesRead() ?? tally.bytes;
+        tally.bytes = segment?.takeBytesRead() ?? this.inputs.pipes?.get(file.path)?.bytesRead() ?? tally.bytes;
       }
     };
   }
 
-  private sourceOf(split: Split, task: TaskContext, tally: Tally): ByteSource | Promise<ByteSource> {
+  private async begun(segment: Segment, split: Split, task: ScanContext): Promise<Segment> {
+    if (segment.state) return segment;
+    const read = { bytes: 0 };
+    const pipe = this.inputs.pipes?.get(split.input.file.path);
+    segment.begin({ source: await this.sourceOf(split, task, read), bytesRead: () => pipe?.bytesRead() ?? read.bytes });
+    return segment;
+  }
+
+  private sourceOf(split: Split, task: ScanContext, read: Pick<Tally, 'bytes'>): ByteSource | Promise<ByteSource> {
     const pipe = this.inputs.pipes?.get(split.input.file.path);
     if (pipe) return streamSource(pipe.stream);
     return this.fileSource(split, (bytes) => {
-      tally.bytes += bytes;
+      read.bytes += bytes;
       task.progress(bytes);
     });
   }

@@ -1,0 +1,51 @@
+// Whether the threads of a phase share its compressed files and pipes, and on what terms.
+
+import { PACKED_WEIGHT, type Phase, type Work } from '../../schedule/work.ts';
+import { type StreamMemory, streamMemory } from './shared-stream.ts';
+
+export interface Sharing {
+  /** One for each thread. */
+  readonly memories: readonly StreamMemory[];
+  readonly streamCount: number;
+  /** The work of the compressed files, as bytes of plain text. */
+  readonly packedWork: number;
+  readonly workPerThread: number;
+  readonly readsOnce: boolean;
+  /**
+   * Whether a thread must not go back in the input. Its output would wait behind what it has of later tasks, and a LIMIT
+   * would count their rows as earlier ones.
+   */
+  readonly onlyForward: boolean;
+}
+
+export const NO_SHARING: Sharing = {
+  memories: [],
+  streamCount: 0,
+  packedWork: 0,
+  workPerThread: Number.POSITIVE_INFINITY,
+  readsOnce: false,
+  onlyForward: false,
+};
+
+/** So many chunks pay for the start of one more thread. */
+const CHUNKS_PER_THREAD = 16;
+
+export function sharingFor({ plan, scan }: Work, phase: Phase, threads: number, readsOnce: boolean): Sharing {
+  const streams = phase.kind === 'scan' && threads > 1 ? phase.tasks.filter(({ input }) => !input.isPlain) : [];
+  if (streams.length === 0) return NO_SHARING;
+  const sinks = plan.stages[0]?.pipelines.map(({ sink }) => sink) ?? [];
+  const takesFirstRows = sinks.some((sink) => {
+    const breaker = sink.kind === 'stage' ? plan.stages[sink.index]?.source : undefined;
+    return breaker?.kind === 'sort' && breaker.keys.length === 0;
+  });
+  // Each thread counts its own rows, so together they could have enough and still wait for a silent pipe.
+  if (takesFirstRows && readsOnce && scan.mayStopEarly) return NO_SHARING;
+  return {
+    memories: Array.from({ length: threads }, () => streamMemory(scan.chunkBytes)),
+    streamCount: streams.length,
+    packedWork: streams.reduce((sum, { input }) => sum + input.file.size * PACKED_WEIGHT, 0),
+    workPerThread: CHUNKS_PER_THREAD * scan.chunkBytes,
+    readsOnce,
+    onlyForward: takesFirstRows || scan.keepsRejects || sinks.some(({ kind }) => kind === 'output'),
+  };
+}
