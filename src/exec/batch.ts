@@ -10,8 +10,19 @@ export interface Node {
   readonly id: number;
   readonly type: ValueType;
   /** Whether it is a column of the source itself, which only a whole batch has. */
-  readonly isSource?: boolean;
+  readonly isSource: boolean | undefined;
+  readonly isConstant: boolean;
+  readonly parts: readonly Node[];
+  /** How many of the first parts it computes for all of its rows. */
+  readonly strictParts: number;
+  /** The nearest node, other than itself, whose value alone settles its own. */
+  readonly basis: Node | undefined;
   compute(batch: Batch): ColumnHandle;
+}
+
+/** Gives each row a code, which equal values share, unless it has found that this does not pay. */
+export interface Encoder {
+  encode(batch: Batch): ColumnHandle | undefined;
 }
 
 /** Where a whole batch's rows come from. */
@@ -42,7 +53,9 @@ export class Batch {
   private readonly parent: Batch | undefined;
   /** Which of the parent's rows these are. */
   private readonly selection: SelectionHandle;
-  private readonly columns = new Map<Node, ColumnHandle>();
+  private readonly columns = new Map<Node | Encoder, ColumnHandle>();
+  /** Whether its rows were picked for their new codes, so that looking them up would find nothing. */
+  isDistinct: boolean;
 
   constructor(kernel: Kernel, rows: number, source: Source, parent?: Batch, selection: SelectionHandle = NONE) {
     this.kernel = kernel;
@@ -50,19 +63,25 @@ export class Batch {
     this.source = source;
     this.parent = parent;
     this.selection = selection;
+    this.isDistinct = parent?.isDistinct ?? false;
   }
 
   column(node: Node): ColumnHandle {
-    let cells = this.columns.get(node);
-    if (cells === undefined) {
-      const { parent } = this;
-      const isInherited = parent !== undefined && (node.isSource || parent.has(node));
-      cells = isInherited
-        ? this.kernel.call.gather(parent.column(node), this.selection, this.rows)
-        : node.compute(this);
-      this.columns.set(node, cells);
-    }
+    const cells =
+      this.known(node) ?? (node.isSource && this.parent ? this.gather(this.parent.column(node)) : node.compute(this));
+    this.columns.set(node, cells);
     return cells;
+  }
+
+  codes(encoder: Encoder): ColumnHandle | undefined {
+    const codes = this.known(encoder) ?? encoder.encode(this);
+    if (codes !== undefined) this.columns.set(encoder, codes);
+    return codes;
+  }
+
+  /** Whether a column or codes are there to be had, in this batch or in one that it is a part of. */
+  has(made: Node | Encoder): boolean {
+    return this.columns.has(made) || (this.parent?.has(made) ?? false);
   }
 
   /** The rows whose cells pass a test, and where they lie in this batch. */
@@ -74,6 +93,12 @@ export class Batch {
 
   part(selection: SelectionHandle, rows: number): Batch {
     return rows === this.rows ? this : new Batch(this.kernel, rows, this.source, this, selection);
+  }
+
+  distinctPart(selection: SelectionHandle, rows: number): Batch {
+    const part = new Batch(this.kernel, rows, this.source, this, selection);
+    part.isDistinct = true;
+    return part;
   }
 
   where(condition: Node): Batch {
@@ -88,7 +113,14 @@ export class Batch {
     return new RowError(message, this.lineOf(row));
   }
 
-  private has(node: Node): boolean {
-    return this.columns.has(node) || (this.parent?.has(node) ?? false);
+  private known(made: Node | Encoder): ColumnHandle | undefined {
+    const own = this.columns.get(made);
+    const inherited = own === undefined ? this.parent?.known(made) : undefined;
+    if (inherited === undefined) return own;
+    return this.columns.getOrInsert(made, this.gather(inherited));
+  }
+
+  private gather(ofParent: ColumnHandle): ColumnHandle {
+    return this.kernel.call.gather(ofParent, this.selection, this.rows);
   }
 }

@@ -1,10 +1,19 @@
 import * as codes from '../kernel/assembly/codes.ts';
 import { TYPE_CODES } from '../kernel/cells.ts';
-import { type ColumnEntry, type ColumnHandle, type Kernel, NONE, type RecordListHandle } from '../kernel/kernel.ts';
+import {
+  type ColumnEntry,
+  type ColumnHandle,
+  type ColumnListHandle,
+  type Kernel,
+  NONE,
+  type RecordListHandle,
+} from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
-import { isText } from '../plan/values.ts';
+import { isSpan, isText } from '../plan/values.ts';
 import type { Run, SpillFile } from '../shuffle/runs.ts';
 import type { Batch, Node } from './batch.ts';
+import { CodedGroups } from './coded-groups.ts';
+import { commonBasis, type Dictionaries } from './expressions/dictionaries.ts';
 import { listNodes } from './expressions/operations.ts';
 import type { Grouping } from './grouping.ts';
 import type { Sink } from './pipeline.ts';
@@ -12,7 +21,7 @@ import type { SpillableTable, ThreadMemory } from './thread-memory.ts';
 import { candidatePartitions, type Exchange, type TopK } from './top-k.ts';
 
 const CACHED_GROUPS = 80_000;
-const NEARLY_ALL = 0.97;
+const MOST_ROWS = 0.75;
 const MOST_RUNS_WITH_A_KEY = 3;
 
 /** The text that a number is read from. Where all of a batch's are plain digits, no number need be made. */
@@ -27,12 +36,14 @@ export class GroupSink implements Sink {
   private readonly grouping: Grouping;
   private readonly memory: ThreadMemory;
   private readonly table: SpillableTable;
+  private readonly codedGroups: CodedGroups;
   private readonly topK: TopK | undefined;
   /** Many small runs merge quickly only by their hashes, and leave a top-k nothing to prune. */
   private flushesEarly: boolean;
   private rowsHeld = 0;
 
-  constructor(kernel: Kernel, grouping: Grouping, memory: ThreadMemory, topK?: TopK) {
+  constructor(kernel: Kernel, grouping: Grouping, memory: ThreadMemory, dictionaries: Dictionaries, topK?: TopK) {
+    this.codedGroups = new CodedGroups(dictionaries);
     this.kernel = kernel;
     this.topK = grouping.leadsWithHash && grouping.sets.length === 0 ? topK : undefined;
     this.flushesEarly = grouping.leadsWithHash && !this.topK;
@@ -41,7 +52,7 @@ export class GroupSink implements Sink {
     const occurrences = kernel.listColumns([{ type: codes.INTEGER, flags: codes.COUNT }]);
     this.table = memory.createTable(
       grouping.layout(kernel),
-      grouping.sets.length > 0 ? kernel.call.createLayout(occurrences, 1) : undefined,
+      grouping.sets.some(({ type }) => isSpan(type)) ? kernel.call.createLayout(occurrences, 1) : undefined,
     );
     // With no key there is one group, even if no row ever comes.
     if (grouping.keys.length === 0) kernel.call.findRecords(this.table.store, NONE, 0, 1, false, NONE);
@@ -52,14 +63,29 @@ export class GroupSink implements Sink {
     return [...keys, ...sets, ...cells.flatMap(({ argument }) => [argument, textBehind(argument) ?? argument])];
   }
 
+  groupedBy(inputs: readonly Node[]): Node | undefined {
+    return commonBasis(inputs.slice(0, this.grouping.keys.length));
+  }
+
   take(batch: Batch, inputs: readonly Node[]): void {
     const { keys, sets, leadsWithHash } = this.grouping;
     const { kernel, rows } = batch;
-    const key = listNodes(batch, inputs.slice(0, keys.length));
+    const { store, runs } = this.table;
+    const find = (part: Batch, values: ColumnListHandle = NONE) =>
+      kernel.call.findRecords(
+        store,
+        listNodes(part, inputs.slice(0, keys.length)),
+        keys.length,
+        part.rows,
+        leadsWithHash,
+        values,
+      );
+    const known = this.codedGroups.find(batch, this.groupedBy(inputs), inputs, runs.length, find);
     const values = kernel.listColumns(this.valuesOf(batch, inputs.slice(keys.length + sets.length)));
-    const records = kernel.call.findRecords(this.table.store, key, keys.length, rows, leadsWithHash, values);
-    for (let set = 0; set < sets.length; set++)
-      this.addDistinct(batch, records, set, inputs[keys.length + set] as Node);
+    if (known) kernel.call.aggregateRows(store, known, values, rows);
+    const records = known ?? find(batch, values);
+    for (const [set, { type }] of sets.entries())
+      if (isSpan(type)) this.addDistinct(batch, records, set, inputs[keys.length + set] as Node);
     if (this.flushesEarly) this.flushIfUnique(rows);
   }
 
@@ -82,16 +108,17 @@ export class GroupSink implements Sink {
   }
 
   finish(isWanted: boolean): Run[] {
+    this.codedGroups.forget();
     return this.memory.finish(this.table, isWanted);
   }
 
-  /** Where nearly every row has a key of its own, a larger table saves nothing, so it is sorted while in the cache. */
+  /** Where most rows have a key of their own, a larger table saves little, so it is sorted while in the cache. */
   private flushIfUnique(rows: number): void {
     const groups = this.kernel.call.recordCount(this.table.store);
     this.rowsHeld += rows;
     if (groups < CACHED_GROUPS) return;
     this.flushesEarly =
-      groups > this.rowsHeld * NEARLY_ALL && this.memory.flushEarly(this.table) && !this.keysComeBack();
+      groups > this.rowsHeld * MOST_ROWS && this.memory.flushEarly(this.table) && !this.keysComeBack();
     this.rowsHeld = 0;
   }
 

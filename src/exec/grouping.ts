@@ -6,7 +6,7 @@ import { TYPE_CODES } from '../kernel/cells.ts';
 import type { ColumnHandle, Kernel, LayoutHandle } from '../kernel/kernel.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Aggregate, Aggregation } from '../plan/relation.ts';
-import type { ValueType } from '../plan/values.ts';
+import { isSpan, type ValueType } from '../plan/values.ts';
 import type { HolisticAggregate } from '../shuffle/merge.ts';
 
 interface GroupCell {
@@ -37,14 +37,23 @@ export class Grouping {
   /** Where no order is asked for, groups are kept by their hash, which sorts faster than keys that start alike. */
   readonly leadsWithHash: boolean;
   readonly cells: GroupCell[] = [];
-  /** The values whose every occurrence a group must know of. */
-  readonly sets: Expression[] = [];
+  /**
+   * The values of which a group must know each that it has met. Those of eight bytes come first, and have a set in the
+   * cell of the same place. The others share a second table.
+   */
+  readonly sets: readonly Expression[];
   readonly holistics: HolisticAggregate[] = [];
   readonly results: readonly Result[];
 
   constructor({ keys, aggregates, ordered }: Aggregation) {
     this.keys = keys;
     this.leadsWithHash = !ordered && keys.length > 0;
+    const holistic = aggregates.filter((aggregate) => aggregate.kind === 'countDistinct' || 'fraction' in aggregate);
+    const values = [...new Set(holistic.map(({ argument }) => argument))];
+    const ranked = new Set(holistic.flatMap((aggregate) => ('fraction' in aggregate ? aggregate.argument : [])));
+    const words = values.filter(({ type }) => !isSpan(type));
+    for (const value of words) this.cell(ranked.has(value) ? codes.COUNTED_SET : codes.VALUE_SET, value, value.type);
+    this.sets = [...words, ...values.filter(({ type }) => isSpan(type))];
     this.results = aggregates.map((aggregate) => this.resultOf(aggregate));
   }
 
@@ -97,7 +106,6 @@ export class Grouping {
   }
 
   private holistic(kind: number, argument: Expression, countCell: number, fraction: number): number {
-    if (!this.sets.includes(argument)) this.sets.push(argument);
     return this.holistics.push({ kind, set: this.sets.indexOf(argument), countCell, fraction }) - 1;
   }
 }

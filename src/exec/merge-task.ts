@@ -3,6 +3,7 @@
 import * as codes from '../kernel/assembly/codes.ts';
 import { columnFrom, TYPE_CODES } from '../kernel/cells.ts';
 import type { ColumnHandle, Kernel } from '../kernel/kernel.ts';
+import type { Expression } from '../plan/expression.ts';
 import type { Aggregation, Sort } from '../plan/relation.ts';
 import type { KeyRange } from '../shuffle/key-ranges.ts';
 import { Merge, type MergeSetup } from '../shuffle/merge.ts';
@@ -16,7 +17,8 @@ import type { TaskContext } from './task.ts';
 interface Merger extends MergeSetup {
   readonly offset: number;
   readonly limit: number;
-  columns(merge: Merge, rows: number): ColumnHandle[];
+  /** Gives a function for the columns of a merged batch, so that keys which nothing reads are not decoded. */
+  columns(merge: Merge, rows: number): (index: number) => ColumnHandle;
 }
 
 export function mergerFor(kernel: Kernel, stage: Aggregation | Sort): Merger {
@@ -33,11 +35,13 @@ export function mergerFor(kernel: Kernel, stage: Aggregation | Sort): Merger {
         const columns = new Map(cells.map((expression, index) => [expression, merge.column(index)]));
         for (const { expression, type, flags } of keys.slice(0, decoded))
           columns.set(expression, call.decodeKeys(type, flags, merge.keys(), rows));
-        return expressions.map((expression) => columns.get(expression) as ColumnHandle);
+        return (index) => columns.get(expressions[index] as Expression) as ColumnHandle;
       },
     };
   }
   const grouping = new Grouping(stage);
+  const lead = Number(grouping.leadsWithHash);
+  const keyTypes = [...(lead ? [codes.INTEGER] : []), ...grouping.keys.map(({ type }) => TYPE_CODES[type])];
   return {
     layout: grouping.layout(kernel),
     holistics: grouping.holistics,
@@ -46,10 +50,14 @@ export function mergerFor(kernel: Kernel, stage: Aggregation | Sort): Merger {
     columns(merge, rows) {
       const cell = (index: number) => merge.column(index);
       const holistic = (index: number) => cell(grouping.cells.length + index);
-      const decodeNext = (type: number) => call.decodeKeys(type, 0, merge.keys(), rows);
-      if (grouping.leadsWithHash) decodeNext(codes.INTEGER);
-      const keys = grouping.keys.map(({ type }) => decodeNext(TYPE_CODES[type]));
-      return [...keys, ...grouping.results.map((result) => result.column({ kernel, rows, cell, holistic }))];
+      const results = grouping.results.map((result) => result.column({ kernel, rows, cell, holistic }));
+      const decoded: ColumnHandle[] = [];
+      return (index) => {
+        if (index >= grouping.keys.length) return results[index - grouping.keys.length] as ColumnHandle;
+        while (decoded.length <= lead + index)
+          decoded.push(call.decodeKeys(keyTypes[decoded.length] as number, 0, merge.keys(), rows));
+        return decoded[lead + index] as ColumnHandle;
+      };
     },
   };
 }
@@ -71,11 +79,8 @@ export async function mergeRange(
     const rows = Math.min(merged, end - passed) - first;
     passed += merged;
     if (rows <= 0) continue;
-    const columns = merger.columns(merge, merged);
-    consumer.push(
-      new Batch(kernel, rows, { column: (index) => columnFrom(columns[index] as ColumnHandle, first) }),
-      task,
-    );
+    const columnAt = merger.columns(merge, merged);
+    consumer.push(new Batch(kernel, rows, { column: (index) => columnFrom(columnAt(index), first) }), task);
     consumer.flush(task, false);
   }
   if (consumer.isFull()) task.suffice();

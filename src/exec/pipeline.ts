@@ -1,10 +1,11 @@
-// A pipeline, compiled: its filters, and the columns that its sink takes.
+// A stage's pipelines, compiled: the filters of each, and the columns that its sink takes.
 
 import type { Expression } from '../plan/expression.ts';
 import type { Pipeline } from '../plan/plan.ts';
 import type { Run, SpillFile } from '../shuffle/runs.ts';
 import type { Batch, Node } from './batch.ts';
 import type { Compiler } from './expressions/compiler.ts';
+import { type Demand, sharedWork } from './expressions/sharing.ts';
 import type { TaskContext } from './task.ts';
 import type { Exchange } from './top-k.ts';
 
@@ -13,6 +14,10 @@ export interface Sink {
   /** What it needs of each row. `columns` are what the pipeline gives. */
   inputs(columns: readonly Expression[]): readonly Expression[];
   take(batch: Batch, inputs: readonly Node[], task: TaskContext): void;
+  /** Whether it may leave some of its inputs uncomputed. */
+  readonly isLazy?: boolean;
+  /** The input, or the node under its inputs, that settles which group a row joins. */
+  groupedBy?(inputs: readonly Node[]): Node | undefined;
   /** All the bytes of output that it has made. */
   readonly madeBytes?: number;
   /** Sends on what waits to be sent. Unless `isUrgent`, it may wait for more. */
@@ -38,38 +43,87 @@ export interface Consumer {
 /** Compiles a stage's pipelines over its source's columns, for the rows that pass the source's own filters. */
 export type ConsumerFactory = (columns: readonly Node[], filters: readonly Node[]) => Consumer;
 
-export class CompiledPipeline {
-  readonly sink: Sink;
-  private readonly filters: Node[];
-  /** The filters from this place on are the terms of a counted one. */
-  private readonly firstCounted: number | undefined;
-  readonly inputs: readonly Node[];
+interface Filter {
+  readonly condition: Node;
+  /** Whether the rows that it leaves out are counted. */
+  readonly isCounted: boolean;
+}
 
-  constructor(compiler: Compiler, columns: readonly Node[], filters: readonly Node[], pipeline: Pipeline, sink: Sink) {
-    this.sink = sink;
-    this.filters = [...filters];
-    let current = columns;
-    const compilerFor = (scope: readonly Node[]) => compiler.over((index) => scope[index] as Node);
-    for (const operator of pipeline.operators) {
-      const compile = compilerFor(current);
-      if (operator.kind === 'filter' && operator.isCounted) this.firstCounted = this.filters.length;
-      if (operator.kind === 'filter') this.filters.push(...termsOf(operator.condition).map(compile));
-      else current = operator.expressions.map(compile);
-    }
-    const result = current.map(({ type }, index): Expression => ({ kind: 'column', index, type }));
-    this.inputs = sink.inputs(result).map(compilerFor(current));
+interface Branch {
+  readonly filters: readonly Filter[];
+  readonly inputs: readonly Node[];
+  readonly sink: Sink;
+}
+
+function compileBranch(compiler: Compiler, columns: readonly Node[], { operators }: Pipeline, sink: Sink): Branch {
+  const filters: Filter[] = [];
+  let current = columns;
+  const compilerFor = (scope: readonly Node[]) => compiler.over((index) => scope[index] as Node);
+  for (const operator of operators) {
+    const compile = compilerFor(current);
+    if (operator.kind === 'project') current = operator.expressions.map(compile);
+    else
+      for (const term of termsOf(operator.condition))
+        filters.push({ condition: compile(term), isCounted: operator.isCounted ?? false });
+  }
+  const result = current.map(({ type }, index): Expression => ({ kind: 'column', index, type }));
+  return { filters, inputs: sink.inputs(result).map(compilerFor(current)), sink };
+}
+
+function demandOf({ filters, inputs, sink }: Branch): Demand {
+  const nodes = [...filters.map(({ condition }) => condition), ...inputs];
+  const certain = filters.length > 0 ? 1 : sink.isLazy ? 0 : inputs.length;
+  return { always: nodes.slice(0, certain), sometimes: nodes.slice(certain), groupedBy: sink.groupedBy?.(inputs) };
+}
+
+export class CompiledPipelines {
+  /** How many values they take of each row. */
+  readonly inputCount: number;
+  /** The filters that all of them start with. */
+  private readonly trunk: readonly Filter[];
+  private readonly branches: readonly Branch[];
+  private readonly share: (batch: Batch) => void;
+  private leftOut = 0;
+
+  constructor(
+    compiler: Compiler,
+    columns: readonly Node[],
+    conditions: readonly Node[],
+    pipelines: readonly Pipeline[],
+    sinks: readonly Sink[],
+  ) {
+    const whole = pipelines.map((pipeline, at) => compileBranch(compiler, columns, pipeline, sinks[at] as Sink));
+    const { filters: first = [] } = whole[0] ?? {};
+    const fork = first.findIndex(({ condition }, at) =>
+      whole.some(({ filters }) => filters[at]?.condition !== condition),
+    );
+    const common = fork < 0 ? first : first.slice(0, fork);
+    this.trunk = [...conditions.map((condition) => ({ condition, isCounted: false })), ...common];
+    this.branches = whole.map((branch) => ({ ...branch, filters: branch.filters.slice(common.length) }));
+    this.share = sharedWork(this.branches.map(demandOf), compiler.dictionaries);
+    this.inputCount = whole.reduce((sum, { inputs }) => sum + inputs.length, 0);
   }
 
   /** Gives the number of rows that a counted filter left out. */
   push(all: Batch, task: TaskContext): number {
-    let batch = all;
-    let offered = 0;
-    for (const [index, filter] of this.filters.entries()) {
-      if (index === this.firstCounted) offered = batch.rows;
-      if (batch.rows > 0) batch = batch.where(filter);
+    this.leftOut = 0;
+    const common = this.filter(all, this.trunk);
+    if (common.rows > 0) this.share(common);
+    for (const { filters, inputs, sink } of this.branches) {
+      const batch = this.filter(common, filters);
+      if (batch.rows > 0) sink.take(batch, inputs, task);
     }
-    if (batch.rows > 0) this.sink.take(batch, this.inputs, task);
-    return offered && offered - batch.rows;
+    return this.leftOut;
+  }
+
+  private filter(all: Batch, filters: readonly Filter[]): Batch {
+    let batch = all;
+    for (const { condition, isCounted } of filters) {
+      const offered = batch.rows;
+      if (offered > 0) batch = batch.where(condition);
+      if (isCounted) this.leftOut += offered - batch.rows;
+    }
+    return batch;
   }
 }
 

@@ -34,7 +34,7 @@ export class ThreadMemory {
   constructor(kernel: Kernel, limit: number, runsAreCheap: boolean) {
     this.kernel = kernel;
     this.limit = limit;
-    this.earlyRunBytes = runsAreCheap ? limit / 2 : 0;
+    this.earlyRunBytes = runsAreCheap ? limit * 0.75 : 0;
   }
 
   createTable(layout: LayoutHandle, distinctLayout?: LayoutHandle): SpillableTable {
@@ -89,7 +89,7 @@ export class ThreadMemory {
     const { call } = this.kernel;
     const { store, distinct, runs } = table;
     if (call.recordCount(store) === 0) return [...runs];
-    const isSmall = this.sumOver(table, call.recordBytes) * 16 < this.limit;
+    const isSmall = this.sumOver(table, call.runBytes) * 16 < this.limit;
     return [...runs, writeRun(this.kernel, store, distinct, isSmall ? undefined : file, true)];
   }
 
@@ -99,7 +99,7 @@ export class ThreadMemory {
 
   /** Does nothing, and gives false, where the runs in memory would pass `mostRunBytes` or the limit. */
   private flushToMemory(table: SpillableTable, mostRunBytes: number): boolean {
-    const runBytes = this.runBytes + this.sumOver(table, this.kernel.call.recordBytes);
+    const runBytes = this.runBytes + this.sumOver(table, this.kernel.call.runBytes);
     if (runBytes > Math.min(mostRunBytes, this.limit - this.peakBytes)) return false;
     this.runBytes = runBytes;
     this.flush(table, undefined);
@@ -113,7 +113,8 @@ export class ThreadMemory {
 
   private footprint(table: SpillableTable): number {
     const { call } = this.kernel;
-    return this.sumOver(table, call.recordBytes) + this.sumOver(table, call.recordCount) * RECORD_OVERHEAD;
+    const records = this.sumOver(table, call.recordBytes) + this.sumOver(table, call.recordCount) * RECORD_OVERHEAD;
+    return records + call.setFootprint(table.store);
   }
 
   private sumOver({ store, distinct }: SpillableTable, measure: (store: StoreHandle) => number): number {

@@ -1,8 +1,7 @@
 // Combines in the mapper, without a sort. The kernel's hash table finds the first pair of each key, its head. When
 // the buffer is full, `combine` gets the pairs of each head, and what it emits is the start of the next buffer.
 
-import * as codes from '../kernel/assembly/codes.ts';
-import type { Kernel, StoreHandle } from '../kernel/kernel.ts';
+import { type Kernel, NONE, type StoreHandle } from '../kernel/kernel.ts';
 import type { Reducer } from './define-job.ts';
 import type { Context, LoadedJob } from './loaded-job.ts';
 import { type PairBatch, Pairs, widened } from './pairs.ts';
@@ -23,9 +22,9 @@ export class Combiner implements ValueSource {
   private readonly table: StoreHandle;
   private spare: Pairs;
   private capacity = FIRST_CAPACITY;
-  /** For each pair, the first of its key. */
-  private heads = new Int32Array(0);
-  /** The pairs with each key's together, and for each head the place where its key's end. */
+  /** For each pair, the code of its key. */
+  private keyCodes = new Int32Array(0);
+  /** The pairs with each key's together, and for each code the place where its key's end. */
   private order = new Int32Array(0);
   private ends = new Int32Array(0);
   /** Places in `order`. */
@@ -44,13 +43,12 @@ export class Combiner implements ValueSource {
     this.pairs = new Pairs(job.definition);
     this.spare = new Pairs(job.definition);
     this.context = job.contextFor((key, value) => this.pairs.add(key, value));
-    const firstPair = kernel.listColumns([{ type: codes.INTEGER, flags: codes.MIN }]);
-    this.table = kernel.call.createStore(kernel.call.createLayout(firstPair, 1));
+    this.table = kernel.call.createStore(kernel.call.createLayout(NONE, 0));
   }
 
   /** Takes in the pairs that were added. Those that are not worth keeping any longer, or all of them, go to `store`. */
   drain(isFinal: boolean, store: (batch: PairBatch) => void): void {
-    this.pairs.give(this.kernel, (batch) => this.findHeads(batch));
+    this.pairs.give(this.kernel, (batch) => this.codeKeys(batch));
     if (!isFinal && this.pairs.count < this.capacity && this.footprint() < this.mostBytes) return;
     this.combineAll();
     if (!isFinal && this.footprint() * 2 < this.mostBytes) {
@@ -79,33 +77,32 @@ export class Combiner implements ValueSource {
     return this.pairs.bytes + (this.pairs.count * PAIR_OVERHEAD) / 3;
   }
 
-  private findHeads({ first, rows, keys }: PairBatch): void {
+  private codeKeys({ first, rows, keys }: PairBatch): void {
     const { kernel } = this;
     const { call } = kernel;
-    const numbers = kernel.listColumns([{ cells: call.numberRows(0, first, rows), type: codes.INTEGER }]);
-    const records = call.findRecords(this.table, kernel.listColumns(keys), keys.length, rows, false, numbers);
-    const found = call.firstCells(records, rows) >>> 2;
-    if (first + rows > this.heads.length) {
-      this.heads = widened(this.heads, (first + rows) * 2);
-      this.ends = new Int32Array(this.heads.length);
-      this.order = new Int32Array(this.heads.length);
+    const records = call.findRecords(this.table, kernel.listColumns(keys), keys.length, rows, false, NONE);
+    const found = call.codesOf(this.table, records, rows) >>> 2;
+    if (first + rows > this.keyCodes.length) {
+      this.keyCodes = widened(this.keyCodes, (first + rows) * 2);
+      this.ends = new Int32Array(this.keyCodes.length);
+      this.order = new Int32Array(this.keyCodes.length);
     }
-    const { heads } = this;
+    const { keyCodes } = this;
     const { words } = kernel;
-    for (let row = 0; row < rows; row++) heads[first + row] = words[found + row * 2] as number;
+    for (let row = 0; row < rows; row++) keyCodes[first + row] = words[found + row * 2] as number;
   }
 
-  /** A counting sort by each pair's head, which keeps a key's pairs in their order. */
+  /** A counting sort by the code of each pair's key, which keeps a key's pairs in their order. */
   private arrange(count: number): void {
-    const { heads, ends, order } = this;
+    const { keyCodes, ends, order } = this;
     ends.fill(0, 0, count);
-    for (let pair = 0; pair < count; pair++) (ends[heads[pair] as number] as number)++;
-    for (let head = 0, start = 0; head < count; head++) {
-      const size = ends[head] as number;
-      ends[head] = start;
+    for (let pair = 0; pair < count; pair++) (ends[keyCodes[pair] as number] as number)++;
+    for (let code = 0, start = 0; code < count; code++) {
+      const size = ends[code] as number;
+      ends[code] = start;
       start += size;
     }
-    for (let pair = 0; pair < count; pair++) order[(ends[heads[pair] as number] as number)++] = pair;
+    for (let pair = 0; pair < count; pair++) order[(ends[keyCodes[pair] as number] as number)++] = pair;
   }
 
   private combineAll(): void {
@@ -115,7 +112,7 @@ export class Combiner implements ValueSource {
     this.next = this.touched = 0;
     for (; this.next < full.count; this.next = this.end) {
       const head = this.order[this.next] as number;
-      this.end = this.ends[head] as number;
+      this.end = this.ends[this.keyCodes[head] as number] as number;
       if (this.end === this.next + 1) this.pairs.copy(full, head);
       else this.combineKey(head);
     }

@@ -14,6 +14,7 @@ import type { Output } from './outputs.ts';
 
 /** Calls a job's `map` on each row. */
 export class MapSink implements Sink {
+  readonly isLazy = true;
   private readonly job: LoadedJob;
   private readonly output: Output;
   private readonly input: InputRecord;

@@ -20,6 +20,11 @@ export function isText(type: ValueType): boolean {
   return type === 'text' || type === 'loose';
 }
 
+/** Whether a value's cell only points to its bytes. Any other is whole in its eight. */
+export function isSpan(type: ValueType): boolean {
+  return isText(type) || type === 'number';
+}
+
 export function isNumeric(type: ValueType): boolean {
   return type === 'integer' || type === 'float' || type === 'number';
 }

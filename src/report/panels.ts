@@ -10,7 +10,7 @@ export interface Panel extends Pick<PanelResult, 'id' | 'kind' | 'column' | 'ser
   readonly inSummary?: boolean;
   /** Whether having no rows is news. Any other such panel is left out. */
   readonly showsNone?: boolean;
-  /** Whether it is only run to tell the site's own hosts. */
+  /** Whether a report does not show it. It may still be run to tell the site's own hosts. */
   readonly isHidden?: boolean;
   /** The panel in whose place the summary shows this one, if that has no rows. A report has no need to. */
   readonly insteadOf?: string;
@@ -80,9 +80,11 @@ function hostSigns(): Panel[] {
 
 function referrers(count: string): Panel[] {
   const page = "nullif(split_part(referer, '?', 1), '') AS referrer";
+  const isReferred = 'referer IS NOT NULL';
+  const pages = `(SELECT ${page}, count(*) AS n FROM log WHERE ${isReferred} GROUP BY 1)`;
   return [
-    inSummary(derivedList('sites', 'url_host(referrer) AS site', page, count)),
-    list('referrers', page, `count(*) AS ${count}`),
+    inSummary(list('sites', 'url_host(referrer) AS site', `sum(n) AS ${count}`, undefined, pages)),
+    list('referrers', page, `count(*) AS ${count}`, isReferred),
   ];
 }
 
@@ -108,6 +110,13 @@ const SUMMED = 'coalesce(sum(n), 0) AS requests, sum(size) AS bytes';
 const CLASSES = ['2xx', '3xx', '4xx', '5xx'];
 const inClass = (name: string) => `sum(if(status // 100 = ${name[0]}, n, 0)) AS "${name}"`;
 const PERCENTILES = [50, 95, 99].map((rank) => `quantile_disc(duration, ${rank / 100}) AS p${rank}`).join(',\n  ');
+
+const IS_VISIT = 'status NOT BETWEEN 400 AND 499';
+/** A summary needs no arrivals, and sets of addresses take a fraction of the memory of a group for each visitor. */
+const VISITORS_BY_DAY = `SELECT period, sum(n) AS visitors FROM (
+  SELECT date_trunc('day', time) AS period, count(DISTINCT coalesce(ip, '')) AS n FROM log WHERE ${IS_VISIT}
+  GROUP BY 1, fingerprint(agent)
+) GROUP BY 1`;
 
 /** One table serves the totals, the timelines, the heat map and the statuses. */
 function byMinute(figures = 'count(*) AS n, sum(bytes) AS size'): string {
@@ -138,7 +147,8 @@ export function accessPanels(hasDurations: boolean): Panel[] {
       spans,
     ),
     inSummary(timeline('requests', traffic)),
-    inSummary(dailyTimeline('visitors', 'ip, fingerprint(agent)', 'status NOT BETWEEN 400 AND 499')),
+    dailyTimeline('visitors', 'ip, fingerprint(agent)', IS_VISIT),
+    inSummary(hidden(timeline('visitors', VISITORS_BY_DAY))),
     timeline('bytes', traffic),
     timeline('classes', traffic, CLASSES),
     heatmap('requests', byMinute('count(*) AS n')),

@@ -8,7 +8,7 @@ import { Grouping } from '../exec/grouping.ts';
 import { mergeRange, mergerFor } from '../exec/merge-task.ts';
 import { ByteSink, ColumnSink } from '../exec/output-sink.ts';
 import type { ConsumerFactory } from '../exec/pipeline.ts';
-import { CompiledPipeline, type Consumer, type Sink } from '../exec/pipeline.ts';
+import { CompiledPipelines, type Consumer, type Sink } from '../exec/pipeline.ts';
 import { SortSink } from '../exec/sort-sink.ts';
 import type { TaskContext } from '../exec/task.ts';
 import { ThreadMemory } from '../exec/thread-memory.ts';
@@ -67,12 +67,7 @@ export class Executor {
     const sinks = stage.pipelines.map(
       ({ sink }) => (sink.kind === 'stage' && fed.get(sink.index)) || this.outputSink(sink.index),
     );
-    const consumerOf: ConsumerFactory = (columns, filters) =>
-      this.consumer(
-        stage.pipelines.map(
-          (pipeline, at) => new CompiledPipeline(this.compiler, columns, filters, pipeline, sinks[at] as Sink),
-        ),
-      );
+    const consumerOf = this.consumerFactory(stage.pipelines, sinks);
     const runTask =
       phase.kind === 'scan'
         ? this.text.begin(phase.tasks, consumerOf, plan.filteredTime)
@@ -112,11 +107,7 @@ export class Executor {
     }
     const hasFilters = pipeline.operators.some(({ kind }) => kind === 'filter');
     const sink = tasks.mapper(pipeline.mapper as Mapper, this.memory);
-    const scan = this.text.begin(
-      phase.tasks,
-      (columns, filters) => this.consumer([new CompiledPipeline(this.compiler, columns, filters, pipeline, sink)]),
-      this.work.plan.filteredTime,
-    );
+    const scan = this.text.begin(phase.tasks, this.consumerFactory([pipeline], [sink]), this.work.plan.filteredTime);
     return {
       runTask: (task, tally) =>
         holdingOutput(task, (held) => scan(held, tally).then(() => sink.endTask(tally, hasFilters))),
@@ -131,7 +122,13 @@ export class Executor {
     const { kernel, memory, work } = this;
     const breaker = work.plan.stages[index]?.source as Aggregation | Sort;
     if (breaker.kind === 'sort') return new SortSink(kernel, breaker, memory);
-    return new GroupSink(kernel, new Grouping(breaker), memory, topKOf(work.plan, feeder, index));
+    return new GroupSink(
+      kernel,
+      new Grouping(breaker),
+      memory,
+      this.compiler.dictionaries,
+      topKOf(work.plan, feeder, index),
+    );
   }
 
   private outputSink(index: number): Sink {
@@ -140,24 +137,29 @@ export class Executor {
     return new ByteSink(kernel, index, work.plan.outputs[index] as Output, work.encoding, work.parts);
   }
 
-  private consumer(pipelines: readonly CompiledPipeline[]): Consumer {
+  private consumerFactory(pipelines: readonly Pipeline[], sinks: readonly Sink[]): ConsumerFactory {
+    return (columns, filters) =>
+      this.consumer(new CompiledPipelines(this.compiler, columns, filters, pipelines, sinks), sinks);
+  }
+
+  private consumer(pipelines: CompiledPipelines, sinks: readonly Sink[]): Consumer {
     const { compiler, memory, batchSize } = this;
-    batchSize.expect(pipelines.reduce((sum, { inputs }) => sum + inputs.length, compiler.nodeCount));
+    const { budget } = compiler.dictionaries;
+    batchSize.expect(pipelines.inputCount + compiler.nodeCount);
     const keptBytes = () =>
-      pipelines.reduce((sum, { sink }) => sum + (sink.madeBytes ?? 0), compiler.budget.addedBytes + memory.tableBytes);
+      sinks.reduce((sum, sink) => sum + (sink.madeBytes ?? 0), budget.addedBytes + memory.tableBytes);
     return {
       push(batch, task) {
         const before = keptBytes();
-        let leftOut = 0;
-        for (const pipeline of pipelines) leftOut += pipeline.push(batch, task);
+        const leftOut = pipelines.push(batch, task);
         batchSize.learn(batch.rows, Math.max(keptBytes() - before, 0));
         memory.keepWithinLimit();
         return leftOut;
       },
       flush(task, isUrgent) {
-        for (const { sink } of pipelines) sink.flush?.(task, isUrgent);
+        for (const sink of sinks) sink.flush?.(task, isUrgent);
       },
-      isFull: () => pipelines.every(({ sink }) => sink.isFull?.()),
+      isFull: () => sinks.every((sink) => sink.isFull?.()),
     };
   }
 

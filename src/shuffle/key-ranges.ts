@@ -2,7 +2,7 @@
 
 import type { Stage } from '../plan/plan.ts';
 import { hasWindow, type Reducer } from '../plan/relation.ts';
-import type { IndexEntry, Run } from './runs.ts';
+import { INDEX_KEY_BYTES, type IndexEntry, type Run } from './runs.ts';
 
 export interface KeyRange {
   /** The first key, as a string of bytes. */
@@ -15,6 +15,8 @@ export interface KeyRange {
 
 /** Each range reads a little of each run twice, so with many runs the ranges are fewer. */
 const INDEX_ENTRIES_FOR_EACH_RUN = 8;
+/** Runs of a few large groups have few entries, but still deserve some ranges. */
+const FEW_RANGES = 8;
 
 /** The start of a key, as a string of bytes, that holds these first columns. The kernel's keys.ts draws their form. */
 function groupOfKey(key: string, columns: Reducer['groupKey']): string {
@@ -26,7 +28,8 @@ function groupOfKey(key: string, columns: Reducer['groupKey']): string {
 export function keyRanges(source: Stage['source'], runs: readonly Run[], rangeBytes: number): KeyRange[] {
   const bytes = runs.reduce((sum, { start, end }) => sum + end - start, 0);
   const entries = runs.reduce((sum, run) => sum + run.sparseIndex.length, 0);
-  const count = Math.min(Math.ceil(bytes / rangeBytes), Math.floor(entries / runs.length / INDEX_ENTRIES_FOR_EACH_RUN));
+  const mostRanges = Math.max(Math.floor(entries / runs.length / INDEX_ENTRIES_FOR_EACH_RUN), FEW_RANGES);
+  const count = Math.min(Math.ceil(bytes / rangeBytes), mostRanges);
   return rangesFrom(runs, lowerKeys(source, runs, count));
 }
 
@@ -53,11 +56,18 @@ export function rangesFrom(runs: readonly Run[], lowers: readonly string[]): Key
     const upper = all[index + 1];
     const parts = runs.map(({ place, start, end, sparseIndex }) => ({
       place,
-      start: sparseIndex[firstFrom(sparseIndex, lower) - 1]?.offset ?? start,
+      start: startOf(sparseIndex, lower) ?? start,
       end: upper === undefined ? end : (sparseIndex[firstFrom(sparseIndex, upper)]?.offset ?? end),
     }));
     return { lower, upper, parts: parts.filter(({ start, end }) => start < end) };
   });
+}
+
+/** The offset of the last block before which there is no key from `lower` on. An entry's key may have been cut short. */
+function startOf(sparseIndex: readonly IndexEntry[], lower: string): number | undefined {
+  const next = firstFrom(sparseIndex, lower);
+  const isExact = sparseIndex[next]?.key === lower && lower.length < INDEX_KEY_BYTES;
+  return sparseIndex[isExact ? next : next - 1]?.offset;
 }
 
 /** The place of the first entry that is not below the key. */

@@ -38,7 +38,7 @@ const MOST_INDEX_ENTRIES = 1024;
 const SMALLEST_BLOCK = 16 << 10;
 const LARGEST_BLOCK = 1 << 20;
 const THINNING_BYTES = 4 << 10;
-const INDEX_KEY_BYTES = 256;
+export const INDEX_KEY_BYTES = 256;
 
 /** The file has no name from the moment it is open, so no end of the process can leave it behind. */
 export class SpillFile {
@@ -93,10 +93,11 @@ export function writeRun(
   keepsTables = false,
 ): Run {
   const { call } = kernel;
-  const mostBytes = call.recordBytes(store) + (distinct && call.recordBytes(distinct));
+  const mostBytes = call.runBytes(store) + (distinct && call.runBytes(distinct));
+  // Each full block may be followed by a short one, with the rest of a group's values.
   const memory = file
     ? undefined
-    : new Uint8Array(new SharedArrayBuffer(mostBytes + (MOST_INDEX_ENTRIES + 1) * BLOCK_HEAD_BYTES));
+    : Buffer.from(new SharedArrayBuffer(mostBytes + (MOST_INDEX_ENTRIES + 1) * 2 * BLOCK_HEAD_BYTES));
   const start = file?.length ?? 0;
   const sparseIndex: IndexEntry[] = [];
   // The index stays in memory, so its entries thin out as the file outgrows the store.
@@ -119,11 +120,17 @@ export function writeRun(
     const block = kernel.bytes.subarray(call.runBlock(writer), call.runBlock(writer) + length);
     for (const bytes of [headOf(block, file !== undefined), block]) {
       if (file) file.append(bytes);
-      else memory?.set(bytes, end);
+      // To and from shared memory, `copy` is two or three times as fast as `set`.
+      else bytes.copy(memory as Buffer, end);
       end += bytes.length;
     }
   }
-  return { place: memory?.buffer ?? (file as SpillFile).open(), start, end, sparseIndex };
+  return {
+    place: (memory?.buffer as SharedArrayBuffer | undefined) ?? (file as SpillFile).open(),
+    start,
+    end,
+    sparseIndex,
+  };
 }
 
 /** Reads a part of a run into the kernel, a piece with each call. */
@@ -135,7 +142,7 @@ export function runReader(
   const readAt: ReadAt =
     typeof place === 'number'
       ? (into, position) => readSpilled(place, position, into)
-      : (into, position) => into.set(new Uint8Array(place as SharedArrayBuffer, position, into.length));
+      : (into, position) => Buffer.from(place as SharedArrayBuffer, position, into.length).copy(into);
   const read = blockReader(readAt, start, end, typeof place === 'number');
   return (into, capacity) => {
     onRead();

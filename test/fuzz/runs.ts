@@ -9,7 +9,7 @@ import { bindLayout } from '../../src/formats/schema.ts';
 import { cutStages } from '../../src/schedule/cut-stages.ts';
 import { Executor } from '../../src/schedule/executor.ts';
 import { keyRanges } from '../../src/shuffle/key-ranges.ts';
-import { piecesOf, SpillFile } from '../../src/shuffle/runs.ts';
+import { joinRuns, piecesOf, SpillFile } from '../../src/shuffle/runs.ts';
 import { listInputs } from '../../src/source/listing/list-inputs.ts';
 import { openSource } from '../../src/source/open-source.ts';
 import { splitsOf } from '../../src/source/splits.ts';
@@ -48,14 +48,14 @@ async function answer({ work, split }, { rangeBytes, threadBytes, chunkBytes }, 
   const runPhase = async (phase) => {
     const run = await executor.begin(phase);
     for (const index of phase.tasks.keys()) await run.runTask({ ...context, index }, emptyTally());
-    return run.finish(true).get(phase.stage + 1);
+    return run.finish(true);
   };
   try {
     let runs = await runPhase({ kind: 'scan', stage: 0, tasks: [split] });
     for (const [stage, { source }] of work.plan.stages.entries().drop(1)) {
-      const ranges = keyRanges(source, runs, rangeBytes);
+      const ranges = keyRanges(source, runs.get(stage) ?? [], rangeBytes);
       const tasks = ranges.map((range) => ({ ...range, parts: range.parts.map(carry) }));
-      runs = await runPhase({ kind: 'merge', tasks, stage });
+      runs = joinRuns([runs, await runPhase({ kind: 'merge', tasks, stage })]);
     }
     return Buffer.concat(blocks).toString('latin1');
   } finally {

@@ -4,23 +4,35 @@ import type { ComputedOverload } from '../../functions/definition.ts';
 import { functions } from '../../functions/table.ts';
 import { keepCell } from '../../kernel/cells.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
-import type { Expression, Operation } from '../../plan/expression.ts';
+import type { Expression } from '../../plan/expression.ts';
 import type { Settings } from '../../plan/settings.ts';
 import type { ValueType } from '../../plan/values.ts';
 import type { Node } from '../batch.ts';
 import { type Callee, callFunction } from './call-function.ts';
-import { type Computation, Dictionary, DictionaryBudget } from './dictionary.ts';
-import { type Arguments, chooseBranch, OPERATIONS } from './operations.ts';
+import { commonBasis, Dictionaries } from './dictionaries.ts';
+import type { Dictionary } from './dictionary.ts';
+import { type Arguments, chooseBranch, LAZY_OPERATIONS, OPERATIONS } from './operations.ts';
+import { TIME_OPERATIONS } from './time-operations.ts';
 
 /** The node behind each `column` expression. */
 type Scope = (index: number, type: ValueType) => Node;
 
 type Call = Extract<Expression, { kind: 'call' }>;
 
+/** How a node differs from a plain function of its parts. */
+interface Traits {
+  readonly isSource?: boolean;
+  readonly strictParts?: number | undefined;
+  /** Whether it rests on more than its parts, or tells the run of each row. */
+  readonly isImpure?: boolean;
+  /** Where it is computed once for each distinct row of its keys, their dictionary. */
+  readonly dictionary?: Dictionary;
+}
+
 export class Compiler {
   private readonly kernel: Kernel;
   private readonly settings: Settings;
-  readonly budget: DictionaryBudget;
+  readonly dictionaries: Dictionaries;
   private readonly nodes = new Map<string, Node>();
   /** A number for each constant, since a key with a long text in it would be another copy of that. */
   private readonly constants = new Map<unknown, number>();
@@ -29,7 +41,7 @@ export class Compiler {
   constructor(kernel: Kernel, settings: Settings, dictionaryBytes: number) {
     this.kernel = kernel;
     this.settings = settings;
-    this.budget = new DictionaryBudget(dictionaryBytes);
+    this.dictionaries = new Dictionaries(kernel, dictionaryBytes);
   }
 
   get nodeCount(): number {
@@ -38,7 +50,10 @@ export class Compiler {
 
   /** A column of whatever source the batch has. */
   sourceColumn(index: number, type: ValueType): Node {
-    return this.node(`source ${index}`, type, [], () => (batch) => batch.source.column(index), true);
+    return this.node(`source ${index}`, type, [], () => (batch) => batch.source.column(index), {
+      isSource: true,
+      isImpure: true,
+    });
   }
 
   /** Gives a function that compiles expressions over one scope. Nodes may be used once `ready` has settled. */
@@ -84,8 +99,17 @@ export class Compiler {
       case 'operation': {
         const args = expression.args.map(compile);
         const { operation } = expression;
-        return this.node(operation, type, args, () =>
-          this.operator(operation, type, args as readonly Node[] as Arguments),
+        if (operation === 'remembered') return this.remembered(args as [Node, ...Node[]]);
+        const run = OPERATIONS[operation];
+        return this.node(
+          operation,
+          type,
+          args,
+          () => (batch) => run(batch, args as readonly Node[] as Arguments, type, this.settings),
+          {
+            strictParts: LAZY_OPERATIONS.has(operation) ? 1 : undefined,
+            isImpure: type === 'time' || operation in TIME_OPERATIONS,
+          },
         );
       }
       case 'case': {
@@ -96,19 +120,22 @@ export class Compiler {
           type,
           [...branches.flat(), otherwise],
           () => (batch) => chooseBranch(batch, branches, otherwise),
+          { strictParts: 1 },
         );
       }
       case 'call': {
         const args = expression.args.map(compile);
-        return this.node(`${expression.name} ${expression.overload}`, type, args, () => this.caller(expression, args));
+        const dictionary = this.dictionaries.of(args.filter(({ isConstant }) => !isConstant));
+        dictionary.mayRest = false;
+        const make = () => this.caller(expression, args);
+        return this.node(`${expression.name} ${expression.overload}`, type, args, make, { dictionary });
       }
     }
   }
 
-  private operator(operation: Operation, type: ValueType, args: Arguments): Node['compute'] {
-    if (operation !== 'remembered') return (batch) => OPERATIONS[operation](batch, args, type, this.settings);
-    const [value, ...keys] = args;
-    return this.remembering({ returns: type, keys, compute: (batch) => batch.column(value), mayBeCheap: true });
+  private remembered([value, ...keys]: readonly [Node, ...Node[]]): Node {
+    const traits = { strictParts: keys.length, dictionary: this.dictionaries.of(keys) };
+    return this.node('remembered', value.type, [...keys, value], () => (batch) => batch.column(value), traits);
   }
 
   private caller(call: Call, args: readonly Node[]): Node['compute'] {
@@ -120,18 +147,7 @@ export class Compiler {
       callee = { implementation, returns: call.type, args, constants };
     };
     this.preparations.push(prepare());
-    const keys = args.filter((_node, index) => constants[index] === undefined);
-    return this.remembering({
-      returns: call.type,
-      keys,
-      compute: (batch) => callFunction(callee, batch),
-      mayBeCheap: false,
-    });
-  }
-
-  private remembering(computation: Computation): Node['compute'] {
-    const dictionary = new Dictionary(this.kernel, computation, this.budget);
-    return (batch) => dictionary.lookUp(batch);
+    return (batch) => callFunction(callee, batch);
   }
 
   private node(
@@ -139,11 +155,19 @@ export class Compiler {
     type: ValueType,
     parts: readonly Node[],
     make: () => Node['compute'],
-    isSource = false,
+    traits: Traits = {},
   ): Node {
-    const key = `${type} ${parts.map(({ id }) => id)} ${what}`;
-    const node = this.nodes.get(key) ?? { id: this.nodes.size, type, isSource, compute: make() };
-    this.nodes.set(key, node);
-    return node;
+    return this.nodes.getOrInsertComputed(`${type} ${parts.map(({ id }) => id)} ${what}`, () => {
+      const { isSource, isImpure, dictionary, strictParts = parts.length } = traits;
+      const basis = isImpure ? undefined : commonBasis(parts);
+      const isConstant = !isImpure && parts.every((part) => part.isConstant);
+      const own = { type, compute: make() };
+      const compute = dictionary
+        ? this.dictionaries.byCodes({ type, compute: (batch) => dictionary.evaluate(own, batch) }, basis?.basis)
+        : this.dictionaries.byCodes(own, basis);
+      const node = { id: this.nodes.size, type, isSource, isConstant, parts, strictParts, basis, compute };
+      if (dictionary) this.dictionaries.remembering.set(node, dictionary);
+      return node;
+    });
   }
 }

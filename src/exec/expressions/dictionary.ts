@@ -1,149 +1,134 @@
-// Computes a value once for each distinct set of arguments, and keeps the results in a table of bounded size.
+// Dictionary-coded columns. A dictionary gives each row of a batch the code of its value, once, and then functions,
+// filters and groupings that depend on that value alone do their work once for each code.
 
-import { MIN } from '../../kernel/assembly/codes.ts';
-import { TYPE_CODES } from '../../kernel/cells.ts';
-import {
-  type ColumnHandle,
-  type Kernel,
-  type LayoutHandle,
-  NONE,
-  type RecordListHandle,
-  type StoreHandle,
-} from '../../kernel/kernel.ts';
-import type { ValueType } from '../../plan/values.ts';
+import { type ColumnHandle, type Kernel, type LookupTableHandle, NONE, type StoreHandle } from '../../kernel/kernel.ts';
+import { isSpan, type ValueType } from '../../plan/values.ts';
 import type { Zone } from '../../time/zone.ts';
-import type { Batch, Node } from '../batch.ts';
+import type { Batch, Encoder, Node } from '../batch.ts';
+import type { DictionaryBudget } from './dictionary-budget.ts';
 import { listNodes } from './operations.ts';
 
-/** What an empty table takes, and what the kernel's cache of its recent keys adds. */
-const TABLE_BYTES = 32 << 10;
-const RECENT_KEYS_BYTES = 256 << 10;
-/** However small the budget: so many serve the derived columns of any ordinary query. */
-const FEWEST_TABLES = 32;
-const FEWEST_CACHES = 8;
-
-/** What all the dictionaries of one thread may hold together. */
-export class DictionaryBudget {
-  private readonly bytes: number;
-  private used = 0;
-  private tables = 0;
-  /** All that they have ever taken in. */
-  addedBytes = 0;
-
-  constructor(bytes: number) {
-    this.bytes = bytes;
-  }
-
-  /** A new table, or NONE if there is no room. Of thousands, the later ones get no cache, and the last no table. */
-  createTable({ call }: Kernel, layout: LayoutHandle): StoreHandle {
-    const hasRoom = (bytes: number, fewest: number) => this.tables < Math.max(this.bytes / 2 / bytes, fewest);
-    if (!hasRoom(TABLE_BYTES, FEWEST_TABLES)) return NONE;
-    const table = call.createStore(layout);
-    if (!hasRoom(RECENT_KEYS_BYTES, FEWEST_CACHES)) call.disableKeyCache(table);
-    this.tables++;
-    return table;
-  }
-
-  note(change: number): void {
-    this.used += change;
-    this.addedBytes += Math.max(change, 0);
-  }
-
-  /** A large one gives way when all are too large; a small one is not worth emptying. */
-  isExceededBy(bytes: number): boolean {
-    return this.used > this.bytes && bytes * Math.max(16, this.tables * 2) > this.used;
-  }
-}
-
-export interface Computation {
-  readonly returns: ValueType;
-  /** The arguments that are not constants. */
-  readonly keys: readonly Node[];
-  readonly compute: Node['compute'];
-  /** Whether a result may cost little more than a look-up in a table that has outgrown the cache. */
-  readonly mayBeCheap: boolean;
+/** Something that follows from a dictionary's keys. The object's identity names it. */
+export interface Dependent {
+  readonly type: ValueType;
+  compute(batch: Batch): ColumnHandle;
 }
 
 const SLOT_BYTES = 32;
-/** From this size on, a dictionary rests if its keys seldom repeat and its results are cheap. */
+/** From this size on, a dictionary rests if its keys seldom repeat and what follows from them is cheap. */
 const TRIAL_ENTRIES = 16_384;
 const LEAST_ROWS_FOR_AN_ENTRY = 10;
 const MOST_LOOK_UPS_FOR_A_CHEAP_RESULT = 10;
 const RESTING_ROWS = 4_000_000;
 
-export class Dictionary {
-  private readonly computation: Computation;
+export class Dictionary implements Encoder {
+  /** Cleared once it serves a function whose result always costs more than a look-up. */
+  mayRest = true;
+  private readonly kernel: Kernel;
+  private readonly keys: readonly Node[];
   private readonly budget: DictionaryBudget;
-  private readonly table: StoreHandle;
-  private bytes = 0;
+  private table: StoreHandle | undefined;
+  private readonly lookups = new Map<Dependent, LookupTableHandle>();
+  private keyBytes = 0;
+  private lookupBytes = 0;
   private lastBatch = -1;
-  /** A failed call leaves keys with no result, and the thread may go on: a scan can start over. */
-  private isStale = false;
   /** Results may rest on the run's clock, which can move. */
   private zone: Zone;
   private rowsSeen = 0;
-  /** The seconds spent on the table's rows, and on its results. */
+  private results = 0;
+  /** The seconds spent on coding rows, and on results. */
   private lookUpTime = 0;
   private computeTime = 0;
-  /** How many more rows are computed without the table. */
+  /** How many more rows go without codes. */
   private restingRows = 0;
 
-  constructor(kernel: Kernel, computation: Computation, budget: DictionaryBudget) {
-    this.computation = computation;
+  constructor(kernel: Kernel, keys: readonly Node[], budget: DictionaryBudget) {
+    this.kernel = kernel;
+    this.keys = keys;
     this.budget = budget;
     this.zone = kernel.clock.zone;
-    const cell = { type: TYPE_CODES[computation.returns], flags: MIN };
-    this.table = budget.createTable(kernel, kernel.call.createLayout(kernel.listColumns([cell]), 1));
-    if (this.table === NONE) this.restingRows = Number.POSITIVE_INFINITY;
   }
 
-  lookUp(batch: Batch): ColumnHandle {
-    const { kernel, rows } = batch;
+  /** Whether it is so large, for the rows that it has seen, that coding a row is likely to cost more than it saves. */
+  get seldomRepeats(): boolean {
+    return this.size > TRIAL_ENTRIES && this.size * LEAST_ROWS_FOR_AN_ENTRY > this.rowsSeen;
+  }
+
+  encode(batch: Batch): ColumnHandle | undefined {
+    const { kernel, keys } = this;
     const { call } = kernel;
-    const { keys, compute } = this.computation;
-    if (this.restingRows > 0) {
-      this.restingRows -= rows;
-      return compute(batch);
-    }
+    const { rows } = batch;
+    this.table ??= this.budget.createTable(kernel);
+    if (this.table === NONE) return undefined;
+    if (this.lastBatch !== kernel.batchNumber) this.beginBatch(this.table, rows);
+    if (this.restingRows > 0) return undefined;
     const columns = listNodes(batch, keys);
-    // Results point into the table, so it can only be emptied before a batch first uses it.
-    const isOutdated = this.isStale || this.zone !== kernel.clock.zone;
-    if (this.lastBatch !== kernel.batchNumber && (isOutdated || this.budget.isExceededBy(this.bytes))) {
-      this.zone = kernel.clock.zone;
-      call.clearStore(this.table);
-      this.isStale = false;
-      this.rowsSeen = this.lookUpTime = this.computeTime = 0;
-    }
-    this.lastBatch = kernel.batchNumber;
-    this.rowsSeen += rows;
-    const known = call.recordCount(this.table);
     const started = process.uptime();
-    const records = call.findRecords(this.table, columns, keys.length, rows, false, NONE);
+    const codes = call.codesOf(this.table, call.findRecords(this.table, columns, keys.length, rows, false, NONE), rows);
     this.lookUpTime += process.uptime() - started;
-    const added = call.recordCount(this.table) - known;
-    if (added > 0) this.fill(batch, records, added);
-    return call.firstCells(records, rows);
+    this.rowsSeen += rows;
+    const keyBytes = call.recordBytes(this.table) + this.size * SLOT_BYTES;
+    this.budget.note(keyBytes - this.keyBytes);
+    this.keyBytes = keyBytes;
+    return codes;
   }
 
-  private fill(batch: Batch, records: RecordListHandle, added: number): void {
-    const { call } = batch.kernel;
-    const selection = call.rowsWithNewRecords(this.table);
-    this.isStale = true;
-    const started = process.uptime();
-    const results = this.computation.compute(batch.part(selection, added));
-    this.computeTime += process.uptime() - started;
-    call.setFirstCells(this.table, records, selection, added, results);
-    const entries = call.recordCount(this.table);
-    this.isStale = this.isUseless(entries);
-    if (this.isStale) this.restingRows = RESTING_ROWS;
-    const bytes = call.recordBytes(this.table) + entries * SLOT_BYTES;
-    this.budget.note(bytes - this.bytes);
-    this.bytes = bytes;
+  /** Computes only on the first row with each code, and never again for that code. */
+  evaluate(dependent: Dependent, batch: Batch): ColumnHandle {
+    const codes = batch.codes(this);
+    if (codes === undefined) return dependent.compute(batch);
+    const { call } = this.kernel;
+    const lookup = this.lookups.getOrInsertComputed(dependent, () => call.createLookupTable());
+    const selection = call.newSelection(batch.rows);
+    const before = call.lookupTableBytes(lookup);
+    const unknown = call.selectUnknown(lookup, this.size, codes, batch.rows, selection);
+    if (unknown > 0) {
+      // A failure leaves codes with no result, and the thread may go on: a scan can start over.
+      this.lookups.delete(dependent);
+      const started = process.uptime();
+      const results = dependent.compute(batch.distinctPart(selection, unknown));
+      this.computeTime += process.uptime() - started;
+      this.results += unknown;
+      call.setByCodes(lookup, codes, selection, unknown, results, isSpan(dependent.type));
+      this.lookups.set(dependent, lookup);
+    }
+    this.noteLookupBytes(call.lookupTableBytes(lookup) - before);
+    return call.lookUpCodes(lookup, codes, batch.rows);
   }
 
-  private isUseless(entries: number): boolean {
-    const { computation, rowsSeen } = this;
-    const isCheap = this.computeTime / entries < (this.lookUpTime / rowsSeen) * MOST_LOOK_UPS_FOR_A_CHEAP_RESULT;
-    return computation.mayBeCheap && isCheap && entries > TRIAL_ENTRIES && entries * LEAST_ROWS_FOR_AN_ENTRY > rowsSeen;
+  /** Drops a dependent's results. No column may still point into them. */
+  forget(dependent: Dependent): void {
+    const lookup = this.lookups.get(dependent);
+    if (lookup === undefined) return;
+    this.noteLookupBytes(-this.kernel.call.lookupTableBytes(lookup));
+    this.kernel.call.destroyLookupTable(lookup);
+    this.lookups.delete(dependent);
+  }
+
+  private get size(): number {
+    return this.table ? this.kernel.call.recordCount(this.table) : 0;
+  }
+
+  private noteLookupBytes(change: number): void {
+    this.lookupBytes += change;
+    this.budget.note(change);
+  }
+
+  /** A batch's codes and results point into the dictionary, so it can only be emptied before a batch first uses it. */
+  private beginBatch(table: StoreHandle, rows: number): void {
+    const { kernel } = this;
+    this.lastBatch = kernel.batchNumber;
+    this.restingRows = this.isUseless() ? RESTING_ROWS : Math.max(this.restingRows - rows, 0);
+    const isOutdated = this.zone !== kernel.clock.zone || this.budget.isExceededBy(this.keyBytes + this.lookupBytes);
+    if (this.size === 0 || !(isOutdated || this.restingRows > 0)) return;
+    this.zone = kernel.clock.zone;
+    kernel.call.clearStore(table);
+    for (const dependent of this.lookups.keys()) this.forget(dependent);
+    this.rowsSeen = this.results = this.lookUpTime = this.computeTime = 0;
+  }
+
+  private isUseless(): boolean {
+    if (!this.mayRest || !this.seldomRepeats) return false;
+    return this.computeTime / this.results < (this.lookUpTime / this.rowsSeen) * MOST_LOOK_UPS_FOR_A_CHEAP_RESULT;
   }
 }

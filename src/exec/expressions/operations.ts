@@ -164,6 +164,16 @@ const behindProxy: Run = (batch, [peer, client]) => {
   return result;
 };
 
+/** They compute their later arguments only for some rows. */
+export const LAZY_OPERATIONS: ReadonlySet<Operation> = new Set([
+  'and',
+  'or',
+  'coalesce',
+  'behindProxy',
+  'recordTime',
+  'checkedTime',
+]);
+
 export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>> = {
   equal: comparison(codes.EQUAL),
   notEqual: comparison(codes.LESS | codes.GREATER),
@@ -196,6 +206,7 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   before: textCut(codes.BEFORE),
   after: textCut(codes.AFTER),
   fingerprint: (batch, [text]) => batch.kernel.call.fingerprints(listNodes(batch, [text]), batch.rows),
+  packNumeral: (batch, [text]) => batch.kernel.call.packNumerals(batch.column(text), batch.rows),
   ...TIME_OPERATIONS,
   ipv4: (batch, [text]) => batch.kernel.call.readAddresses(batch.column(text), batch.rows),
   builtInPlace: (batch, [address], _type, settings) => builtInPlaces(batch, address, settings),

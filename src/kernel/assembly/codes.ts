@@ -125,6 +125,9 @@ export const MAX = 3;
 /** The two cells of an exact sum, which lie side by side. */
 export const SUM_HEAD = 4;
 export const SUM_BODY = 5;
+/** The set of a group's values of eight bytes, and such a set that also counts how often each came. */
+export const VALUE_SET = 6;
+export const COUNTED_SET = 7;
 
 // What is taken from a group's sorted distinct values.
 export const DISTINCT_COUNT = 0;

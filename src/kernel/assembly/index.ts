@@ -37,6 +37,7 @@ export { like } from './columns/like';
 export { firstLevels, leadingTimes } from './columns/line-heads';
 export { compare, joinTerm, negate, testNull } from './columns/logic';
 export { blankAsNull, compareByValue } from './columns/loose-values';
+export { packNumerals } from './columns/numerals';
 export { applyRegex } from './columns/regex';
 export {
   copyColumn,
@@ -49,12 +50,22 @@ export {
   selectRows,
 } from './columns/select';
 export { earliestBucket, fillRecordTimes, floorTimes, wrappingTimes } from './columns/times';
-export { distinctPrefixes } from './records/aggregates';
-export { findRecords, firstCells, rowsWithNewRecords, setFirstCells } from './records/hash-table';
+export { aggregateRows, distinctPrefixes } from './records/aggregates';
+export {
+  cellsOfRecords,
+  codesOf,
+  createLookupTable,
+  destroyLookupTable,
+  lookUpCodes,
+  lookupTableBytes,
+  recordsOfCells,
+  selectUnknown,
+  setByCodes,
+} from './records/dictionary';
+export { findRecords, rowsWithNewRecords } from './records/hash-table';
 export { disableKeyCache } from './records/key-cache';
 export { decodeKeys } from './records/keys';
 export { addHolistic, addRun, createMerge, destroyMerge, mergeBatch, mergedColumn, stopMergeAt } from './records/merge';
-export { sortStore } from './records/sort';
 export {
   addRows,
   clearStore,
@@ -64,6 +75,9 @@ export {
   keepFirst,
   recordBytes,
   recordCount,
+  runBytes,
+  setFootprint,
+  sortStore,
 } from './records/store';
 export { floatsOfSums, numbersOfSums } from './records/sums';
 export { keepPartitions, partitionMaxima } from './records/top-k';

@@ -6,7 +6,7 @@ import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
 import type { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { snappyCompressor } from 'hysnappy';
-import { INTEGER, IS_NOT_NULL, MIN, TEXT } from '../../kernel/assembly/codes.ts';
+import { INTEGER, IS_NOT_NULL, TEXT } from '../../kernel/assembly/codes.ts';
 import { columnFrom, readColumn, TYPE_CODES } from '../../kernel/cells.ts';
 import {
   type ColumnHandle,
@@ -57,7 +57,7 @@ export class ChunkWriter {
     this.kernel = kernel;
     this.file = file;
     this.output = call.createOutput();
-    this.table = call.createStore(call.createLayout(kernel.listColumns([{ type: INTEGER, flags: MIN }]), 1));
+    this.table = call.createStore(call.createLayout(NONE, 0));
   }
 
   write(name: string, type: StoredType, cells: ColumnHandle, rows: number): Chunk {
@@ -125,8 +125,7 @@ export class ChunkWriter {
       const newRows = call.rowsWithNewRecords(table);
       const newCells = call.gather(cells, newRows, added);
       kernel.bytes.copyWithin(entries + size * 8, newCells, newCells + added * 8);
-      call.setFirstCells(table, records, newRows, added, call.numberRows(0, size, added));
-      places.push(call.firstCells(records, count));
+      places.push(call.codesOf(table, records, count));
       size += added;
     }
     return { cells: entries, size, places };

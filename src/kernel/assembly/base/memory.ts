@@ -34,6 +34,11 @@ export function allocate(bytes: usize): usize {
   return reachable(heap.alloc(blockSize(bytes) + PADDING), bytes);
 }
 
+/** For blocks that are many and small, and that nothing runs over. */
+export function allocateUnpadded(bytes: usize): usize {
+  return reachable(heap.alloc(blockSize(bytes)), bytes);
+}
+
 export function allocateZeroed(bytes: usize): usize {
   const block = allocate(bytes);
   memory.fill(block, 0, bytes);
@@ -197,6 +202,15 @@ export class ByteList {
     const at = this.reserve(bytes);
     this.length += bytes;
     return at;
+  }
+
+  /** Drops the bytes so far, and makes just as much room as is asked for. */
+  reserveAfresh(bytes: usize): usize {
+    this.length = 0;
+    if (bytes <= this.capacity) return this.start;
+    release(this.start);
+    this.start = this.capacity = 0;
+    return this.reserve(bytes);
   }
 
   destroy(): void {

@@ -1,9 +1,9 @@
 // Comparisons and three-valued logic.
 
-import { Column, cellAt, floatOrder, isSpan, NULL, Selection, setCell, wordAt } from '../base/cells';
+import { Column, cellAt, floatOrder, isSpan, lengthOf, NULL, Selection, setCell, startOf, wordAt } from '../base/cells';
 import { compareLoose } from '../base/loose';
 import { newColumn } from '../base/memory';
-import { compareSpans } from '../base/search';
+import { compareSpans, sameBytes } from '../base/search';
 import { EQUAL, FLOAT, GREATER, LESS, LOOSE } from '../codes';
 
 /** Negative, zero or positive, for two cells that are not NULL. */
@@ -18,6 +18,8 @@ export function compareCells(type: i32, left: i64, right: i64): i32 {
 /** `outcomes` has the bits LESS, EQUAL and GREATER for which the answer is true. */
 export function compare(type: i32, outcomes: i32, left: Column, right: Column, rows: usize): Column {
   if (!isSpan(type) && type !== FLOAT) return compareIntegers(outcomes, left, right, rows);
+  if (isSpan(type) && (outcomes === EQUAL || outcomes === (LESS | GREATER)))
+    return testEquality(outcomes === EQUAL, left, right, rows);
   const result = newColumn(rows);
   for (let row: usize = 0; row < rows; row++) {
     const one = cellAt(left, row);
@@ -27,6 +29,19 @@ export function compare(type: i32, outcomes: i32, left: Column, right: Column, r
     const order = type === LOOSE && isNull ? 0 : compareCells(type, one, other);
     const holds = <i64>((outcomes >>> (<i32>(order >= 0) + <i32>(order > 0))) & 1);
     setCell(result, row, select(NULL, holds, isNull));
+  }
+  return result;
+}
+
+/** Spans are equal only in the same bytes, and need not be put in order. */
+function testEquality(isEqual: bool, left: usize, right: usize, rows: usize): usize {
+  const result = newColumn(rows);
+  for (let row: usize = 0; row < rows; row++) {
+    const one = cellAt(left, row);
+    const other = cellAt(right, row);
+    const isSameLength = lengthOf(one) === lengthOf(other);
+    const isSame = sameBytes(startOf(one), startOf(other), select(lengthOf(one), 0, isSameLength));
+    setCell(result, row, select(NULL, <i64>(u32(isSameLength) & u32(isSame)) ^ <i64>!isEqual, (one | other) < 0));
   }
   return result;
 }
@@ -53,16 +68,20 @@ function compareIntegers(outcomes: i32, left: usize, right: usize, rows: usize):
 
 export function negate(column: Column, rows: usize): Column {
   const result = newColumn(rows);
-  for (let row: usize = 0; row < rows; row++) {
-    const cell = cellAt(column, row);
-    setCell(result, row, select(NULL, cell ^ 1, cell === NULL));
+  const ones = i64x2.splat(1);
+  for (let at: usize = 0; at < rows << 3; at += 16) {
+    const cells = v128.load(column + at);
+    // Of true, false and NULL, only NULL has the top bit.
+    v128.store(result + at, v128.xor(cells, v128.xor(ones, i64x2.shr_u(cells, 63))));
   }
   return result;
 }
 
 export function testNull(column: Column, rows: usize): Column {
   const result = newColumn(rows);
-  for (let row: usize = 0; row < rows; row++) setCell(result, row, <i64>(cellAt(column, row) === NULL));
+  const nulls = i64x2.splat(NULL);
+  for (let at: usize = 0; at < rows << 3; at += 16)
+    v128.store(result + at, i64x2.shr_u(i64x2.eq(v128.load(column + at), nulls), 63));
   return result;
 }
 

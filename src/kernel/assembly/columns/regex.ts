@@ -15,7 +15,7 @@ import {
   REPLACE_SECONDS,
 } from '../codes';
 import { fail, seconds } from '../host';
-import { GOLDEN_RATIO } from '../records/keys';
+import { GOLDEN_RATIO } from '../records/hashing';
 import { characterEnd, loadProgram, Program } from '../regex/program';
 import { groupFound, search } from '../regex/search';
 

@@ -4,19 +4,34 @@ import { Column, cellAt, NULL, Selection, setCell, setWord, wordAt } from '../ba
 import { newColumn, scratch } from '../base/memory';
 import { IS_NOT_FALSE, IS_NOT_NULL, IS_NULL, IS_TRUE } from '../codes';
 
+/** For each number of four bits, the places of those that are set. */
+const PLACES_OF_BITS = memory.data(16 * 16, 16);
+for (let bits: usize = 0; bits < 16; bits++)
+  for (let rest = bits, index: usize = 0; rest !== 0; rest &= rest - 1)
+    setWord(PLACES_OF_BITS + bits * 16, index++, ctz(rest));
+
 export function newSelection(rows: usize): Selection {
   return scratch(rows * 4);
 }
 
-/** Lists the rows that pass a test, and gives their number. */
+/** Lists the rows that pass a test, four at a time, and gives their number. */
 export function selectRows(column: Column, rows: usize, test: i32, selection: Selection): usize {
   const compared: i64 = test === IS_NULL || test === IS_NOT_NULL ? NULL : test === IS_NOT_FALSE ? 0 : 1;
-  const wantsEqual = test === IS_TRUE || test === IS_NULL;
-  let count: usize = 0;
-  for (let row: usize = 0; row < rows; row++) {
-    setWord(selection, count, row);
-    count += <usize>((cellAt(column, row) === compared) === wantsEqual);
+  const flip: u32 = test === IS_TRUE || test === IS_NULL ? 0 : 15;
+  const wanted = i64x2.splat(compared);
+  const step = i32x4.splat(4);
+  let first = i32x4.splat(0);
+  let next = selection;
+  for (let at = column; at < column + rows * 8; at += 32) {
+    const low = i64x2.eq(v128.load(at), wanted);
+    const passing = <usize>(i32x4.bitmask(i16x8.narrow_i32x4_s(low, i64x2.eq(v128.load(at, 16), wanted))) ^ flip);
+    v128.store(next, i32x4.add(first, v128.load(passing << 4, PLACES_OF_BITS)));
+    next += popcnt(passing) << 2;
+    first = i32x4.add(first, step);
   }
+  // The last step may have looked past the last row.
+  let count = (next - selection) >>> 2;
+  while (count > 0 && wordAt(selection, count - 1) >= rows) count--;
   return count;
 }
 

@@ -3,12 +3,11 @@
 import { Column, cellAt, endOf, NULL, setCell, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
 import { skipBlanks, trimEnd } from '../base/search';
-import { NO_OFFSET } from '../codes';
 import { hasMetStamp, stampOf } from '../scan/wrappings';
 import { floorDivide, SECOND } from '../time/calendar';
 import { hadOffset, takeBareWallClock } from '../time/read-time';
 import { timeOfText, timeOfValue } from '../time/time-of-text';
-import { offsetOfTime, utcOfWallClock } from '../time/zones';
+import { offsetOfTime, periodEnd, periodStart, utcOfWallClock } from '../time/zones';
 
 const ZONE_STEP: i64 = 1800;
 const LARGEST_OFFSET: i64 = 14 * 3600;
@@ -64,26 +63,23 @@ export function floorTimes(column: Column, widths: Column, origins: Column, rows
   const result = newColumn(rows);
   const width = cellAt(widths, 0);
   const origin = cellAt(origins, 0);
-  // Times mostly come in order, so the last bucket saves the slow divisions.
-  let bucket = origin;
-  let bucketOffset = NO_OFFSET;
+  // Times mostly come in order, so the instants that share the last one's bucket and offset save the slow divisions.
+  let from: i64 = 0;
+  let length: u64 = 0;
   let start = NULL;
   earliest = i64.MAX_VALUE;
   for (let row: usize = 0; row < rows; row++) {
     const time = cellAt(column, row);
-    if (time === NULL) {
-      setCell(result, row, NULL);
-      continue;
-    }
-    const offset = offsetOfTime(time);
-    const wallClock = time + <i64>offset * SECOND;
-    if (<u64>(wallClock - bucket) >= <u64>width || offset !== bucketOffset) {
-      bucket = origin + floorDivide(wallClock - origin, width) * width;
-      bucketOffset = offset;
+    if (<u64>(time - from) >= length && time !== NULL) {
+      const offset = offsetOfTime(time);
+      const bucket = origin + floorDivide(time + <i64>offset * SECOND - origin, width) * width;
+      const first = bucket - <i64>offset * SECOND;
+      from = max(first, periodStart());
+      length = max<i64>(min(first + width, periodEnd()) - from, 0);
       start = startOfBucket(bucket, offset);
       earliest = min(earliest, start);
     }
-    setCell(result, row, start);
+    setCell(result, row, select(NULL, start, time === NULL));
   }
   return result;
 }

@@ -2,6 +2,7 @@
 
 import {
   Column,
+  ColumnList,
   cellAt,
   columnAt,
   isSpan,
@@ -19,8 +20,11 @@ import { COUNT, FAULT_SUM_OVERFLOW, FLOAT, MIN, SUM, SUM_BODY, SUM_HEAD } from '
 import { checkedSum } from '../columns/arithmetic';
 import { compareCells } from '../columns/logic';
 import { fail } from '../host';
-import { cellsOf, Store } from './store';
+import { SLICE_ROWS } from './keys';
+import { cellsOf } from './record';
+import { Store } from './store';
 import { addFloats, addIntegers } from './sums';
+import { addToSets, isSet } from './value-sets';
 
 /** Takes some rows of a list of columns into the cells of each row's record. A column whose address is 0 is all NULL. */
 export function aggregate(table: Store, records: usize, values: usize, first: usize, end: usize): void {
@@ -33,6 +37,8 @@ export function aggregate(table: Store, records: usize, values: usize, first: us
     if (column === 0) continue;
     if (role === COUNT) countValues(records, offset, column, first, end);
     else if (role === SUM) sumIntegers(records, offset, column, first, end);
+    else if (isSet(role))
+      addToSets(table.sets, records + first * 4, offset, column + first * 8, type, role, end - first);
     else if (role === SUM_HEAD) addIntegers(table.arena, records, offset, column, first, end);
     else if (role === SUM_BODY) addFloats(table.arena, records, offset - 8, column, first, end);
     else if (!isSpan(type) && type !== FLOAT) keepExtremes(records, offset, column, first, end, role === MIN);
@@ -45,6 +51,12 @@ export function aggregate(table: Store, records: usize, values: usize, first: us
       }
     }
   }
+}
+
+/** For rows whose records are known already. */
+export function aggregateRows(table: Store, records: RecordList, values: ColumnList, rows: usize): void {
+  for (let first: usize = 0; first < rows; first += SLICE_ROWS)
+    aggregate(table, records, values, first, min(first + SLICE_ROWS, rows));
 }
 
 function countValues(records: usize, offset: usize, column: usize, first: usize, end: usize): void {
@@ -107,7 +119,7 @@ function replaceText(table: Store, old: i64, text: i64): i64 {
 }
 
 /**
- * Distinct counts and quantiles keep each distinct value of a group as a record in a second table, whose key is a
+ * Distinct counts and quantiles keep each distinct text or number of a group as a record in a second table, whose key is a
  * prefix and the value. This gives the prefixes: a group's address, and which of its sets of values is meant.
  */
 export function distinctPrefixes(records: RecordList, selection: Selection, set: usize, rows: usize): Column {

@@ -12,7 +12,8 @@ import { Store } from './store';
 
 const BUCKET_SLOTS: usize = 8;
 const SLOT_BYTES: usize = 8;
-const BUCKET_BYTES: usize = BUCKET_SLOTS * SLOT_BYTES;
+export const BUCKET_BITS = 6;
+const BUCKET_BYTES: usize = 1 << BUCKET_BITS;
 const FEWEST_SLOTS: usize = 2048;
 /** Up to this size a table is kept so sparse that hardly a bucket is full. */
 const SPARSE_SLOTS: usize = 128 * 1024;
@@ -22,14 +23,15 @@ export function firstBucket(slots: usize): usize {
   return (slots + BUCKET_BYTES - 1) & ~(BUCKET_BYTES - 1);
 }
 
+/** How many of a hash's low bits have no part in picking its bucket. */
 // @inline
-export function bucketAmong(first: usize, slotCount: usize, hash: usize): usize {
-  return first + (<usize>((<u64>hash * <u64>(slotCount * SLOT_BYTES)) >>> 32) & ~(BUCKET_BYTES - 1));
+export function bucketShift(table: Store): i32 {
+  return <i32>clz(table.slotCount / BUCKET_SLOTS) + 1;
 }
 
 // @inline
 export function bucketOf(table: Store, hash: usize): usize {
-  return bucketAmong(firstBucket(table.slots), table.slotCount, hash);
+  return firstBucket(table.slots) + ((hash >>> bucketShift(table)) << BUCKET_BITS);
 }
 
 // @inline
@@ -77,8 +79,10 @@ export function makeRoom(table: Store, newKeys: usize): void {
 function grow(table: Store): void {
   const old = table.slots;
   const end = firstBucket(old) + table.slotCount * SLOT_BYTES;
-  table.slots = allocateZeroed(max(table.slotCount * 2, FEWEST_SLOTS) * SLOT_BYTES + BUCKET_BYTES);
-  table.slotCount = max(table.slotCount * 2, FEWEST_SLOTS);
+  // A table that was emptied is likely to fill as it did before.
+  const slotCount = max(max(table.slotCount * 2, FEWEST_SLOTS), min(table.formerSlotCount, SPARSE_SLOTS * 2));
+  table.slots = allocateZeroed(slotCount * SLOT_BYTES + BUCKET_BYTES);
+  table.slotCount = slotCount;
   for (let at = firstBucket(old); at < end; at += PIECE * SLOT_BYTES)
     moveBuckets(table, at, min(at + PIECE * SLOT_BYTES, end));
   release(old);

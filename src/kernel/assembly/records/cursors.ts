@@ -3,8 +3,8 @@
 import { bigEndian } from '../base/cells';
 import { allocate, reallocate, release } from '../base/memory';
 import { readRun } from '../host';
-import { DISTINCT_FLAG, HEADER_BYTES, keyBytesOf, sizeOf } from './store';
-import { DISTINCT_KEY_OFFSET } from './write-run';
+import { DISTINCT_FLAG, DISTINCT_KEY_OFFSET, HEADER_BYTES, keyBytesOf, PACKED_FLAG, sizeOf } from './record';
+import { ENTRY_BYTES } from './sort';
 
 @unmanaged
 export class Cursor {
@@ -15,6 +15,11 @@ export class Cursor {
   keyBytes: usize = 0;
   /** Which set a distinct value belongs to, counted from 1; 0 for a group. */
   distinctSet: usize = 0;
+  /** How often a distinct value came. */
+  occurrences: i64 = 0;
+  /** In a record of packed values, the entries after the one at hand. Such a value is all in `order`, and has no key. */
+  nextEntry: usize = 0;
+  entriesEnd: usize = 0;
   end: usize = 0;
   buffer: usize;
   capacity: usize;
@@ -33,7 +38,15 @@ export class Cursor {
   /** Moves to the next record, after which the one before may be gone. False at the end of the run. */
   // @inline
   advance(): bool {
-    return this.moveTo(this.record + sizeOf(this.record));
+    return this.nextEntry < this.entriesEnd ? this.takeEntry() : this.moveTo(this.record + sizeOf(this.record));
+  }
+
+  // @inline
+  takeEntry(): bool {
+    this.order = load<u64>(this.nextEntry);
+    this.occurrences = load<u32>(this.nextEntry, 8);
+    this.nextEntry += ENTRY_BYTES;
+    return true;
   }
 
   start(): bool {
@@ -50,13 +63,30 @@ export class Cursor {
   private moveTo(next: usize): bool {
     const record = next + HEADER_BYTES <= this.end && next + sizeOf(next) <= this.end ? next : this.refill(next);
     if (record === 0) return false;
-    const isDistinct = (load<usize>(record, 4) & DISTINCT_FLAG) !== 0;
     this.record = record;
-    this.key = record + (isDistinct ? DISTINCT_KEY_OFFSET + 8 : this.keyOffset);
-    this.keyBytes = keyBytesOf(record) - (isDistinct ? 8 : 0);
-    this.distinctSet = isDistinct ? <usize>bswap(load<u16>(record + DISTINCT_KEY_OFFSET, 6)) + 1 : 0;
-    this.order = this.keyBytes === 0 ? 0 : bigEndian(load<i64>(this.key));
+    if (load<usize>(record, 4) & DISTINCT_FLAG) return this.readDistinct(record);
+    this.distinctSet = 0;
+    return this.readKey(record + this.keyOffset, keyBytesOf(record));
+  }
+
+  // @inline
+  private readKey(key: usize, keyBytes: usize): bool {
+    this.key = key;
+    this.keyBytes = keyBytes;
+    this.order = keyBytes === 0 ? 0 : bigEndian(load<i64>(key));
     return true;
+  }
+
+  private readDistinct(record: usize): bool {
+    if (load<usize>(record, 4) & PACKED_FLAG) {
+      this.distinctSet = (load<usize>(record, 4) >>> 2) + 1;
+      this.nextEntry = record + HEADER_BYTES;
+      this.entriesEnd = record + sizeOf(record);
+      return this.readKey(record, 0) && this.takeEntry();
+    }
+    this.distinctSet = <usize>bswap(load<u16>(record + DISTINCT_KEY_OFFSET, 6)) + 1;
+    this.occurrences = load<i64>(record, HEADER_BYTES);
+    return this.readKey(record + DISTINCT_KEY_OFFSET + 8, keyBytesOf(record) - 8);
   }
 
   private refill(next: usize): usize {

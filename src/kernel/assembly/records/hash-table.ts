@@ -1,13 +1,12 @@
 // Finds the record of each key in a batch. Each step runs over a slice of rows before the next and hardly branches, so
-// that the cache misses of many rows overlap. Only a key that is new, or lies outside its own bucket, is searched for.
+// that the cache misses of many rows overlap. Only a key that is new, or lies outside its own bucket, is encoded and
+// searched for.
 
 import {
-  Column,
   ColumnEntry,
   ColumnList,
   cellAt,
   columnAt,
-  endOf,
   isSpan,
   lengthOf,
   NULL,
@@ -18,12 +17,13 @@ import {
   startOf,
   wordAt,
 } from '../base/cells';
-import { newColumn, scratch, touchAll } from '../base/memory';
+import { scratch, touchAll } from '../base/memory';
 import { COUNT } from '../codes';
 import { aggregate } from './aggregates';
 import {
-  bucketAmong,
+  BUCKET_BITS,
   bucketOf,
+  bucketShift,
   fillSlot,
   firstBucket,
   freeSlots,
@@ -32,15 +32,19 @@ import {
   recordIn,
   slotsWith,
 } from './buckets';
+import { hashRows } from './hashing';
 import { fillCache, isCacheWorthwhile, probeCache, UNKNOWN_CELLS, UNKNOWN_ROWS } from './key-cache';
-import { encodeKeys, hashKey, SLICE_ROWS, sameKey } from './keys';
-import { cellsOf, HEADER_BYTES, Store } from './store';
+import { encodeKeys, SLICE_ROWS, sameKey } from './keys';
+import { CANDIDATES, KEY_PLACES, matchColumn } from './match-keys';
+import { cellsOf } from './record';
+import { Store } from './store';
 
 /** Smaller tables stay in the cache anyway. */
 const CACHED_SLOTS: usize = 16 * 1024;
-const HASHES = memory.data(<i32>SLICE_ROWS * 4, 16);
+const HASHES = memory.data(<i32>SLICE_ROWS * 8, 16);
 const BUCKETS = memory.data(<i32>SLICE_ROWS * 4, 16);
 const MISSES = memory.data(<i32>SLICE_ROWS * 4, 16);
+const IS_MISS = memory.data(<i32>SLICE_ROWS, 16);
 const FOUND = memory.data(<i32>SLICE_ROWS * 4, 16);
 const unknownColumn = changetype<ColumnEntry>(memory.data(offsetof<ColumnEntry>()));
 
@@ -65,8 +69,7 @@ export function findRecords(
     const count = min(rows - first, SLICE_ROWS);
     if (columnCount === 1 && isCacheWorthwhile(table))
       findByValues(table, columnAt(columns, 0), first, count, lead, records);
-    else
-      findByKeys(table, encodeKeys(columns, columnCount, first, count, lead), first, count, lead, records + first * 4);
+    else findByHashes(table, columns, columnCount, first, count, lead, records + first * 4);
     if (values !== 0) aggregate(table, records, values, first, first + count);
   }
   return records;
@@ -85,24 +88,10 @@ function findByValues(
   const firstNew = table.newRowCount;
   unknownColumn.cells = UNKNOWN_CELLS;
   unknownColumn.type = column.type;
-  findByKeys(table, encodeKeys(changetype<usize>(unknownColumn), 1, 0, unknown, lead), 0, unknown, lead, FOUND);
+  findByHashes(table, changetype<usize>(unknownColumn), 1, 0, unknown, lead, FOUND);
   for (let index = firstNew; index < table.newRowCount; index++)
     setWord(table.newRows, index, wordAt(UNKNOWN_ROWS, wordAt(table.newRows, index)));
   fillCache(isSpan(column.type), unknown, FOUND, records);
-}
-
-function hashKeys(table: Store, keys: usize, count: usize, lead: usize): void {
-  const buckets = firstBucket(table.slots);
-  const slotCount = table.slotCount;
-  for (let row: usize = 0; row < count; row++) {
-    const key = cellAt(keys, row);
-    const hash = hashKey(startOf(key) + lead, endOf(key));
-    // NULL hashes to 0. Inverted it comes last, and a run's first key is a fair sample.
-    if (lead !== 0) store<u64>(startOf(key), ~rotl(hash, 32));
-    const top = <usize>(hash >>> 32) | 1;
-    setWord(HASHES, row, top);
-    setWord(BUCKETS, row, bucketAmong(buckets, slotCount, top));
-  }
 }
 
 /** The rows for which the last `findRecords` added a record, as a selection. */
@@ -110,40 +99,80 @@ export function rowsWithNewRecords(table: Store): Selection {
   return table.newRows;
 }
 
-function findByKeys(table: Store, keys: usize, first: usize, count: usize, lead: usize, found: usize): void {
+function findByHashes(
+  table: Store,
+  columns: usize,
+  columnCount: usize,
+  first: usize,
+  count: usize,
+  lead: usize,
+  found: usize,
+): void {
   makeRoom(table, count);
-  hashKeys(table, keys, count, lead);
+  hashRows(columns, columnCount, first, count, HASHES);
+  listBuckets(table, count);
   const isLarge = table.slotCount > CACHED_SLOTS;
   if (isLarge) touchAll(BUCKETS, count, 0, 0);
-  pickCandidates(count, found);
-  if (isLarge) touchAll(found, count, HEADER_BYTES, table.layout.keyOffset + 28);
-  const misses = listMisses(table, keys, count, found);
-  for (let index: usize = 0; index < misses; index++) {
-    const row = wordAt(MISSES, index);
-    setWord(found, row, findOrAdd(table, cellAt(keys, row), wordAt(HASHES, row), first + row));
+  let matching = pickCandidates(count, table.layout.keyOffset + lead, found);
+  if (isLarge) table.touch(found, count);
+  for (let index: usize = 0; index < columnCount; index++)
+    matching = matchColumn(columnAt(columns, index), first, matching);
+  if (matching === count) return;
+  listMisses(count, matching);
+  const misses = count - matching;
+  searchFor(table, encodeKeys(columns, columnCount, first, MISSES, misses, lead), misses, first, lead, found);
+}
+
+/** What a slot keeps of a row's hash. */
+// @inline
+function topOf(row: usize): usize {
+  return load<usize>(HASHES + row * 8, 4) | 1;
+}
+
+/** Four rows at a time. */
+function listBuckets(table: Store, count: usize): void {
+  const buckets = i32x4.splat(<i32>firstBucket(table.slots));
+  const shift = bucketShift(table);
+  for (let row: usize = 0; row < count; row += 4) {
+    const tops = i32x4.shuffle(v128.load(HASHES + row * 8), v128.load(HASHES + row * 8, 16), 1, 3, 5, 7);
+    v128.store(BUCKETS + row * 4, i32x4.add(buckets, i32x4.shl(i32x4.shr_u(tops, shift), BUCKET_BITS)));
   }
 }
 
-/** The first record with each row's hash in its bucket, or 0. */
-function pickCandidates(count: usize, found: usize): void {
+/** Finds the first record with each row's hash in its bucket, or 0, and lists the rows that have one. */
+function pickCandidates(count: usize, valuesOffset: usize, found: usize): usize {
+  let candidates: usize = 0;
   for (let row: usize = 0; row < count; row++) {
     const bucket = wordAt(BUCKETS, row);
-    const slots = slotsWith(bucket, wordAt(HASHES, row));
-    setWord(found, row, recordIn(bucket, slots) & -usize(slots !== 0));
+    const slots = slotsWith(bucket, topOf(row));
+    const record = recordIn(bucket, slots) & -usize(slots !== 0);
+    setWord(found, row, record);
+    setWord(CANDIDATES, candidates, row);
+    setWord(KEY_PLACES, candidates, record + valuesOffset);
+    candidates += usize(slots !== 0);
+  }
+  return candidates;
+}
+
+/** The rows that are not among the candidates that are left. */
+function listMisses(count: usize, matching: usize): void {
+  memory.fill(IS_MISS, 1, count);
+  for (let index: usize = 0; index < matching; index++) store<u8>(IS_MISS + wordAt(CANDIDATES, index), 0);
+  let misses: usize = 0;
+  for (let row: usize = 0; row < count; row++) {
+    setWord(MISSES, misses, row);
+    misses += load<u8>(IS_MISS + row);
   }
 }
 
-/** No key is a prefix of another, so equal bytes mean equal lengths. */
-function listMisses(table: Store, keys: usize, count: usize, found: usize): usize {
-  const keyOffset = table.layout.keyOffset;
-  let misses: usize = 0;
-  for (let row: usize = 0; row < count; row++) {
-    const key = cellAt(keys, row);
-    const record = wordAt(found, row);
-    setWord(MISSES, misses, row);
-    misses += usize(record === 0) | usize(!sameKey(record + keyOffset, startOf(key), lengthOf(key)));
+function searchFor(table: Store, keys: usize, misses: usize, first: usize, lead: usize, found: usize): void {
+  if (lead !== 0)
+    for (let index: usize = 0; index < misses; index++)
+      store<u64>(startOf(cellAt(keys, index)), rotl(cellAt(HASHES, wordAt(MISSES, index)), 32));
+  for (let index: usize = 0; index < misses; index++) {
+    const row = wordAt(MISSES, index);
+    setWord(found, row, findOrAdd(table, cellAt(keys, index), topOf(row), first + row));
   }
-  return misses;
 }
 
 // @inline
@@ -171,25 +200,4 @@ function addGroup(table: Store, key: usize, keyBytes: usize): usize {
     setCell(cellsOf(record), index, columnAt(layout.columns, index).flags === COUNT ? 0 : NULL);
   }
   return record;
-}
-
-/** Stores a column in the first cell of the selected rows' records. */
-export function setFirstCells(
-  table: Store,
-  records: RecordList,
-  selection: Selection,
-  count: usize,
-  column: Column,
-): void {
-  const isText = isSpan(columnAt(table.layout.columns, 0).type);
-  for (let index: usize = 0; index < count; index++) {
-    const cell = cellAt(column, index);
-    setCell(cellsOf(wordAt(records, wordAt(selection, index))), 0, isText ? table.keep(cell) : cell);
-  }
-}
-
-export function firstCells(records: RecordList, rows: usize): Column {
-  const result = newColumn(rows);
-  for (let row: usize = 0; row < rows; row++) setCell(result, row, cellAt(cellsOf(wordAt(records, row)), 0));
-  return result;
 }

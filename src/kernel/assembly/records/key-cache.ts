@@ -1,11 +1,12 @@
 // A key of one integer or one short text seldom has many values at once: a status, a day, a service. A store keeps the
-// records of recent ones by the value itself, and only the other rows need to be encoded and looked up.
+// records of recent ones by the value itself, and only the other rows need to be hashed and looked up.
 //
 //   entry   | an integer, or a text padded with zeros: 24 bytes | the text's length word | record |
 
 import { cellAt, lengthOf, setCell, setWord, startOf, wordAt } from '../base/cells';
 import { allocateZeroed } from '../base/memory';
-import { GOLDEN_RATIO, SLICE_ROWS } from './keys';
+import { GOLDEN_RATIO, maskFor } from './hashing';
+import { SLICE_ROWS } from './keys';
 import { Store } from './store';
 
 const ENTRY_BITS: u64 = 13;
@@ -14,10 +15,6 @@ const LONGEST_TEXT: usize = 24;
 /** Slices that often miss add to a store's miss score, and the others take from it. At this much, it does without. */
 const HIGHEST_MISS_SCORE = 64;
 const RESTING_SLICES = 4096;
-
-/** Ones and then zeros, from which a mask of any length can be loaded. */
-const MASKS = memory.data(<i32>LONGEST_TEXT * 2, 16);
-memory.fill(MASKS, 0xff, LONGEST_TEXT);
 
 /** The rows that `probeCache` did not find, and their cells. */
 export const UNKNOWN_ROWS = memory.data(<i32>SLICE_ROWS * 4, 16);
@@ -38,8 +35,7 @@ export function isCacheWorthwhile(table: Store): bool {
 
 // @inline
 function partOf(text: i64, offset: usize): u64 {
-  const mask = MASKS + LONGEST_TEXT - min(lengthOf(text), LONGEST_TEXT);
-  return load<u64>(startOf(text) + offset) & load<u64>(mask + offset);
+  return load<u64>(startOf(text) + offset) & load<u64>(maskFor(min(lengthOf(text), LONGEST_TEXT)) + offset);
 }
 
 /** Fills in the records of the rows that it knows, and gives the number of the others. */
@@ -57,7 +53,7 @@ export function probeCache(
     : probeRows(false, table.keyCache, column, first, first + count, records);
   for (let index: usize = 0; index < unknown; index++)
     setCell(UNKNOWN_CELLS, index, cellAt(column, wordAt(UNKNOWN_ROWS, index)));
-  table.missScore = max(table.missScore + (unknown * 3 > count ? 1 : -1), 0);
+  table.missScore = max(table.missScore + (unknown * 6 > count ? 1 : -1), 0);
   return unknown;
 }
 

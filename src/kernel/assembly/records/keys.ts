@@ -32,71 +32,84 @@ import { NUMBER_BYTES } from '../base/numbers';
 import { atMost, findEither, matches16 } from '../base/search';
 import { DESCENDING, FLOAT, LOOSE, NULLS_LAST, NUMBER } from '../codes';
 
-/** As a fraction of 2^64. Multiplying by it spreads a word over the product's top bits. */
-export const GOLDEN_RATIO: u64 = 0x9e3779b97f4a7c15;
-
 const PRESENT: u32 = 1;
 const LAST: u32 = 0xff;
-const ESCAPE: u32 = 1;
+export const ESCAPE: u32 = 1;
 
 /** Keys are encoded and looked up this many at a time, so that all they touch stays in the first-level cache. */
 export const SLICE_ROWS: usize = 256;
-/** An encoded key is followed by zeros up to a multiple of this, so that loops over short keys run exactly once. */
+/** Texts are copied and compared so many bytes at a time, so that loops over short keys run exactly once. */
 const STEP: usize = 32;
 
 const encoded = new ByteList();
 const KEY_SPANS = memory.data(<i32>SLICE_ROWS * 8, 16);
 
 /**
- * Encodes a slice of rows, and gives a column of the keys' spans. `lead` bytes are left free at the start of each, for a
- * hash. The values' order is then of no use, so loose ones need no rank.
+ * Encodes a slice of rows, and gives a column of the keys' spans. `selection` lists the rows, counted from `first`, or
+ * is 0 for all. `lead` bytes are left free at the start of each key, for a hash. The values' order is then of no use, so
+ * loose ones need no rank.
  */
-export function encodeKeys(columns: usize, columnCount: usize, first: usize, rows: usize, lead: usize): usize {
-  let isRanked = false;
-  for (let index: usize = 0; index < columnCount; index++)
-    if (columnAt(columns, index).type === LOOSE) isRanked = lead === 0;
-  // Two copies of the loop, so that keys with no rank do not pay for it.
-  if (isRanked) encodeRows(true, columns, columnCount, first, rows, 0);
-  else encodeRows(false, columns, columnCount, first, rows, lead);
+export function encodeKeys(
+  columns: usize,
+  columnCount: usize,
+  first: usize,
+  selection: usize,
+  rows: usize,
+  lead: usize,
+): usize {
+  let key = encoded.reserve(rows * (lead + STEP) + mostKeyBytes(columns, columnCount, first, selection, rows));
+  for (let place: usize = 0; place < rows; place++) {
+    const row = first + rowAt(selection, place);
+    let at = key + lead;
+    for (let index: usize = 0; index < columnCount; index++) {
+      const column = columnAt(columns, index);
+      const cell = cellAt(column.cells, row);
+      at = isSpan(column.type) ? encodeSpan(at, cell, column, lead === 0) : encodeWord(at, cell, column);
+    }
+    v128.store(at, i8x16.splat(0));
+    setCell(KEY_SPANS, place, span(key, roundUpToWord(at)));
+    key = roundUpToWord(at);
+  }
   return KEY_SPANS;
 }
 
 // @inline
-function encodeRows(isRanked: bool, columns: usize, columnCount: usize, first: usize, rows: usize, lead: usize): void {
-  let key = encoded.reserve(rows * (lead + STEP) + mostKeyBytes(columns, columnCount, first, rows));
-  for (let row: usize = 0; row < rows; row++) {
-    let at = key + lead;
-    for (let index: usize = 0; index < columnCount; index++) {
-      const column = columnAt(columns, index);
-      const cell = cellAt(column.cells, first + row);
-      at = isSpan(column.type) ? encodeSpan(at, cell, column, isRanked) : encodeWord(at, cell, column);
-    }
-    v128.store(at, i8x16.splat(0));
-    v128.store(at, i8x16.splat(0), 16);
-    setCell(KEY_SPANS, row, span(key, roundUpToWord(at)));
-    key += lead + ((at - key - lead + STEP - 1) & ~(STEP - 1));
-  }
+function rowAt(selection: usize, place: usize): usize {
+  return selection === 0 ? place : wordAt(selection, place);
 }
 
-function mostKeyBytes(columns: usize, columnCount: usize, first: usize, rows: usize): usize {
+function mostKeyBytes(columns: usize, columnCount: usize, first: usize, selection: usize, rows: usize): usize {
   let bytes = <u64>(rows * columnCount * 8);
   for (let index: usize = 0; index < columnCount; index++) {
     const column = columnAt(columns, index);
     if (!isSpan(column.type)) continue;
-    for (let row = first; row < first + rows; row++) bytes += lengthOf(cellAt(column.cells, row)) * 2;
+    for (let place: usize = 0; place < rows; place++)
+      bytes += lengthOf(cellAt(column.cells, first + rowAt(selection, place))) * 2;
   }
   return blockSize(bytes);
 }
 
+/** An unsigned word that sorts as a cell of eight bytes does, with NULL as 0. */
+// @inline
+export function orderOf(cell: i64, isFloat: bool): u64 {
+  return (isFloat && cell !== NULL ? floatOrder(cell) : cell) ^ NULL;
+}
+
+/** The eight bytes that such a cell has in a key. */
+// @inline
+export function keyWord(cell: i64, isFloat: bool, flags: i32): i64 {
+  let order = orderOf(cell, isFloat);
+  if (flags !== 0) {
+    // NULL is 0 and the values are 1 and up: negating reverses the values alone, and one less moves NULL last.
+    if (flags & DESCENDING) order = -order;
+    if (flags & NULLS_LAST) order -= 1;
+  }
+  return bigEndian(order);
+}
+
 // @inline
 function encodeWord(at: usize, cell: i64, column: ColumnEntry): usize {
-  let order = (column.type === FLOAT && cell !== NULL ? floatOrder(cell) : cell) ^ NULL;
-  if (column.flags !== 0) {
-    // NULL is 0 and the values are 1 and up: negating reverses the values alone, and one less moves NULL last.
-    if (column.flags & DESCENDING) order = -order;
-    if (column.flags & NULLS_LAST) order -= 1;
-  }
-  store<i64>(at, bigEndian(order));
+  store<i64>(at, keyWord(cell, column.type === FLOAT, column.flags));
   return at + 8;
 }
 
@@ -172,19 +185,6 @@ export function decodeKeys(type: i32, flags: i32, cursors: usize, rows: usize): 
     setWord(cursors, row, next);
   }
   return result;
-}
-
-/** For a key as `encodeKeys` leaves it. Two lanes keep the multiplier busy; the top bits are the best. */
-// @inline
-export function hashKey(start: usize, end: usize): u64 {
-  const OTHER: u64 = 0xc2b2ae3d27d4eb4f;
-  let even: u64 = 0;
-  let odd: u64 = 0;
-  for (let at = start; at < end; at += STEP) {
-    even = rotl((rotl((even ^ load<u64>(at)) * GOLDEN_RATIO, 29) ^ load<u64>(at, 16)) * GOLDEN_RATIO, 29);
-    odd = rotl((rotl((odd ^ load<u64>(at, 8)) * OTHER, 31) ^ load<u64>(at, 24)) * OTHER, 31);
-  }
-  return (even + odd) * GOLDEN_RATIO;
 }
 
 // @inline

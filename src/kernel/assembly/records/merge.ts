@@ -2,15 +2,16 @@
 // in order and counted as they pass, so a group of any size needs no memory.
 
 import { batchRows } from '../base/batch-size';
-import { Column, cellAt, columnAt, lengthOf, NULL, setCell, setWord, span, startOf } from '../base/cells';
-import { ByteList, copyBytes, release, scratch } from '../base/memory';
+import { bigEndian, Column, cellAt, columnAt, lengthOf, NULL, setCell, setWord, span, startOf } from '../base/cells';
+import { ByteList, copyBytes, PIECE, release, scratch } from '../base/memory';
 import { compareBytes } from '../base/search';
 import { DISCRETE_RANK, DISTINCT_COUNT, RANK_BELOW, SUM_BODY, SUM_HEAD } from '../codes';
 import { combine } from './aggregates';
 import { Cursor } from './cursors';
 import { sameKey } from './keys';
 import { Queue } from './queue';
-import { cellsOf, Layout } from './store';
+import { cellsOf } from './record';
+import { Layout } from './store';
 import { mergeSum } from './sums';
 
 /** A batch ends early after this much text, so that long rows do not add up. */
@@ -34,7 +35,12 @@ export class Merge {
   groups: Queue;
   distinct: Queue;
   holistics: ByteList = new ByteList();
-  /** The value that passed last. */
+  /** Of the set at hand: how many values and distinct values have passed, and the least rank that is yet to come. */
+  passed: i64 = 0;
+  distinctCount: i64 = 0;
+  nextRank: i64 = 0;
+  /** The value that passed last: its first word, and its key if it has one. */
+  lastOrder: u64 = 0;
   lastValue: ByteList = new ByteList();
   /** The key before which the merge ends, or 0. */
   upper: usize = 0;
@@ -204,31 +210,58 @@ function mergeDistinct(merge: Merge, row: usize): void {
       setWord(mergedColumn(merge, results + index), row, 0);
     }
   }
-  let set: usize = 0;
-  let passed: i64 = 0;
   while (!merge.distinct.isEmpty()) {
-    const value = merge.distinct.first();
-    const isNewSet = value.distinctSet !== set;
-    const isNewValue =
-      isNewSet ||
-      value.keyBytes !== merge.lastValue.length ||
-      !sameKey(value.key, merge.lastValue.start, value.keyBytes);
-    if (isNewSet) passed = 0;
-    set = value.distinctSet;
-    const occurrences = cellAt(cellsOf(value.record), 0);
+    const set = merge.distinct.first().distinctSet;
+    merge.passed = merge.distinctCount = merge.nextRank = 0;
+    merge.lastOrder = merge.lastValue.length = 0;
+    while (merge.distinct.first().distinctSet === set) passValues(merge, set, row);
     for (let index: usize = 0; index < holisticCount(merge); index++) {
       const holistic = holisticAt(merge, index);
-      const column = mergedColumn(merge, results + index);
-      if (holistic.distinctSet !== set) continue;
-      if (holistic.kind === DISTINCT_COUNT) setCell(column, row, cellAt(column, row) + <i64>isNewValue);
-      else if (<u64>(holistic.rank - passed) < <u64>occurrences)
-        setWord(column, row, startOf(copyOfValue(merge, span(value.key, value.key + value.keyBytes))));
+      if (holistic.distinctSet === set && holistic.kind === DISTINCT_COUNT)
+        setCell(mergedColumn(merge, results + index), row, merge.distinctCount);
     }
-    passed += occurrences;
-    merge.lastValue.length = 0;
-    copyBytes(merge.lastValue.append(value.keyBytes), value.key, value.keyBytes);
-    advanceFirst(merge, merge.distinct);
   }
+}
+
+/** Takes a piece of a set's values. */
+function passValues(merge: Merge, set: usize, row: usize): void {
+  const queue = merge.distinct;
+  for (let left = PIECE; left > 0 && queue.first().distinctSet === set; left--) {
+    const value = queue.first();
+    merge.distinctCount += <i64>(value.keyBytes === 0 ? value.order !== merge.lastOrder : isNewKey(merge, value));
+    merge.lastOrder = value.order;
+    merge.passed += value.occurrences;
+    if (merge.passed > merge.nextRank) pickRanks(merge, value, row);
+    if (value.nextEntry < value.entriesEnd && value.takeEntry()) queue.placePacked(value);
+    else advanceFirst(merge, queue);
+  }
+}
+
+function isNewKey(merge: Merge, value: Cursor): bool {
+  const last = merge.lastValue;
+  if (value.keyBytes === last.length && sameKey(value.key, last.start, value.keyBytes)) return false;
+  last.length = 0;
+  copyBytes(last.append(value.keyBytes), value.key, value.keyBytes);
+  return true;
+}
+
+/** Gives the value at hand to the quantiles whose ranks it has just passed. */
+function pickRanks(merge: Merge, value: Cursor, row: usize): void {
+  merge.nextRank = i64.MAX_VALUE;
+  for (let index: usize = 0; index < holisticCount(merge); index++) {
+    const holistic = holisticAt(merge, index);
+    if (holistic.distinctSet !== value.distinctSet || holistic.kind === DISTINCT_COUNT) continue;
+    if (holistic.rank >= merge.passed) merge.nextRank = min(merge.nextRank, holistic.rank);
+    else if (holistic.rank >= merge.passed - value.occurrences)
+      setWord(mergedColumn(merge, merge.layout.cellCount + 1 + index), row, keyOfValue(merge, value));
+  }
+}
+
+function keyOfValue(merge: Merge, value: Cursor): usize {
+  if (value.keyBytes > 0) return startOf(copyOfValue(merge, span(value.key, value.key + value.keyBytes)));
+  const key = scratch(8);
+  store<i64>(key, bigEndian(value.order));
+  return key;
 }
 
 /** The same roundings as DuckDB's, so that the same value is picked. */

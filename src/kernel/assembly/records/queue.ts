@@ -44,6 +44,12 @@ export class Queue {
     this.replay(cursor.run, cursor);
   }
 
+  /** As `place`, for a cursor at a packed value. Those have no key to settle a tie, and ties are too common to guess. */
+  // @inline
+  placePacked(cursor: Cursor): void {
+    this.replayAs(false, cursor.run, cursor);
+  }
+
   // @inline
   remove(cursor: Cursor): void {
     this.replay(cursor.run, ABSENT);
@@ -55,6 +61,11 @@ export class Queue {
   }
 
   private replay(run: usize, entrant: Cursor): void {
+    this.replayAs(true, run, entrant);
+  }
+
+  // @inline
+  private replayAs(hasKey: bool, run: usize, entrant: Cursor): void {
     const nodes = this.nodes;
     let winner = changetype<usize>(entrant);
     let set = entrant.distinctSet;
@@ -64,7 +75,7 @@ export class Queue {
       const rival = changetype<Cursor>(wordAt(nodes, node ^ 1));
       let loses = rival.order < order;
       if (rival.distinctSet !== set) loses = rival.distinctSet < set;
-      else if (rival.order === order) loses = comesBefore(rival, changetype<Cursor>(winner));
+      else if (hasKey && rival.order === order) loses = comesBefore(rival, changetype<Cursor>(winner));
       winner = select(changetype<usize>(rival), winner, loses);
       order = select(rival.order, order, loses);
       set = min(rival.distinctSet, set);

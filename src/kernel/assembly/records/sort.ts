@@ -1,13 +1,15 @@
-// Sorts a store's records by key: a radix sort from the most significant bit, on entries that carry one word of the
+// Sorts records by key: a radix sort from the most significant bit, on entries that carry one word of the
 // key, so that a record is only read again once that word is used up.
 //
 //   entry   | a word of the key, as a number: u64 | record: u32 |
+//
+// Entries whose words all differ may carry anything in place of a record.
 
 import { bigEndian, setWord, wordAt } from '../base/cells';
 import { allocate, ByteList, PIECE, release } from '../base/memory';
-import { keyBytesOf, Store } from './store';
+import { keyBytesOf } from './record';
 
-const ENTRY_BYTES: usize = 12;
+export const ENTRY_BYTES: usize = 12;
 const SMALL_RANGE: usize = 16;
 const MOST_TIES: usize = 64;
 const MOST_DIGIT_BITS: u64 = 12;
@@ -21,29 +23,49 @@ class Range {
   depth: usize;
 }
 
+/** The room that sorting needs, which serves any number of sorts. */
 @unmanaged
-class Sort {
-  keyOffset: usize;
+export class Sort {
+  keyOffset: usize = 0;
+  entries: ByteList = new ByteList();
   /** Room for as many entries again, and a counter for each digit. */
-  spare: usize;
-  buckets: usize;
+  spare: ByteList = new ByteList();
+  buckets: usize = allocate((<usize>4) << (<usize>MOST_DIGIT_BITS));
   pending: ByteList = new ByteList();
   /** Ranges whose words are all equal. */
   tied: ByteList = new ByteList();
+
+  /** Gives the place for so many entries. */
+  reserve(count: usize): usize {
+    this.spare.reserveAfresh(count * ENTRY_BYTES);
+    return this.entries.reserveAfresh(count * ENTRY_BYTES);
+  }
+
+  destroy(): void {
+    this.entries.destroy();
+    this.spare.destroy();
+    this.pending.destroy();
+    this.tied.destroy();
+    release(this.buckets);
+    release(changetype<usize>(this));
+  }
 }
 
-/** Leaves the store's list of records in order. */
-export function sortStore(records: Store): void {
-  const count = records.count();
-  const list = records.records.start;
-  const entries = allocate(count * ENTRY_BYTES);
+/** Puts a list of records in order. */
+export function sortRecords(list: usize, count: usize, keyOffset: usize): void {
   const sort = new Sort();
-  sort.keyOffset = records.layout.keyOffset;
-  sort.spare = allocate(count * ENTRY_BYTES);
-  sort.buckets = allocate((<usize>4) << (<usize>MOST_DIGIT_BITS));
+  sort.keyOffset = keyOffset;
+  const entries = sort.reserve(count);
   for (let first: usize = 0; first < count; first += PIECE)
     makeEntries(sort, entries, list, first, min(first + PIECE, count));
-  if (count > 1) addRange(sort.pending, entries, entries + count * ENTRY_BYTES, 0);
+  sortEntries(sort, count);
+  for (let first: usize = 0; first < count; first += PIECE)
+    listRecords(entries, list, first, min(first + PIECE, count));
+  sort.destroy();
+}
+
+export function sortEntries(sort: Sort, count: usize): void {
+  if (count > 1) addRange(sort.pending, sort.entries.start, sort.entries.start + count * ENTRY_BYTES, 0);
   while (sort.pending.length > 0) {
     sort.pending.length -= offsetof<Range>();
     const range = changetype<Range>(sort.pending.start + sort.pending.length);
@@ -51,14 +73,12 @@ export function sortStore(records: Store): void {
     else sortSmall(sort, range.start, range.end, range.depth);
     if (sort.pending.length === 0 || sort.tied.length >= MOST_TIES * offsetof<Range>()) deepenTies(sort);
   }
-  for (let first: usize = 0; first < count; first += PIECE)
-    listRecords(entries, list, first, min(first + PIECE, count));
-  sort.pending.destroy();
-  sort.tied.destroy();
-  release(sort.buckets);
-  release(sort.spare);
-  release(changetype<usize>(sort));
-  release(entries);
+}
+
+// @inline
+export function setEntry(entry: usize, word: u64, carried: usize): void {
+  store<u64>(entry, word);
+  store<usize>(entry, carried, 8);
 }
 
 function makeEntries(sort: Sort, entries: usize, list: usize, first: usize, end: usize): void {
@@ -77,8 +97,7 @@ function recordOf(entry: usize): usize {
 
 // @inline
 function moveEntry(to: usize, from: usize): void {
-  store<u64>(to, load<u64>(from));
-  store<usize>(to, recordOf(from), 8);
+  setEntry(to, load<u64>(from), recordOf(from));
 }
 
 /** `offset` counts from the start of a record. */
@@ -114,18 +133,19 @@ function divide(sort: Sort, start: usize, end: usize, depth: usize): void {
   const buckets = sort.buckets;
   memory.fill(buckets, 0, (mask + 1) * 4);
   for (let at = start; at < end; at += PIECE_BYTES) countDigits(buckets, at, min(at + PIECE_BYTES, end), shift, mask);
-  let next = sort.spare;
+  const spare = sort.spare.start;
+  let next = spare;
   for (let digit: usize = 0; digit <= mask; digit++) {
     const bytes = wordAt(buckets, digit);
     setWord(buckets, digit, next);
     next += bytes;
   }
   for (let at = start; at < end; at += PIECE_BYTES) distribute(buckets, at, min(at + PIECE_BYTES, end), shift, mask);
-  memory.copy(start, sort.spare, end - start);
+  memory.copy(start, spare, end - start);
 
   let bucketStart = start;
   for (let digit: usize = 0; digit <= mask; digit++) {
-    const bucketEnd = start + (wordAt(buckets, digit) - sort.spare);
+    const bucketEnd = start + (wordAt(buckets, digit) - spare);
     if (bucketEnd - bucketStart > SMALL_RANGE * ENTRY_BYTES) addRange(sort.pending, bucketStart, bucketEnd, depth);
     else if (bucketEnd - bucketStart > ENTRY_BYTES) sortSmall(sort, bucketStart, bucketEnd, depth);
     bucketStart = bucketEnd;
@@ -162,8 +182,7 @@ function sortSmall(sort: Sort, start: usize, end: usize, depth: usize): void {
     let place = next;
     for (; place > start && load<u64>(place - ENTRY_BYTES) > word; place -= ENTRY_BYTES)
       moveEntry(place, place - ENTRY_BYTES);
-    store<u64>(place, word);
-    store<usize>(place, record, 8);
+    setEntry(place, word, record);
   }
   let stretch = start;
   for (let next = start + ENTRY_BYTES; next <= end; next += ENTRY_BYTES) {

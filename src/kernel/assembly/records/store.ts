@@ -1,35 +1,14 @@
-// Groups, rows that wait for a sort, and a function's known results are all records in a store:
-//
-//   | size: u32 | key bytes: u32 | cells, 8 bytes each | key, in whole words |
-//
-// In a store, text cells point at copies in the store's arena, and `size` is free for other use. In a run, the text
-// follows the key, its cells count from the record's start, and `size` covers it all.
+// A store holds records of one layout, and frees them together.
 
 import { ColumnList, cellAt, columnAt, isSpan, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
 import { WIDE } from '../base/exact-sum';
-import { Arena, allocate, ByteList, copyBytes, release } from '../base/memory';
+import { Arena, allocate, ByteList, copyBytes, LONGEST_TOUCH, release, touchAll } from '../base/memory';
 import { compareBytes } from '../base/search';
 import { SUM_BODY } from '../codes';
 import { encodeKeys, SLICE_ROWS } from './keys';
-
-export const HEADER_BYTES: usize = 8;
-/** Set in a run, beside the key's length, on a record that is a distinct value of the group before it. */
-export const DISTINCT_FLAG: usize = 1;
-
-// @inline
-export function sizeOf(record: usize): usize {
-  return load<usize>(record);
-}
-
-// @inline
-export function keyBytesOf(record: usize): usize {
-  return load<usize>(record, 4) & ~DISTINCT_FLAG;
-}
-
-// @inline
-export function cellsOf(record: usize): usize {
-  return record + HEADER_BYTES;
-}
+import { cellsOf, HEADER_BYTES, keyBytesOf } from './record';
+import { sortRecords } from './sort';
+import { isSet, releaseSet, SetTotals } from './value-sets';
 
 /** What the cells of a kind of record hold: a list of columns, each with its type, and its role as the flags. */
 @unmanaged
@@ -78,6 +57,9 @@ export class Store {
   mayCacheKeys: bool = true;
   keyCache: usize = 0;
   missScore: i32 = 0;
+  sets: SetTotals = new SetTotals();
+  /** How many slots it had when they were last dropped. */
+  formerSlotCount: usize = 0;
   /** A record whose key no row that is added may reach, or 0. */
   bound: usize = 0;
 
@@ -100,14 +82,26 @@ export class Store {
     return record;
   }
 
+  /** Brings a list of records into the cache. Their texts mostly follow them, so the mean size tells how far to reach. */
+  touch(list: usize, count: usize): void {
+    const reach = min(this.arena.used() / max<usize>(this.count(), 1) + 8, LONGEST_TOUCH);
+    for (let offset = HEADER_BYTES; offset < reach; offset += 128)
+      touchAll(list, count, offset, min(offset + 64, reach));
+  }
+
   /** A copy of a text cell that lives as long as the records. */
   // @inline
   keep(cell: i64): i64 {
-    if (cell === NULL) return NULL;
-    const text = this.arena.take(max<usize>(lengthOf(cell), 1));
-    copyBytes(text, startOf(cell), lengthOf(cell));
-    return span(text, text + lengthOf(cell));
+    return keepText(this.arena, cell);
   }
+}
+
+// @inline
+export function keepText(arena: Arena, cell: i64): i64 {
+  if (cell === NULL) return NULL;
+  const text = arena.take(max<usize>(lengthOf(cell), 1));
+  copyBytes(text, startOf(cell), lengthOf(cell));
+  return span(text, text + lengthOf(cell));
 }
 
 export function createStore(layout: Layout): Store {
@@ -118,12 +112,35 @@ export function recordCount(records: Store): usize {
   return records.count();
 }
 
-/** The most bytes that the records take as a run. */
 export function recordBytes(records: Store): usize {
   return records.arena.used();
 }
 
+/** The most bytes that the records and their sets take as a run. */
+export function runBytes(records: Store): f64 {
+  return <f64>records.arena.used() + records.sets.runBytes();
+}
+
+export function setFootprint(records: Store): f64 {
+  return records.sets.footprint();
+}
+
+/** Leaves the store's list of records in order. */
+export function sortStore(records: Store): void {
+  sortRecords(records.records.start, records.count(), records.layout.keyOffset);
+}
+
+function releaseSets(records: Store): void {
+  for (let cell: usize = 0; cell < records.layout.cellCount && records.sets.count > 0; cell++) {
+    if (!isSet(columnAt(records.layout.columns, cell).flags)) continue;
+    for (let index: usize = 0; index < records.count(); index++)
+      releaseSet(cellsOf(wordAt(records.records.start, index)) + cell * 8);
+  }
+  memory.fill(changetype<usize>(records.sets), 0, offsetof<SetTotals>());
+}
+
 export function clearStore(records: Store): void {
+  releaseSets(records);
   records.arena.clear();
   records.records.length = 0;
   records.bound = 0;
@@ -133,15 +150,18 @@ export function clearStore(records: Store): void {
 export function dropSlots(records: Store): void {
   release(records.slots);
   release(records.keyCache);
+  if (records.slotCount > 0) records.formerSlotCount = records.slotCount;
   records.keyCache = 0;
   records.slots = 0;
   records.slotCount = 0;
 }
 
 export function destroyStore(records: Store): void {
+  releaseSets(records);
   dropSlots(records);
   records.arena.destroy();
   records.records.destroy();
+  release(changetype<usize>(records.sets));
   release(changetype<usize>(records));
 }
 
@@ -157,7 +177,7 @@ export function addRows(
   const bound = records.bound;
   let keys: usize = 0;
   for (let row: usize = 0; row < rows; row++) {
-    if (row % SLICE_ROWS === 0) keys = encodeKeys(keyColumns, keyCount, row, min(rows - row, SLICE_ROWS), 0);
+    if (row % SLICE_ROWS === 0) keys = encodeKeys(keyColumns, keyCount, row, 0, min(rows - row, SLICE_ROWS), 0);
     const key = startOf(cellAt(keys, row % SLICE_ROWS));
     const keyBytes = lengthOf(cellAt(keys, row % SLICE_ROWS));
     if (bound !== 0 && compareBytes(key, keyBytes, bound + layout.keyOffset, keyBytesOf(bound)) >= 0) continue;

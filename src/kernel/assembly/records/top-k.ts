@@ -4,7 +4,8 @@
 import { cellAt, NULL, setWord, wordAt } from '../base/cells';
 import { PIECE, scratch } from '../base/memory';
 import { TOP_K_PARTITIONS } from '../codes';
-import { cellsOf, Store } from './store';
+import { cellsOf } from './record';
+import { Store } from './store';
 
 // @inline
 function partitionOf(groups: Store, record: usize): usize {

@@ -2,13 +2,22 @@
 // the one form in which partial results leave a thread, whether for another thread or for the disk. Most results are
 // wanted in key order anyway, so sorting each thread's groups replaces both a second hash table and a final sort.
 
-import { bigEndian, cellAt, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
-import { ByteList, copyBytes, LONGEST_TOUCH, PIECE, release, roundUpToWord, touchAll } from '../base/memory';
-import { sortStore } from './sort';
-import { cellsOf, DISTINCT_FLAG, dropSlots, HEADER_BYTES, keyBytesOf, Store } from './store';
+import { bigEndian, cellAt, columnAt, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
+import { ByteList, copyBytes, PIECE, release, roundUpToWord } from '../base/memory';
+import { COUNTED_SET } from '../codes';
+import {
+  cellsOf,
+  DISTINCT_FLAG,
+  DISTINCT_KEY_OFFSET,
+  HEADER_BYTES,
+  keyBytesOf,
+  MOST_PACKED_VALUES,
+  PACKED_FLAG,
+} from './record';
+import { ENTRY_BYTES, Sort, sortEntries } from './sort';
+import { dropSlots, Store, sortStore } from './store';
+import { isSet, listValues, setSize } from './value-sets';
 
-/** A distinct value's one cell counts how often it came. */
-export const DISTINCT_KEY_OFFSET: usize = HEADER_BYTES + 8;
 const LOOKAHEAD: usize = 256;
 
 @unmanaged
@@ -20,6 +29,11 @@ export class RunWriter {
   nextGroup: usize = 0;
   nextDistinct: usize = 0;
   block: ByteList = new ByteList();
+  /** How many sets of the last group have been begun, and the sorted values of the last that are yet to be written. */
+  setsBegun: usize = usize.MAX_VALUE;
+  nextValue: usize = 0;
+  valuesEnd: usize = 0;
+  sort: Sort = new Sort();
 
   constructor(groups: Store, distinct: Store, keepsTables: bool) {
     this.groups = groups;
@@ -49,6 +63,7 @@ export function createRunWriter(groups: Store, distinct: Store, keepsTables: boo
 export function destroyRunWriter(writer: RunWriter): void {
   if (writer.keepsTables) renameGroups(writer, writer.groups.records.start, 4);
   writer.block.destroy();
+  writer.sort.destroy();
   release(changetype<usize>(writer));
 }
 
@@ -67,22 +82,60 @@ function renameSome(distinct: Store, base: usize, scale: usize, first: usize, en
   }
 }
 
-/** Writes whole records until there are this many bytes, and gives their number: 0 at the end of the run. */
+/**
+ * Writes whole records until there are this many bytes, and gives their number: 0 at the end of the run. A block that
+ * starts within a group ends with it, so that a merge can start at the next.
+ */
 export function writeRunBlock(writer: RunWriter, bytes: usize): usize {
   writer.block.length = 0;
-  while (writer.block.length < bytes) {
-    if (
-      writer.nextDistinct < writer.distinctCount &&
-      rankOfGroup(wordAt(writer.distinct.records.start, writer.nextDistinct)) < writer.nextGroup
-    ) {
-      writeDistinct(writer, recordInTurn(writer.distinct, writer.nextDistinct++));
-    } else if (writer.nextGroup < writer.groups.count()) {
-      writeGroup(writer, recordInTurn(writer.groups, writer.nextGroup++));
-    } else {
-      break;
-    }
+  if (writeValues(writer, bytes)) return writer.block.length;
+  const hasValues = writer.distinctCount + writer.groups.sets.count > 0;
+  while (writer.block.length < bytes && writer.nextGroup < writer.groups.count()) {
+    writeGroup(writer, recordInTurn(writer.groups, writer.nextGroup++));
+    if (!hasValues) continue;
+    writer.setsBegun = 0;
+    writeValues(writer, bytes);
   }
   return writer.block.length;
+}
+
+/** Goes on with the distinct values of the last group, and tells whether it wrote any. */
+function writeValues(writer: RunWriter, bytes: usize): bool {
+  const before = writer.block.length;
+  while (writer.block.length < bytes && (writer.nextValue < writer.valuesEnd || beginSet(writer))) writePacked(writer);
+  while (
+    writer.block.length < bytes &&
+    writer.nextDistinct < writer.distinctCount &&
+    rankOfGroup(wordAt(writer.distinct.records.start, writer.nextDistinct)) < writer.nextGroup
+  ) {
+    writeDistinct(writer, recordInTurn(writer.distinct, writer.nextDistinct++));
+  }
+  return writer.block.length > before;
+}
+
+/** Sorts the last group's next set that has values, if there is one. The sets are a layout's first cells. */
+function beginSet(writer: RunWriter): bool {
+  const layout = writer.groups.layout;
+  while (writer.setsBegun < layout.cellCount && isSet(columnAt(layout.columns, writer.setsBegun).flags)) {
+    const cell = writer.setsBegun++;
+    const set = cellsOf(wordAt(writer.groups.records.start, writer.nextGroup - 1)) + cell * 8;
+    if (setSize(set) === 0) continue;
+    writer.nextValue = writer.sort.reserve(setSize(set) + 1);
+    writer.valuesEnd = writer.nextValue + setSize(set) * ENTRY_BYTES;
+    listValues(set, columnAt(layout.columns, cell).flags === COUNTED_SET, writer.nextValue);
+    sortEntries(writer.sort, setSize(set));
+    return true;
+  }
+  return false;
+}
+
+function writePacked(writer: RunWriter): void {
+  const bytes = min(writer.valuesEnd - writer.nextValue, MOST_PACKED_VALUES * ENTRY_BYTES);
+  const at = writer.block.append(HEADER_BYTES + bytes);
+  store<usize>(at, HEADER_BYTES + bytes);
+  store<usize>(at, ((writer.setsBegun - 1) << 2) | DISTINCT_FLAG | PACKED_FLAG, 4);
+  copyBytes(at + HEADER_BYTES, writer.nextValue, bytes);
+  writer.nextValue += bytes;
 }
 
 export function runBlock(writer: RunWriter): usize {
@@ -106,16 +159,8 @@ function rankOfGroup(value: usize): usize {
 /** Sorted records lie anywhere, so they are brought into the cache many at a time. */
 // @inline
 function recordInTurn(records: Store, rank: usize): usize {
-  if (rank % LOOKAHEAD === 0) touchRecords(records, rank);
+  if (rank % LOOKAHEAD === 0) records.touch(records.records.start + rank * 4, min(LOOKAHEAD, records.count() - rank));
   return wordAt(records.records.start, rank);
-}
-
-/** A record's texts mostly lie right after it, so the mean size tells how far to reach. */
-function touchRecords(records: Store, rank: usize): void {
-  const count = min(LOOKAHEAD, records.count() - rank);
-  const reach = min(records.arena.used() / records.count() + 16, LONGEST_TOUCH);
-  for (let offset: usize = 0; offset < reach; offset += 128)
-    touchAll(records.records.start + rank * 4, count, offset, min(offset + 64, reach));
 }
 
 /** A distinct value's key becomes | set: u16, big-endian, in a word | value |, so that runs agree on it. */

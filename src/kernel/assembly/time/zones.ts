@@ -54,6 +54,15 @@ export function offsetOfTime(micros: i64): i32 {
   return offsetIn(CLOCK, micros);
 }
 
+/** The instants between which the offset that `offsetOfTime` last gave holds. */
+export function periodStart(): i64 {
+  return <i64>changetype<Period>(CLOCK).start;
+}
+
+export function periodEnd(): i64 {
+  return <i64>changetype<Period>(CLOCK).end;
+}
+
 /** Near a change of offset, a time on the wall may come twice or never, and the host decides. */
 // @inline
 function utcIn(zone: usize, wallClock: i64): i64 {
