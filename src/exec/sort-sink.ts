@@ -10,6 +10,9 @@ import type { Sink } from './pipeline.ts';
 import type { TaskContext } from './task.ts';
 import type { SpillableTable, ThreadMemory } from './thread-memory.ts';
 
+/** While there is memory for them, runs are made of this much: it sorts in the cache, and its pages are used again. */
+const CACHED_BYTES = 24 << 20;
+
 /** How a row waits for its sort. */
 interface SortedRow {
   readonly keys: readonly { readonly expression: Expression; readonly type: number; readonly flags: number }[];
@@ -46,12 +49,14 @@ export class SortSink implements Sink {
   /** How many of the first rows can matter. */
   private readonly needed: number;
   private rowsTaken = 0;
+  private flushesEarly: boolean;
 
   constructor(kernel: Kernel, stage: Sort, memory: ThreadMemory) {
     this.row = sortedRowOf(stage);
     this.memory = memory;
     this.table = memory.createTable(sortLayout(kernel, this.row.cells));
     this.needed = stage.offset + (stage.limit ?? Number.POSITIVE_INFINITY);
+    this.flushesEarly = stage.limit === undefined;
   }
 
   inputs(): readonly Expression[] {
@@ -74,6 +79,7 @@ export class SortSink implements Sink {
       call.sortStore(table.store);
       table.store = call.keepFirst(table.store, this.needed);
     }
+    if (this.flushesEarly && call.recordBytes(table.store) > CACHED_BYTES) this.flushesEarly = this.memory.flushEarly(table);
   }
 
   isFull(): boolean {

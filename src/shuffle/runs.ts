@@ -35,8 +35,10 @@ export interface IndexEntry {
 }
 
 const MOST_INDEX_ENTRIES = 1024;
+/** A block that fits the buffer of a merge is read only once. */
 const SMALLEST_BLOCK = 16 << 10;
-const LARGEST_BLOCK = 1 << 20;
+const LARGEST_BLOCK = 48 << 10;
+const WIDEST_SPACING = 1 << 20;
 const THINNING_BYTES = 4 << 10;
 export const INDEX_KEY_BYTES = 256;
 
@@ -94,15 +96,15 @@ export function writeRun(
 ): Run {
   const { call } = kernel;
   const mostBytes = call.runBytes(store) + (distinct && call.runBytes(distinct));
-  // Each full block may be followed by a short one, with the rest of a group's values.
-  const memory = file
-    ? undefined
-    : Buffer.from(new SharedArrayBuffer(mostBytes + (MOST_INDEX_ENTRIES + 1) * 2 * BLOCK_HEAD_BYTES));
   const start = file?.length ?? 0;
   const sparseIndex: IndexEntry[] = [];
   // The index stays in memory, so its entries thin out as the file outgrows the store.
-  const thinned = Math.min((start / mostBytes) * THINNING_BYTES, LARGEST_BLOCK);
-  const blockBytes = Math.ceil(Math.max(SMALLEST_BLOCK, mostBytes / MOST_INDEX_ENTRIES, thinned));
+  const thinned = Math.min((start / mostBytes) * THINNING_BYTES, WIDEST_SPACING);
+  const spacing = Math.ceil(Math.max(SMALLEST_BLOCK, mostBytes / MOST_INDEX_ENTRIES, thinned));
+  const blockBytes = Math.min(spacing, LARGEST_BLOCK);
+  // Each full block may be followed by a short one, with the rest of a group's values.
+  const mostBlocks = Math.ceil(mostBytes / blockBytes) * 2;
+  const memory = file ? undefined : Buffer.from(new SharedArrayBuffer(mostBytes + mostBlocks * BLOCK_HEAD_BYTES));
   let end = start;
   const writer = call.createRunWriter(store, distinct, keepsTables);
   using _writing = { [Symbol.dispose]: () => call.destroyRunWriter(writer) };
@@ -112,7 +114,7 @@ export function writeRun(
     length = call.writeRunBlock(writer, blockBytes)
   ) {
     const keyBytes = Math.min(call.firstKeyBytes(writer), INDEX_KEY_BYTES);
-    if (keyBytes >= 0)
+    if (keyBytes >= 0 && end >= (sparseIndex.at(-1)?.offset ?? Number.NEGATIVE_INFINITY) + spacing)
       sparseIndex.push({
         key: kernel.bytes.toString('latin1', call.firstKey(writer), call.firstKey(writer) + keyBytes),
         offset: end,
