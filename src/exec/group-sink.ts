@@ -22,6 +22,9 @@ import { candidatePartitions, type Exchange, type TopK } from './top-k.ts';
 
 const CACHED_GROUPS = 80_000;
 const MOST_ROWS = 0.75;
+const NEARLY_ALL = 0.98;
+/** Keys that were nearly all new in one run are looked up again only in every run of so many. */
+const RUNS_FOR_A_CHECK = 8;
 const MOST_RUNS_WITH_A_KEY = 3;
 
 /** The text that a number is read from. Where all of a batch's are plain digits, no number need be made. */
@@ -119,6 +122,11 @@ export class GroupSink implements Sink {
     if (groups < CACHED_GROUPS) return;
     this.flushesEarly =
       groups > this.rowsHeld * MOST_ROWS && this.memory.flushEarly(this.table) && !this.keysComeBack();
+    const skipsLookUps = groups > this.rowsHeld * NEARLY_ALL && this.table.runs.length % RUNS_FOR_A_CHECK !== 0;
+    this.kernel.call.setAppending(
+      this.table.store,
+      this.flushesEarly && skipsLookUps && this.grouping.sets.length === 0,
+    );
     this.rowsHeld = 0;
   }
 

@@ -79,7 +79,8 @@ export class SortSink implements Sink {
       call.sortStore(table.store);
       table.store = call.keepFirst(table.store, this.needed);
     }
-    if (this.flushesEarly && call.recordBytes(table.store) > CACHED_BYTES) this.flushesEarly = this.memory.flushEarly(table);
+    if (this.flushesEarly && call.recordBytes(table.store) > CACHED_BYTES)
+      this.flushesEarly = this.memory.flushEarly(table);
   }
 
   isFull(): boolean {

@@ -62,7 +62,7 @@ export {
   selectUnknown,
   setByCodes,
 } from './records/dictionary';
-export { findRecords, rowsWithNewRecords } from './records/hash-table';
+export { findRecords, rowsWithNewRecords, setAppending } from './records/hash-table';
 export { disableKeyCache } from './records/key-cache';
 export { decodeKeys } from './records/keys';
 export { addHolistic, addRun, createMerge, destroyMerge, mergeBatch, mergedColumn, stopMergeAt } from './records/merge';

@@ -36,7 +36,7 @@ import { hashRows } from './hashing';
 import { fillCache, isCacheWorthwhile, probeCache, UNKNOWN_CELLS, UNKNOWN_ROWS } from './key-cache';
 import { encodeKeys, SLICE_ROWS, sameKey } from './keys';
 import { CANDIDATES, KEY_PLACES, matchColumn } from './match-keys';
-import { cellsOf } from './record';
+import { cellsOf, HEADER_BYTES } from './record';
 import { Store } from './store';
 
 /** Smaller tables stay in the cache anyway. */
@@ -67,12 +67,45 @@ export function findRecords(
   table.newRowCount = 0;
   for (let first: usize = 0; first < rows; first += SLICE_ROWS) {
     const count = min(rows - first, SLICE_ROWS);
-    if (columnCount === 1 && isCacheWorthwhile(table))
+    if (table.isAppending) append(table, columns, columnCount, first, count, lead, records + first * 4);
+    else if (columnCount === 0 && table.count() > 0)
+      repeatRecord(wordAt(table.records.start, 0), count, records + first * 4);
+    else if (columnCount === 1 && isCacheWorthwhile(table))
       findByValues(table, columnAt(columns, 0), first, count, lead, records);
     else findByHashes(table, columns, columnCount, first, count, lead, records + first * 4);
     if (values !== 0) aggregate(table, records, values, first, first + count);
   }
   return records;
+}
+
+/** Where hardly a key comes twice, looking for each costs more than it saves. */
+export function setAppending(table: Store, isAppending: bool): void {
+  table.isAppending = isAppending;
+}
+
+function append(
+  table: Store,
+  columns: usize,
+  columnCount: usize,
+  first: usize,
+  count: usize,
+  lead: usize,
+  added: usize,
+): void {
+  hashRows(columns, columnCount, first, count, HASHES);
+  const keys = encodeKeys(columns, columnCount, first, 0, count, lead);
+  if (lead !== 0) for (let row: usize = 0; row < count; row++) leadWithHash(cellAt(keys, row), row);
+  for (let row: usize = 0; row < count; row++)
+    setWord(added, row, addGroup(table, startOf(cellAt(keys, row)), lengthOf(cellAt(keys, row))));
+}
+
+// @inline
+function leadWithHash(key: i64, row: usize): void {
+  store<u64>(startOf(key), rotl(cellAt(HASHES, row), 32));
+}
+
+function repeatRecord(record: usize, count: usize, found: usize): void {
+  for (let row: usize = 0; row < count; row += 4) v128.store(found + row * 4, i32x4.splat(<i32>record));
 }
 
 function findByValues(
@@ -114,7 +147,7 @@ function findByHashes(
   const isLarge = table.slotCount > CACHED_SLOTS;
   if (isLarge) touchAll(BUCKETS, count, 0, 0);
   let matching = pickCandidates(count, table.layout.keyOffset + lead, found);
-  if (isLarge) table.touch(found, count);
+  if (isLarge) table.touch(found, count, HEADER_BYTES, 8);
   for (let index: usize = 0; index < columnCount; index++)
     matching = matchColumn(columnAt(columns, index), first, matching);
   if (matching === count) return;
@@ -167,8 +200,7 @@ function listMisses(count: usize, matching: usize): void {
 
 function searchFor(table: Store, keys: usize, misses: usize, first: usize, lead: usize, found: usize): void {
   if (lead !== 0)
-    for (let index: usize = 0; index < misses; index++)
-      store<u64>(startOf(cellAt(keys, index)), rotl(cellAt(HASHES, wordAt(MISSES, index)), 32));
+    for (let index: usize = 0; index < misses; index++) leadWithHash(cellAt(keys, index), wordAt(MISSES, index));
   for (let index: usize = 0; index < misses; index++) {
     const row = wordAt(MISSES, index);
     setWord(found, row, findOrAdd(table, cellAt(keys, index), topOf(row), first + row));

@@ -42,8 +42,9 @@ export class Merge {
   /** The value that passed last: its first word, and its key if it has one. */
   lastOrder: u64 = 0;
   lastValue: ByteList = new ByteList();
-  /** The key before which the merge ends, or 0. */
+  /** The key before which the merge ends, or 0, and its first word as a number. */
   upper: usize = 0;
+  upperOrder: u64 = u64.MAX_VALUE;
   upperBytes: usize = 0;
   /** | keys | a column for each cell | a column for each holistic aggregate |, `stride` apart. */
   output: usize = 0;
@@ -86,6 +87,7 @@ export function addRun(merge: Merge, run: usize, bufferBytes: usize, lower: usiz
 
 export function stopMergeAt(merge: Merge, key: usize, keyEnd: usize): void {
   merge.upper = key;
+  merge.upperOrder = key === keyEnd ? 0 : bigEndian(load<i64>(key));
   merge.upperBytes = keyEnd - key;
 }
 
@@ -116,13 +118,17 @@ export function mergeBatch(merge: Merge): usize {
   merge.valueBytes = 0;
   while (rows < batchRows && keyBytes + merge.valueBytes < BATCH_BYTES && !merge.groups.isEmpty()) {
     const first = merge.groups.first();
-    if (merge.upper !== 0 && compareBytes(first.key, first.keyBytes, merge.upper, merge.upperBytes) >= 0) break;
+    if (first.order >= merge.upperOrder && hasEnded(merge, first)) break;
     keyBytes += first.keyBytes;
     mergeGroup(merge, first, rows);
     if (merge.holistics.length > 0) mergeDistinct(merge, rows);
     rows++;
   }
   return rows;
+}
+
+function hasEnded(merge: Merge, next: Cursor): bool {
+  return merge.upper !== 0 && compareBytes(next.key, next.keyBytes, merge.upper, merge.upperBytes) >= 0;
 }
 
 // @inline

@@ -53,6 +53,8 @@ export class Store {
   /** The rows for which the last look-up added a record, in scratch space. */
   newRows: usize = 0;
   newRowCount: usize = 0;
+  /** Whether each row gets a record of its own, even where another has its key. A merge then combines them. */
+  isAppending: bool = false;
   /** See key-cache.ts for these three. */
   mayCacheKeys: bool = true;
   keyCache: usize = 0;
@@ -82,11 +84,14 @@ export class Store {
     return record;
   }
 
-  /** Brings a list of records into the cache. Their texts mostly follow them, so the mean size tells how far to reach. */
-  touch(list: usize, count: usize): void {
-    const reach = min(this.arena.used() / max<usize>(this.count(), 1) + 8, LONGEST_TOUCH);
-    for (let offset = HEADER_BYTES; offset < reach; offset += 128)
-      touchAll(list, count, offset, min(offset + 64, reach));
+  /**
+   * Brings a list of records into the cache, from an offset on and so many bytes beyond their mean size. That counts
+   * their texts, which mostly follow them.
+   */
+  touch(list: usize, count: usize, first: usize, beyond: usize): void {
+    const reach = min(this.arena.used() / max<usize>(this.count(), 1) + beyond, LONGEST_TOUCH);
+    for (let offset = first; offset < reach; offset += 128) touchAll(list, count, offset, min(offset + 64, reach));
+    if ((reach - first) % 128 > 64) touchAll(list, count, reach, reach);
   }
 
   /** A copy of a text cell that lives as long as the records. */

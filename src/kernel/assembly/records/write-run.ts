@@ -5,6 +5,7 @@
 import { bigEndian, cellAt, columnAt, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
 import { ByteList, copyBytes, PIECE, release, roundUpToWord } from '../base/memory';
 import { COUNTED_SET } from '../codes';
+import { sameKey } from './keys';
 import {
   cellsOf,
   DISTINCT_FLAG,
@@ -84,19 +85,26 @@ function renameSome(distinct: Store, base: usize, scale: usize, first: usize, en
 
 /**
  * Writes whole records until there are this many bytes, and gives their number: 0 at the end of the run. A block that
- * starts within a group ends with it, so that a merge can start at the next.
+ * starts within a group ends with it, and none ends between records of one key, so that a merge can start at the next.
  */
 export function writeRunBlock(writer: RunWriter, bytes: usize): usize {
   writer.block.length = 0;
   if (writeValues(writer, bytes)) return writer.block.length;
   const hasValues = writer.distinctCount + writer.groups.sets.count > 0;
-  while (writer.block.length < bytes && writer.nextGroup < writer.groups.count()) {
+  while (writer.nextGroup < writer.groups.count() && (writer.block.length < bytes || repeatsKey(writer))) {
     writeGroup(writer, recordInTurn(writer.groups, writer.nextGroup++));
     if (!hasValues) continue;
     writer.setsBegun = 0;
     writeValues(writer, bytes);
   }
   return writer.block.length;
+}
+
+function repeatsKey(writer: RunWriter): bool {
+  const keyOffset = writer.groups.layout.keyOffset;
+  const last = wordAt(writer.groups.records.start, writer.nextGroup - 1);
+  const next = wordAt(writer.groups.records.start, writer.nextGroup);
+  return keyBytesOf(last) === keyBytesOf(next) && sameKey(last + keyOffset, next + keyOffset, keyBytesOf(last));
 }
 
 /** Goes on with the distinct values of the last group, and tells whether it wrote any. */
@@ -159,7 +167,8 @@ function rankOfGroup(value: usize): usize {
 /** Sorted records lie anywhere, so they are brought into the cache many at a time. */
 // @inline
 function recordInTurn(records: Store, rank: usize): usize {
-  if (rank % LOOKAHEAD === 0) records.touch(records.records.start + rank * 4, min(LOOKAHEAD, records.count() - rank));
+  if (rank % LOOKAHEAD === 0)
+    records.touch(records.records.start + rank * 4, min(LOOKAHEAD, records.count() - rank), 0, 24);
   return wordAt(records.records.start, rank);
 }
 
