@@ -1,23 +1,20 @@
 import type { Language, Place, PlaceDatabase } from './database.ts';
-import { gazetteer, readData, standardPlace } from './names.ts';
-import { decodeTable, findIpv4, findIpv6, type RangeTable } from './range-table.ts';
+import { gazetteer, standardPlace } from './names.ts';
+import { findIpv4, findIpv6, type RangeTable } from './range-table.ts';
+import { openTable } from './table-file.ts';
 
 let ipv4: RangeTable | undefined;
 let ipv6: RangeTable | undefined;
 
-export function ipv4TableBytes(): Buffer {
-  return readData('ipv4.bin');
-}
-
-/** DB-IP Lite, as scripts/refresh-places.ts cuts it down. Each table is read when its first address comes. */
+/** DB-IP Lite, as scripts/refresh-places.ts cuts it down. Each table is opened when its first address comes. */
 export function openBuiltIn(language: Language): PlaceDatabase {
   return {
     locate(address) {
       if (typeof address === 'number') {
-        ipv4 ??= decodeTable(ipv4TableBytes(), 4);
+        ipv4 ??= openTable(4);
         return findIpv4(ipv4, address);
       }
-      ipv6 ??= decodeTable(readData('ipv6.bin'), 6);
+      ipv6 ??= openTable(6);
       return findIpv6(ipv6, address);
     },
     describe(place) {

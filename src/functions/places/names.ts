@@ -21,14 +21,14 @@ export function readDataFrom(folder: string): void {
   dataFolder = folder;
 }
 
-export function readData(name: string): Buffer {
-  return readFileSync(dataFolder ? `${dataFolder}/${name}` : new URL(`../data/${name}`, import.meta.url));
+export function dataFile(name: string): string | URL {
+  return dataFolder ? `${dataFolder}/${name}` : new URL(`../data/${name}`, import.meta.url);
 }
 
 let loaded: Gazetteer | undefined;
 
 export function gazetteer(): Gazetteer {
-  loaded ??= JSON.parse(readData('places.json').toString()) as Gazetteer;
+  loaded ??= JSON.parse(readFileSync(dataFile('places.json'), 'utf8')) as Gazetteer;
   return loaded;
 }
 

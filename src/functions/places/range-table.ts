@@ -15,6 +15,8 @@ export interface RangeTable {
   readonly firsts: Uint32Array;
   readonly suffixes: Uint16Array | Uint32Array;
   readonly places: Uint16Array;
+  /** Set where a page's suffixes and places must be asked for before they are there. */
+  load?(page: number): void;
 }
 
 export function encodeTable({ prefixes, firsts, suffixes, places }: RangeTable): Buffer {
@@ -43,7 +45,8 @@ function lastAtMost(values: Uint16Array | Uint32Array, key: number, low: number,
   return found;
 }
 
-function placeInPage({ firsts, suffixes, places }: RangeTable, page: number, suffix: number): number {
+function placeInPage({ firsts, suffixes, places, load }: RangeTable, page: number, suffix: number): number {
+  load?.(page);
   return places[lastAtMost(suffixes, suffix, firsts[page] as number, firsts[page + 1] as number)] as number;
 }
 

@@ -34,11 +34,6 @@ export function allocate(bytes: usize): usize {
   return reachable(heap.alloc(blockSize(bytes) + PADDING), bytes);
 }
 
-/** For blocks that are many and small, and that nothing runs over. */
-export function allocateUnpadded(bytes: usize): usize {
-  return reachable(heap.alloc(blockSize(bytes)), bytes);
-}
-
 export function allocateZeroed(bytes: usize): usize {
   const block = allocate(bytes);
   memory.fill(block, 0, bytes);

@@ -73,6 +73,22 @@ export function distanceInWord(at: usize, byte: u32): usize {
   return <usize>ctz((differences - EACH_BYTE) & ~differences & (EACH_BYTE << 7)) >>> 3;
 }
 
+/** False only where a text lacks the byte. It does not ask where it is, and looks up to 64 bytes past the end. */
+// @inline
+export function mayHold(start: usize, end: usize, byte: u32): bool {
+  const wanted = repeated(byte);
+  // Most texts are within two blocks, which may overlap, so their lengths need no guess.
+  let seen = v128.or(seenIn64(start, wanted), seenIn64(max(start + 64, end) - 64, wanted));
+  for (let at = start + 64; at + 64 < end; at += 64) seen = v128.or(seen, seenIn64(at, wanted));
+  return v128.any_true(seen);
+}
+
+// @inline
+function seenIn64(at: usize, wanted: v128): v128 {
+  const low = v128.or(i8x16.eq(v128.load(at), wanted), i8x16.eq(v128.load(at, 16), wanted));
+  return v128.or(low, v128.or(i8x16.eq(v128.load(at, 32), wanted), i8x16.eq(v128.load(at, 48), wanted)));
+}
+
 /** As `find`, for a byte that is seldom near: fewer steps are fewer wrong guesses by the processor. */
 // @inline
 export function findFar(from: usize, end: usize, byte: u32): usize {

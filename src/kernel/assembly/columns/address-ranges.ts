@@ -2,7 +2,7 @@
 
 import { DOT, ZERO } from '../base/ascii';
 import { Column, cellAt, lengthOf, NULL, setCell, setWord, startOf, wordAt } from '../base/cells';
-import { newColumn, scratch } from '../base/memory';
+import { newColumn, touchAll } from '../base/memory';
 import { atMost, repeated, within } from '../base/search';
 
 const PAGES: usize = 65536;
@@ -82,45 +82,56 @@ function sixteenUpTo(suffixes: usize, wanted: v128): u32 {
   return i8x16.bitmask(i8x16.narrow_i16x8_s(low, i16x8.le_u(v128.load(suffixes, 16), wanted)));
 }
 
-/** All the binary searches of a batch take a step in turn, so that their cache misses overlap. */
+const SLICE_ROWS: usize = 256;
+const RANGES = memory.data(<i32>SLICE_ROWS * 4, 16);
+const COUNTS = memory.data(<i32>SLICE_ROWS * 4, 16);
+const OPEN_ROWS = memory.data(<i32>SLICE_ROWS * 4, 16);
+
 export function findPlaces(table: usize, addresses: Column, rows: usize): Column {
+  const result = newColumn(rows);
+  for (let first: usize = 0; first < rows; first += SLICE_ROWS)
+    placeSlice(table, addresses + first * 8, min(rows - first, SLICE_ROWS), result + first * 8);
+  return result;
+}
+
+/** All the binary searches take a step in turn, so that their cache misses overlap. A range is its suffix's address. */
+function placeSlice(table: usize, addresses: usize, rows: usize, result: usize): void {
   const suffixes = table + SUFFIXES_OFFSET;
-  const places = suffixes + wordAt(table, 1) * 2;
-  const ranges = scratch(rows * 4);
-  const counts = scratch(rows * 4);
-  const openRows = scratch(rows * 4);
+  const placesOffset = wordAt(table, 1) * 2;
   let open: usize = 0;
   for (let row: usize = 0; row < rows; row++) {
     const page = <usize>cellAt(addresses, row) >>> 16;
     const first = wordAt(table + FIRSTS_OFFSET, page);
     const count = wordAt(table + FIRSTS_OFFSET, page + 1) - first;
-    setWord(ranges, row, first);
-    setWord(counts, row, count);
-    setWord(openRows, open, row);
+    setWord(RANGES, row, suffixes + first * 2);
+    setWord(COUNTS, row, count);
+    setWord(OPEN_ROWS, open, row);
     open += usize(count > LAST_RANGES);
   }
   while (open > 0) {
     let stillOpen: usize = 0;
     for (let index: usize = 0; index < open; index++) {
-      const row = wordAt(openRows, index);
-      const half = wordAt(counts, row) >>> 1;
-      const left = wordAt(counts, row) - half;
-      const range = wordAt(ranges, row);
-      const isBeyond = load<u16>(suffixes + (range + half) * 2) <= <u16>cellAt(addresses, row);
-      setWord(ranges, row, range + half * usize(isBeyond));
-      setWord(counts, row, left);
-      setWord(openRows, stillOpen, row);
+      const row = wordAt(OPEN_ROWS, index);
+      const half = wordAt(COUNTS, row) >>> 1;
+      const left = wordAt(COUNTS, row) - half;
+      const range = wordAt(RANGES, row);
+      const isBeyond = load<u16>(range + half * 2) <= <u16>cellAt(addresses, row);
+      setWord(RANGES, row, range + half * 2 * usize(isBeyond));
+      setWord(COUNTS, row, left);
+      setWord(OPEN_ROWS, stillOpen, row);
       stillOpen += usize(left > LAST_RANGES);
     }
     open = stillOpen;
   }
+  touchAll(RANGES, rows, 0, 63);
   for (let row: usize = 0; row < rows; row++) {
-    const first = wordAt(ranges, row);
-    setWord(ranges, row, first + countUpTo(suffixes + first * 2, wordAt(counts, row), cellAt(addresses, row)) - 1);
+    const first = wordAt(RANGES, row);
+    setWord(RANGES, row, first + countUpTo(first, wordAt(COUNTS, row), cellAt(addresses, row)) * 2 - 2);
   }
-  const result = newColumn(rows);
-  for (let row: usize = 0; row < rows; row++) {
-    setCell(result, row, cellAt(addresses, row) === NULL ? NULL : <i64>load<u16>(places + wordAt(ranges, row) * 2));
-  }
-  return result;
+  for (let row: usize = 0; row < rows; row++)
+    setCell(
+      result,
+      row,
+      select(NULL, <i64>load<u16>(wordAt(RANGES, row) + placesOffset), cellAt(addresses, row) === NULL),
+    );
 }

@@ -2,6 +2,7 @@
 
 import { firstMac, withoutClearPort } from '../base/addresses';
 import {
+  BACKSLASH,
   byteAt,
   CLOSE_BRACKET,
   COLON,
@@ -16,7 +17,17 @@ import {
 import { Column, cellAt, endOf, NULL, setCell, span, spanOrNull, spanUnlessDash, startOf } from '../base/cells';
 import { CONTROL_ESCAPES, QUOTE_ESCAPES, unescaped } from '../base/escapes';
 import { copyBytes, newColumn, scratch } from '../base/memory';
-import { afterLastEither, countOf, find, findFar, matches32, repeated, skipBlanks, trimEnd } from '../base/search';
+import {
+  afterLastEither,
+  countOf,
+  find,
+  findFar,
+  matches32,
+  mayHold,
+  repeated,
+  skipBlanks,
+  trimEnd,
+} from '../base/search';
 import { pathEnding } from '../base/urls';
 import {
   AFTER,
@@ -98,7 +109,7 @@ function cutOne(cut: i32, byte: u32, start: usize, end: usize): i64 {
     case DASH_AS_NULL:
       return spanUnlessDash(start, end);
     case UNESCAPE_QUOTES:
-      return unescaped(start, end, QUOTE_ESCAPES);
+      return mayHold(start, end, BACKSLASH) ? unescaped(start, end, QUOTE_ESCAPES) : span(start, end);
     case UNESCAPE_TSV:
       return unescaped(start, end, CONTROL_ESCAPES);
     case WITHOUT_CLEAR_PORT:
@@ -141,8 +152,15 @@ const HTTP: u64 = 0x2f70747468;
 /** A target may hold spaces, so it only ends early at a last word that names a protocol. */
 // @inline
 function targetEnd(space: usize, end: usize): usize {
+  if (end - space > 9 && endsInHttpVersion(end)) return end - 9;
   const word = afterLastEither(space + 1, end, SPACE, SPACE);
   return (isHttp(word, end) || isOtherProtocol(word, end)) && word > space + 1 ? word - 1 : end;
+}
+
+/** Nearly every request ends as ` HTTP/1.1` does, with any digits. */
+// @inline
+function endsInHttpVersion(end: usize): bool {
+  return (((load<u64>(end - 8) & 0xf0fff0ffffffffff) ^ 0x302e302f50545448) | (byteAt(end - 9) ^ SPACE)) === 0;
 }
 
 // @inline

@@ -8,7 +8,7 @@ import { SUM_BODY } from '../codes';
 import { encodeKeys, SLICE_ROWS } from './keys';
 import { cellsOf, HEADER_BYTES, keyBytesOf } from './record';
 import { sortRecords } from './sort';
-import { isSet, releaseSet, SetTotals } from './value-sets';
+import { Sets } from './value-sets';
 
 /** What the cells of a kind of record hold: a list of columns, each with its type, and its role as the flags. */
 @unmanaged
@@ -59,7 +59,7 @@ export class Store {
   mayCacheKeys: bool = true;
   keyCache: usize = 0;
   missScore: i32 = 0;
-  sets: SetTotals = new SetTotals();
+  sets: Sets = new Sets();
   /** How many slots it had when they were last dropped. */
   formerSlotCount: usize = 0;
   /** A record whose key no row that is added may reach, or 0. */
@@ -135,17 +135,8 @@ export function sortStore(records: Store): void {
   sortRecords(records.records.start, records.count(), records.layout.keyOffset);
 }
 
-function releaseSets(records: Store): void {
-  for (let cell: usize = 0; cell < records.layout.cellCount && records.sets.count > 0; cell++) {
-    if (!isSet(columnAt(records.layout.columns, cell).flags)) continue;
-    for (let index: usize = 0; index < records.count(); index++)
-      releaseSet(cellsOf(wordAt(records.records.start, index)) + cell * 8);
-  }
-  memory.fill(changetype<usize>(records.sets), 0, offsetof<SetTotals>());
-}
-
 export function clearStore(records: Store): void {
-  releaseSets(records);
+  records.sets.clear();
   records.arena.clear();
   records.records.length = 0;
   records.bound = 0;
@@ -162,11 +153,10 @@ export function dropSlots(records: Store): void {
 }
 
 export function destroyStore(records: Store): void {
-  releaseSets(records);
+  records.sets.destroy();
   dropSlots(records);
   records.arena.destroy();
   records.records.destroy();
-  release(changetype<usize>(records.sets));
   release(changetype<usize>(records));
 }
 

@@ -8,7 +8,7 @@
 // needs no order of theirs, and holds their hashes, which sort quickly and tell them apart just as well.
 
 import { cellAt, NULL, setWord, wordAt } from '../base/cells';
-import { allocateUnpadded, PIECE, release, touchAll } from '../base/memory';
+import { Arena, allocate, allocateZeroed, ByteList, PIECE, release, touchAll } from '../base/memory';
 import { repeated } from '../base/search';
 import { COUNTED_SET, FLOAT, VALUE_SET } from '../codes';
 import { scramble } from './hashing';
@@ -24,13 +24,21 @@ const BITS_MASK: usize = 31;
 const CACHED_BYTES: usize = 256 * 1024;
 const BUCKETS = memory.data(<i32>SLICE_ROWS * 4, 16);
 
-/** What all the sets of a store's groups come to. */
+/** Sets of up to so many buckets are too many and too small to be worth the heap's book-keeping. */
+const MOST_POOLED_BITS: usize = 6;
+
+/** The memory of the sets of a store's groups, and what they come to. */
 @unmanaged
-export class SetTotals {
+export class Sets {
   rows: u64 = 0;
   count: usize = 0;
   values: usize = 0;
-  bytes: usize = 0;
+  pool: Arena = new Arena(64 * 1024);
+  /** For each kind and size of pooled set, the first of a chain of blocks that have been outgrown. */
+  spares: usize = allocateZeroed((MOST_POOLED_BITS + 1) * 8);
+  /** The cells of the sets that are on the heap, their bytes, and those of the largest. */
+  large: ByteList = new ByteList();
+  largeBytes: usize = 0;
   largestBytes: usize = 0;
 
   runBytes(): f64 {
@@ -42,7 +50,53 @@ export class SetTotals {
    * count could overflow, so that the store is emptied.
    */
   footprint(): f64 {
-    return this.rows > <u64>i32.MAX_VALUE ? Infinity : <f64>this.bytes * 1.25 + <f64>this.largestBytes * 2.25;
+    if (this.rows > <u64>i32.MAX_VALUE) return Infinity;
+    return <f64>this.pool.used() + <f64>this.largeBytes * 1.25 + <f64>this.largestBytes * 2.25;
+  }
+
+  take(bits: usize, isCounted: bool): usize {
+    const bytes = bucketBytes(isCounted) << bits;
+    if (bits > MOST_POOLED_BITS) {
+      this.largeBytes += bytes;
+      this.largestBytes = max(this.largestBytes, bytes);
+      return allocate(bytes);
+    }
+    const chain = this.chainFor(bits, isCounted);
+    const spare = load<usize>(chain);
+    if (spare === 0) return this.pool.take(bytes);
+    store<usize>(chain, load<usize>(spare));
+    return spare;
+  }
+
+  giveBack(block: usize, bits: usize, isCounted: bool): void {
+    if (bits > MOST_POOLED_BITS) {
+      this.largeBytes -= bucketBytes(isCounted) << bits;
+      release(block);
+    } else {
+      store<usize>(block, load<usize>(this.chainFor(bits, isCounted)));
+      store<usize>(this.chainFor(bits, isCounted), block);
+    }
+  }
+
+  /** The groups' cells must still be there. */
+  clear(): void {
+    for (let at: usize = 0; at < this.large.length; at += 4) release(firstBucket(load<usize>(this.large.start + at)));
+    this.pool.clear();
+    memory.fill(this.spares, 0, (MOST_POOLED_BITS + 1) * 8);
+    this.rows = this.count = this.values = this.large.length = this.largeBytes = this.largestBytes = 0;
+  }
+
+  destroy(): void {
+    this.clear();
+    this.pool.destroy();
+    this.large.destroy();
+    release(this.spares);
+    release(changetype<usize>(this));
+  }
+
+  // @inline
+  private chainFor(bits: usize, isCounted: bool): usize {
+    return this.spares + bits * 8 + usize(isCounted) * 4;
   }
 }
 
@@ -119,7 +173,7 @@ function put(set: usize, word: u64, occurrences: usize, isCounted: bool): usize 
 
 /** Takes some rows of a column into the set at `offset` in each row's record. */
 export function addToSets(
-  totals: SetTotals,
+  sets: Sets,
   records: usize,
   offset: usize,
   values: usize,
@@ -127,22 +181,22 @@ export function addToSets(
   role: i32,
   count: usize,
 ): void {
-  totals.rows += count;
-  if (role === COUNTED_SET) addRows(true, totals, records, offset, values, type === FLOAT, count);
-  else addRows(false, totals, records, offset, values, false, count);
+  sets.rows += count;
+  if (role === COUNTED_SET) addRows(true, sets, records, offset, values, type === FLOAT, count);
+  else addRows(false, sets, records, offset, values, false, count);
 }
 
 // @inline
 function addRows(
   isCounted: bool,
-  totals: SetTotals,
+  sets: Sets,
   records: usize,
   offset: usize,
   values: usize,
   isFloat: bool,
   count: usize,
 ): void {
-  if (totals.bytes > CACHED_BYTES) {
+  if (sets.pool.used() + sets.largeBytes > CACHED_BYTES) {
     for (let row: usize = 0; row < count; row++)
       setWord(
         BUCKETS,
@@ -157,28 +211,34 @@ function addRows(
     if (cell === NULL) continue;
     const set = wordAt(records, row) + offset;
     // Three quarters of the slots may be taken.
-    if (load<usize>(set) === 0 || setSize(set) >>> bucketBits(set) >= 3) grow(totals, set, isCounted);
+    if (load<usize>(set) === 0 || setSize(set) >>> bucketBits(set) >= 3) grow(sets, set, isCounted);
     const isNew = put(set, wordFor(cell, isFloat, isCounted), 1, isCounted);
     store<usize>(set, setSize(set) + isNew, 4);
     added += isNew;
   }
-  totals.values += added;
+  sets.values += added;
 }
 
-function grow(totals: SetTotals, set: usize, isCounted: bool): void {
+function grow(sets: Sets, set: usize, isCounted: bool): void {
   const old = firstBucket(set);
-  const oldBytes = bytesOf(set, isCounted);
-  // A small set grows fourfold, since its allocations cost more than its bytes.
-  const bits: usize = old === 0 ? 0 : bucketBits(set) + (bucketBits(set) < 4 ? 2 : 1);
-  const bytes = bucketBytes(isCounted) << bits;
-  store<usize>(set, (allocateUnpadded(bytes) << 1) | bits);
-  memory.fill(firstBucket(set), 0, bytes);
+  const oldBits = bucketBits(set);
+  const oldEnd = old + bytesOf(set, isCounted);
+  // A small set grows fourfold, since moving it costs more than its bytes.
+  const bits: usize = old === 0 ? 0 : oldBits + (oldBits < 4 ? 2 : 1);
+  store<usize>(set, (sets.take(bits, isCounted) << 1) | bits);
+  if (bits === MOST_POOLED_BITS + 1) store<usize>(sets.large.append(4), set);
+  zeroBuckets(firstBucket(set), bytesOf(set, isCounted));
   const piece = PIECE * bucketBytes(isCounted);
-  for (let at = old; at < old + oldBytes; at += piece) moveBuckets(set, at, min(at + piece, old + oldBytes), isCounted);
-  release(old);
-  totals.count += usize(old === 0);
-  totals.bytes += bytes - oldBytes;
-  totals.largestBytes = max(totals.largestBytes, bytes);
+  for (let at = old; at < oldEnd; at += piece) moveBuckets(set, at, min(at + piece, oldEnd), isCounted);
+  if (old === 0) sets.count++;
+  else sets.giveBack(old, oldBits, isCounted);
+}
+
+/** `memory.fill` is a call out of the module, which is slow for the smallest. */
+// @inline
+function zeroBuckets(start: usize, bytes: usize): void {
+  if (bytes > 256) memory.fill(start, 0, bytes);
+  else for (let at = start; at < start + bytes; at += 16) v128.store(at, repeated(0));
 }
 
 function moveBuckets(set: usize, start: usize, end: usize, isCounted: bool): void {
@@ -209,6 +269,9 @@ function listBuckets(start: usize, end: usize, isCounted: bool, entries: usize):
   return next;
 }
 
-export function releaseSet(set: usize): void {
-  release(firstBucket(set));
+/** Brings the start of the set at `offset` in each of a slice of records into the cache. */
+export function touchSets(records: usize, offset: usize, count: usize): void {
+  for (let row: usize = 0; row < count; row++) setWord(BUCKETS, row, firstBucket(wordAt(records, row) + offset));
+  touchAll(BUCKETS, count, 0, 64);
+  touchAll(BUCKETS, count, 128, 191);
 }

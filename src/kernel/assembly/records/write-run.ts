@@ -5,7 +5,7 @@
 import { bigEndian, cellAt, columnAt, lengthOf, NULL, setCell, span, startOf, wordAt } from '../base/cells';
 import { ByteList, copyBytes, PIECE, release, roundUpToWord } from '../base/memory';
 import { COUNTED_SET } from '../codes';
-import { sameKey } from './keys';
+import { SLICE_ROWS, sameKey } from './keys';
 import {
   cellsOf,
   DISTINCT_FLAG,
@@ -17,9 +17,7 @@ import {
 } from './record';
 import { ENTRY_BYTES, Sort, sortEntries } from './sort';
 import { dropSlots, Store, sortStore } from './store';
-import { isSet, listValues, setSize } from './value-sets';
-
-const LOOKAHEAD: usize = 256;
+import { isSet, listValues, setSize, touchSets } from './value-sets';
 
 @unmanaged
 export class RunWriter {
@@ -167,9 +165,15 @@ function rankOfGroup(value: usize): usize {
 /** Sorted records lie anywhere, so they are brought into the cache many at a time. */
 // @inline
 function recordInTurn(records: Store, rank: usize): usize {
-  if (rank % LOOKAHEAD === 0)
-    records.touch(records.records.start + rank * 4, min(LOOKAHEAD, records.count() - rank), 0, 24);
+  if (rank % SLICE_ROWS === 0) touchSlice(records, rank);
   return wordAt(records.records.start, rank);
+}
+
+function touchSlice(records: Store, rank: usize): void {
+  const list = records.records.start + rank * 4;
+  const count = min(SLICE_ROWS, records.count() - rank);
+  records.touch(list, count, 0, 24);
+  if (records.sets.count > 0) touchSets(list, cellsOf(0), count);
 }
 
 /** A distinct value's key becomes | set: u16, big-endian, in a word | value |, so that runs agree on it. */
