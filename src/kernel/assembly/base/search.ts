@@ -103,6 +103,17 @@ export function findEither(from: usize, end: usize, one: u32, other: u32): usize
   return bits !== 0 ? min(from + ctz(bits), end) : findRest(from + 32, end, one, other);
 }
 
+/** As `find`, for a byte that a long text is not likely to have. */
+export function findRare(from: usize, end: usize, byte: u32): usize {
+  const wanted = repeated(byte);
+  for (let at = from; at < end; at += 64) {
+    const low = v128.or(i8x16.eq(v128.load(at), wanted), i8x16.eq(v128.load(at, 16), wanted));
+    const high = v128.or(i8x16.eq(v128.load(at, 32), wanted), i8x16.eq(v128.load(at, 48), wanted));
+    if (i8x16.bitmask(v128.or(low, high)) !== 0) return min(at + <usize>ctz(matches64(at, wanted)), end);
+  }
+  return end;
+}
+
 function findRest(from: usize, end: usize, one: u32, other: u32): usize {
   for (let at = from; at < end; at += 64) {
     const bits = eitherMatches64(at, repeated(one), repeated(other));

@@ -7,7 +7,7 @@ import { MOST_SLICE_LINES } from './line-ends';
 
 @unmanaged
 export class Cursor {
-  /** How far the text has been read, or 0 once it is given up. */
+  /** How far the text has been read, and its end. Both are 0 once it is given up. */
   at: usize;
   end: usize;
   row: usize;
@@ -28,6 +28,12 @@ export function beginPasses(row: usize): void {
   memory.fill(GIVEN_UP, 0, MOST_SLICE_LINES);
 }
 
+/** The end of the rows of the cursors before `last`. */
+// @inline
+export function rowsEnd(last: usize): usize {
+  return firstRow + ((last - CURSORS) / CURSOR_BYTES) * 8;
+}
+
 // @inline
 export function cursorAt(address: usize): Cursor {
   return changetype<Cursor>(address);
@@ -36,6 +42,7 @@ export function cursorAt(address: usize): Cursor {
 // @inline
 export function giveUp(cursor: Cursor): void {
   cursor.at = 0;
+  cursor.end = 0;
   store<u8>(GIVEN_UP + ((cursor.row - firstRow) >>> 3), 1);
 }
 

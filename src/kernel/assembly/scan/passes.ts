@@ -2,19 +2,26 @@
 
 import { byteAt, CR, LF } from '../base/ascii';
 import { endOf, NULL, span, startOf } from '../base/cells';
-import { find } from '../base/search';
+import { countOf, find } from '../base/search';
 import {
   FIELD_STRIDE,
   LINE_FIELD,
   LINE_NUMBER_FIELD,
+  RECORD,
   SCAN_ACCESS,
+  SCAN_DELIMITED,
   SCAN_JSON,
+  SCAN_PATTERN,
+  SCAN_TELECOM,
   WRAP_NONE,
   WRITTEN_FIELD,
 } from '../codes';
 import { beginPasses, CURSOR_BYTES, CURSORS, cursorAt, firstRow, GIVEN_UP, giveUp } from './cursors';
 import { passOverAccess } from './formats/access-passes';
+import { passOverDelimited } from './formats/delimited-passes';
 import { passOverJson } from './formats/json-shapes';
+import { passOverPattern } from './formats/pattern-passes';
+import { scanTelecom } from './formats/telecom';
 import { LINE_ENDS } from './line-ends';
 import { isBare, wholeText } from './readings';
 import { scanner } from './scanner';
@@ -24,13 +31,16 @@ import { fieldOf, setField } from './state';
 let firstLine: usize = 0;
 export let passedLines: usize = 0;
 
-export function forgetPasses(): void {
-  passedLines = 0;
-}
+/** Whether the rest of the batch is to have passes. */
+export let hasPasses = false;
 
-// @inline
-export function hasPasses(): bool {
-  return scanner.kind === SCAN_ACCESS || scanner.kind === SCAN_JSON;
+export function resetPasses(): void {
+  const kind = scanner.kind;
+  passedLines = 0;
+  hasPasses =
+    kind === SCAN_DELIMITED
+      ? scanner.wrapper === WRAP_NONE
+      : kind === SCAN_ACCESS || kind === SCAN_JSON || kind === SCAN_PATTERN || kind === SCAN_TELECOM;
 }
 
 /** Takes the lines from `start` that begin before `stop`. Their ends are those of the slice from `index` on. */
@@ -41,7 +51,20 @@ export function runPasses(start: usize, stop: usize, index: usize, endCount: usi
   passedLines = line + (last - CURSORS) / CURSOR_BYTES;
   if (needsUnwrapping) unwrapTexts(last);
   if (scanner.kind === SCAN_ACCESS) passOverAccess(last);
-  else passOverJson(last);
+  else if (scanner.kind === SCAN_JSON) passOverJson(last);
+  else if (scanner.kind === SCAN_PATTERN) passOverPattern(last);
+  else if (scanner.kind === SCAN_DELIMITED) passOverDelimited(last);
+  else passOverTelecom(last);
+  // Where they give up on most lines they only add work, except in JSON, whose shapes are learnt from those lines.
+  const lines = passedLines - line;
+  if (scanner.kind !== SCAN_JSON && countOf(GIVEN_UP, GIVEN_UP + lines, 1) > lines / 2 + 8) hasPasses = false;
+}
+
+function passOverTelecom(last: usize): void {
+  for (let next = CURSORS; next < last; next += CURSOR_BYTES) {
+    const cursor = cursorAt(next);
+    if (cursor.at !== 0 && scanTelecom(cursor.at, cursor.end, cursor.row) !== RECORD) giveUp(cursor);
+  }
 }
 
 let needsUnwrapping = false;
@@ -81,7 +104,9 @@ function unwrapTexts(last: usize): void {
     setField(cursor.row, LINE_FIELD, text);
     cursor.at = startOf(text);
     cursor.end = endOf(text);
-    if (text === NULL) giveUp(cursor);
+    // A table's passes take the slice as it lies.
+    if (text === NULL || (scanner.kind === SCAN_DELIMITED && text !== fieldOf(cursor.row, WRITTEN_FIELD)))
+      giveUp(cursor);
   }
 }
 
@@ -98,7 +123,8 @@ export function keepRecords(line: usize, count: usize, row: usize): usize {
   if (filled !== row) {
     for (let at = scanner.wanted.start; at < scanner.wanted.start + scanner.wanted.length; at += 4) {
       const column = load<usize>(at) * FIELD_STRIDE;
-      for (let cell = column; cell < column + count * 8; cell += 8) store<i64>(row + cell, load<i64>(filled + cell));
+      // The cell that this may copy too many lands on a row that has been copied.
+      for (let cell = column; cell < column + count * 8; cell += 16) v128.store(row + cell, v128.load(filled + cell));
     }
   }
   return endOf(fieldOf(row + (count - 1) * 8, WRITTEN_FIELD));

@@ -20,6 +20,7 @@ import { NULL } from '../base/cells';
 import { readTwoDigits, skipDigits, valueOfDigits } from '../base/digits';
 import { NO_OFFSET, UNKNOWN_OFFSET } from '../codes';
 import { DAY_SECONDS, daysOfDate, isDate, SECOND } from './calendar';
+import { knownMinute, learnMinute, MICROS_IN_LAST_DIGIT, microsInKnownMinute } from './known-minute';
 import { forgetSightings, noteRecordTime, offsetOfZone, utcOfLocalTime, utcOfRecord, utcOfWallClock } from './zones';
 
 export let timeEnd: usize = 0;
@@ -74,6 +75,7 @@ export function noteCount(micros: i64): i64 {
 
 export function forgetTimes(): void {
   forgetSightings();
+  knownMinute.length = 0;
   // Each slot gets a text that belongs in another.
   for (let slot: usize = 0; slot < DAY_SLOTS; slot++)
     store<u64>(KNOWN_DAYS + slot * offsetof<KnownDay>(), (slot ^ 1) << 8);
@@ -131,8 +133,6 @@ function readLeapSecond(at: usize): i64 {
   const isLeap = hour < 24 && byteAt(at + 2) === COLON && minute < 60 && startsWith(at + 5, at + 8, ':60');
   return isLeap ? <i64>(hour * 3600 + minute * 60 + 60) : -1;
 }
-
-const MICROS_IN_LAST_DIGIT = memory.data<u32>([0, 100_000, 10_000, 1000, 100, 10, 1]);
 
 /** The microseconds of a fraction of a second, if there is one. */
 // @inline
@@ -284,6 +284,28 @@ export function readTime(start: usize, end: usize): i64 {
 }
 
 function readOtherTime(start: usize, end: usize): i64 {
+  const micros = readsRecordTimes ? microsInKnownMinute(start, end) : NULL;
+  if (micros === NULL) return readAndLearnTime(start, end);
+  timeEnd = start + knownMinute.length;
+  if (follower === NOTHING && timeEnd !== end) return NULL;
+  lastOffset = knownMinute.offset;
+  if (lastOffset === NO_OFFSET) bareWallClock = knownMinute.wallClock + micros / SECOND;
+  return knownMinute.micros + micros;
+}
+
+let timeBefore: i64 = 0;
+
+/** A minute is only worth learning where times come close together. */
+function readAndLearnTime(start: usize, end: usize): i64 {
+  const time = readInFull(start, end);
+  if (time === NULL || !readsRecordTimes) return time;
+  if (abs(time - timeBefore) < 10 * SECOND) learnMinute(start, timeEnd, end, time, bareWallClock, lastOffset);
+  timeBefore = time;
+  return time;
+}
+
+// @inline
+function readInFull(start: usize, end: usize): i64 {
   const known = knownDayFor(start);
   const clock = hasKnownDate(start, known) ? readClock(start + 12) : -1;
   if (clock < 0) return readNewTime(start, end);

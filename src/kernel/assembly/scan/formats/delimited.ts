@@ -35,7 +35,7 @@ import { allowOpening, opensLikeHeader, readHeader, startsWithName } from './hea
 import { closingQuoteInS3 } from './s3-quotes';
 
 @unmanaged
-class Pick {
+export class Pick {
   position: usize;
   field: i32;
   kind: i32;
@@ -92,8 +92,8 @@ export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines
   }
   const verdict = cutCells(start, end, row, maySpanLines && scanner.quoting === QUOTE_CSV);
   if (verdict !== RECORD) return verdict;
-  // Empty cells at the end do not count, and a line with hardly more than separators may have no others.
-  if (cellCount > scanner.mostCells || (end - start < cellCount * 3 && !isDigit(byteAt(start)))) {
+  // Empty cells at the end do not count.
+  if (cellCount > scanner.mostCells || mayBeHollow(start, end, cellCount)) {
     if (scanner.wantedBounds < <usize>MAX_CELLS) return scanAllCells(start, end, row, maySpanLines);
     let filled = cellCount;
     while (filled > 0 && lengthOf(cellText(filled - 1)) === 0) filled--;
@@ -105,14 +105,28 @@ export function scanDelimited(start: usize, end: usize, row: usize, maySpanLines
   for (let at = scanner.picks.start; at < scanner.picks.start + scanner.picks.length; at += offsetof<Pick>()) {
     const pick = changetype<Pick>(at);
     const text = pick.position < cellCount ? cellText(pick.position) : NULL;
-    let cell = NULL;
-    if (text !== NULL && !spellsNull(startOf(text), endOf(text))) {
-      cell = pick.kind === ANY_TEXT ? text : readField(pick.kind, startOf(text), endOf(text));
-      if (cell === NULL) return refuse(pick.kind === A_TIME ? NO_TIME : NO_INTEGER, startOf(text));
-    }
-    setField(row, pick.field, cell);
+    if (!setPicked(row, pick.field, pick.kind, text))
+      return refuse(pick.kind === A_TIME ? NO_TIME : NO_INTEGER, startOf(text));
   }
   return RECORD;
+}
+
+/** A line with hardly more than separators may have only empty cells. */
+// @inline
+export function mayBeHollow(start: usize, end: usize, cells: usize): bool {
+  return end - start < cells * 3 && !isDigit(byteAt(start));
+}
+
+/** Tells whether the cell's text is of its kind. */
+// @inline
+export function setPicked(row: usize, field: i32, kind: i32, text: i64): bool {
+  let cell = NULL;
+  if (text !== NULL && !spellsNull(startOf(text), endOf(text))) {
+    cell = kind === ANY_TEXT ? text : readField(kind, startOf(text), endOf(text));
+    if (cell === NULL) return false;
+  }
+  setField(row, field, cell);
+  return true;
 }
 
 /** A header that starts with a new name shows by its width. */
@@ -147,23 +161,27 @@ function spellsHiveNull(start: usize, end: usize): bool {
 }
 
 // @inline
-function cellStart(position: usize, end: usize): usize {
-  const start = wordAt(BOUNDS, position) + 1;
+export function afterPadding(start: usize, end: usize): usize {
   return scanner.isPadded && start < end && byteAt(start) === SPACE ? start + 1 : start;
+}
+
+// @inline
+function cellStart(position: usize, end: usize): usize {
+  return afterPadding(wordAt(BOUNDS, position) + 1, end);
 }
 
 // @inline
 function cellText(position: usize): i64 {
   const end = wordAt(BOUNDS, position + 1);
   const start = cellStart(position, end);
-  return byteAt(start) === QUOTE ? unquoted(start, end, position) : span(start, end);
+  const mayBeQuoted = byteAt(start) === QUOTE && scanner.quoting !== QUOTE_NEVER && start < end;
+  const close: usize = mayBeQuoted ? wordAt(CLOSING_QUOTES, position) : 0;
+  return close === 0 ? span(start, end) : unquoted(start, close);
 }
 
-function unquoted(start: usize, end: usize, position: usize): i64 {
-  const close: usize = scanner.quoting === QUOTE_NEVER || start === end ? 0 : wordAt(CLOSING_QUOTES, position);
-  if (close === 0) return span(start, end);
-  if (scanner.quoting >= QUOTE_BACKSLASH) return unescaped(start + 1, close, QUOTE_ESCAPES);
-  return find(start + 1, close, QUOTE) < close ? undoubled(start + 1, close) : span(start + 1, close);
+export function unquoted(open: usize, close: usize): i64 {
+  if (scanner.quoting >= QUOTE_BACKSLASH) return unescaped(open + 1, close, QUOTE_ESCAPES);
+  return find(open + 1, close, QUOTE) < close ? undoubled(open + 1, close) : span(open + 1, close);
 }
 
 /** Lists the separators from `from` up to the next quote, and gives the place of that quote, or `end`. */

@@ -11,7 +11,7 @@ import { nonDigits16 } from '../../base/digits';
 import { ByteList } from '../../base/memory';
 import { continuesNumber } from '../../base/read-number';
 import { bitsPast, eitherMatches32, hasText, repeated } from '../../base/search';
-import { CURSOR_BYTES, CURSORS, Cursor, cursorAt, firstRow, giveUpAll, MISSED, noteMiss } from '../cursors';
+import { CURSOR_BYTES, CURSORS, Cursor, cursorAt, firstRow, giveUpAll, MISSED, noteMiss, rowsEnd } from '../cursors';
 import { scanner } from '../scanner';
 import { setField } from '../state';
 import { readScalar, readString } from './json-values';
@@ -59,7 +59,7 @@ function textOf(step: Step): v128 {
 
 /** Reads the lines that have a known shape. */
 export function passOverJson(last: usize): void {
-  beginKeyedRows(firstRow, firstRow + ((last - CURSORS) / CURSOR_BYTES) * 8);
+  beginKeyedRows(firstRow, rowsEnd(last));
   let open = last;
   for (let next = CURSORS; next < open; next += CURSOR_BYTES) {
     while (next < open && cursorAt(next).at === 0) open = setAside(next, open);

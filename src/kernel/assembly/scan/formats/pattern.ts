@@ -3,8 +3,7 @@
 
 import { BACKSLASH, byteAt, COLON, COMMA, DOT, isBlank, isDigit, QUOTE, SPACE } from '../../base/ascii';
 import { NULL, span, spanUnlessDash } from '../../base/cells';
-import { skipDigits } from '../../base/digits';
-import { distanceInWord, find, findFar, isEscaped, sameBytes, trimEnd, within } from '../../base/search';
+import { distanceInWord, find, findFar, isEscaped, sameBytes, trimEnd } from '../../base/search';
 import {
   A_LIST,
   A_TIME,
@@ -22,19 +21,14 @@ import { readField, refuse, setField } from '../state';
 import { mayBeWrapped, textInside } from '../wrappings';
 
 @unmanaged
-class Step {
-  /** The literal's first eight bytes, and which of them it has. */
-  word: u64;
-  mask: u64;
+export class Step {
   field: i32;
   kind: i32;
   literal: usize;
   literalLength: usize;
-  /** How many of its fields were longer than a word, up to a few. */
-  longFields: u32;
+  /** Whether a field of it has been longer than a vector. */
+  isLong: bool;
 }
-
-const FEW_FIELDS: u32 = 100;
 
 export function configurePattern(target: Scanner, literal: usize, literalEnd: usize): void {
   target.prefix = literal;
@@ -46,51 +40,28 @@ export function addPatternStep(target: Scanner, field: i32, kind: i32, literal: 
   const step = changetype<Step>(target.steps.append(offsetof<Step>()));
   step.field = field;
   step.kind = kind;
-  step.longFields = 0;
+  step.isLong = false;
   step.literal = literal;
   step.literalLength = literalEnd - literal;
-  step.mask = within(<u64>-1, min<usize>(step.literalLength, 8) * 8);
-  step.word = load<u64>(literal) & step.mask;
 }
 
 export function scanPattern(start: usize, end: usize, row: usize): i32 {
-  if (scanner.prefixLength > 0 && !hasLiteral(start, end, scanner.prefix, scanner.prefixLength))
-    return refuse(NO_MATCH, start);
-  if (scanner.prefixLength === 0 && !startsWithAddress(start) && hasPrefix(start, end)) return refuse(NO_MATCH, start);
-  let at = start + scanner.prefixLength;
-  const last = scanner.steps.start + scanner.steps.length - offsetof<Step>();
-  for (let next = scanner.steps.start; next < last; next += offsetof<Step>()) {
-    const step = changetype<Step>(next);
-    let fieldEnd = end;
-    let time = NULL;
-    if (step.kind === A_TIME) {
-      time = readTime(at, end);
-      if (time !== NULL) fieldEnd = timeEnd;
-    } else if (step.kind === AN_INTEGER) {
-      fieldEnd = skipDigits(at, end);
-      if (fieldEnd - at - 1 >= 18) fieldEnd = end;
-    } else {
-      fieldEnd = findDelimiter(at, end, step);
-      if (mayNotEnd(fieldEnd, step.kind)) fieldEnd = end;
-    }
-    // The first guess at the field's end is nearly always right.
-    const after = fieldEnd + step.literalLength;
-    if (after < end && (load<u64>(fieldEnd) & step.mask) === step.word && step.literalLength <= 8) {
-      if (step.field <= scanner.lastWantedField)
-        setField(row, step.field, time !== NULL ? time : spanUnlessDash(at, fieldEnd));
-      at = after;
-    } else {
-      const verdict = readStep(at, end, step, false, row);
-      if (verdict !== RECORD) return verdict;
-      at = stepEnd;
-    }
+  if (!hasOpening(start, end)) return refuse(NO_MATCH, start);
+  if (scanner.steps.length === 0) return RECORD;
+  stepEnd = start + scanner.prefixLength;
+  const last = changetype<Step>(scanner.steps.start + scanner.steps.length - offsetof<Step>());
+  for (let next = scanner.steps.start; next < changetype<usize>(last); next += offsetof<Step>()) {
+    const verdict = readStep(stepEnd, end, changetype<Step>(next), false, row);
+    if (verdict !== RECORD) return verdict;
   }
-  return scanner.steps.length === 0 ? RECORD : readLastStep(at, end, changetype<Step>(last), row);
+  return isRead(last) ? readLastStep(stepEnd, end, last, row) : RECORD;
 }
 
 // @inline
-function startsWithAddress(start: usize): bool {
-  return isDigit(byteAt(start)) && distanceInWord(start, DOT) < 4;
+export function hasOpening(start: usize, end: usize): bool {
+  if (scanner.prefixLength > 0) return hasLiteral(start, end, scanner.prefix, scanner.prefixLength);
+  const startsWithAddress = isDigit(byteAt(start)) && distanceInWord(start, DOT) < 4;
+  return startsWithAddress || !hasPrefix(start, end);
 }
 
 /** A field of text would swallow a prefix. A client's name is no time, no file's name and no syslog header. */
@@ -100,37 +71,20 @@ function hasPrefix(start: usize, end: usize): bool {
   return textInside(isClient ? WRAP_CERTAIN | WRAP_DOUBTFUL : WRAP_CERTAIN, start, end) !== NULL;
 }
 
+/** Any text will do for a last field, so it is only read if it is wanted. */
 // @inline
-function readLastStep(at: usize, end: usize, step: Step, row: usize): i32 {
-  // Any text will do for a last field, so it is only read if it is wanted.
-  if (step.kind !== AN_INTEGER && step.kind !== A_TIME && step.field > scanner.lastWantedField) return RECORD;
+export function isRead(last: Step): bool {
+  return last.kind === AN_INTEGER || last.kind === A_TIME || last.field <= scanner.lastWantedField;
+}
+
+export function readLastStep(at: usize, end: usize, step: Step, row: usize): i32 {
   const verdict = readStep(at, end, step, true, row);
   return verdict === RECORD && stepEnd < end && !isBlank(byteAt(stepEnd)) ? refuse(NO_MATCH, stepEnd) : verdict;
 }
 
-// @inline
-function findDelimiter(at: usize, end: usize, step: Step): usize {
-  const delimiter = <u32>step.word & 0xff;
-  if (step.longFields < FEW_FIELDS) {
-    const distance = distanceInWord(at, delimiter);
-    if (distance < 8) return at + distance;
-    step.longFields++;
-  }
-  return findFar(at, end, delimiter);
-}
+export let stepEnd: usize = 0;
 
-/** Whether a delimiter here could be escaped, or inside a list. */
-// @inline
-function mayNotEnd(at: usize, kind: i32): bool {
-  const before = byteAt(at - 1);
-  return (
-    before === BACKSLASH || (kind === A_LIST && (before === COMMA || before === COLON || byteAt(at + 1) === COLON))
-  );
-}
-
-let stepEnd: usize = 0;
-
-function readStep(at: usize, end: usize, step: Step, isLast: bool, row: usize): i32 {
+export function readStep(at: usize, end: usize, step: Step, isLast: bool, row: usize): i32 {
   let cell = step.kind === A_TIME ? readTime(at, end) : NULL;
   const fieldEnd = cell !== NULL ? timeEnd : findFieldEnd(at, end, step, isLast);
   if (cell !== NULL ? !hasLiteral(fieldEnd, end, step.literal, step.literalLength) : fieldEnd === end) {
