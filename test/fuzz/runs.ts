@@ -23,6 +23,7 @@ const QUERIES = [
   'SELECT name, count(*), sum(size), min(kind), max(name) FROM log GROUP BY name',
   'SELECT total, size, count(DISTINCT name), median(price), quantile_disc(name, 0.3) FROM log GROUP BY total, size',
   'SELECT count(DISTINCT name), count(DISTINCT total), max(name) FROM log',
+  'SELECT kind, count(DISTINCT length(name)), quantile_disc(length(line), 0.7), count(DISTINCT size) FROM log GROUP BY 1',
   'SELECT DISTINCT price, name FROM log',
   'SELECT name, price, line FROM log ORDER BY size DESC, name',
   'SELECT line FROM log ORDER BY name DESC LIMIT 50 OFFSET 5',

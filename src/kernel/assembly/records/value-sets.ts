@@ -273,5 +273,5 @@ function listBuckets(start: usize, end: usize, isCounted: bool, entries: usize):
 export function touchSets(records: usize, offset: usize, count: usize): void {
   for (let row: usize = 0; row < count; row++) setWord(BUCKETS, row, firstBucket(wordAt(records, row) + offset));
   touchAll(BUCKETS, count, 0, 64);
-  touchAll(BUCKETS, count, 128, 191);
+  touchAll(BUCKETS, count, 127, 127);
 }
