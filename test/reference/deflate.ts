@@ -124,7 +124,7 @@ function writeSymbols(random, out, codes, before, slips) {
   const [literals, distances] = codes.map((lengths) => range(lengths.length).filter((symbol) => lengths[symbol] > 0));
   const isLax = slips();
   let textBytes = before;
-  for (let left = anySize(random, 11); left > 0 && literals.length > 0; left--) {
+  for (let left = anySize(random, 13); left > 0 && literals.length > 0; left--) {
     const symbol = random.chance(0.5) ? random.pick(literals) : random.pick(literals.slice(-20));
     const far = random.pick(distances);
     const room = Math.min(textBytes - LEAST_DISTANCES[far] + Number(isLax), 2 ** DISTANCE_EXTRA_BITS[far] - 1);

@@ -8,7 +8,7 @@ export const FIRST_LENGTH: u32 = 257;
 export const LITERAL_SYMBOLS: u32 = 286;
 export const DISTANCE_SYMBOLS: u32 = 30;
 export const MOST_SYMBOLS: u32 = 288;
-export const NO_SYMBOL: u32 = MOST_SYMBOLS;
+const NO_SYMBOL: u32 = MOST_SYMBOLS;
 export const LONGEST_MATCH: u32 = 258;
 
 const LONGEST_CODE: u32 = 15;
@@ -53,7 +53,7 @@ const LIMITS: usize = 0;
 const COUNTS: usize = 32;
 /** The symbols, in the order of their codes. A code's place here is its rank. */
 const SYMBOLS: usize = 64;
-export const CODE_BYTES = <i32>SYMBOLS + MOST_SYMBOLS * 2;
+const CODE_BYTES = <i32>SYMBOLS + MOST_SYMBOLS * 2;
 
 const NEXT_RANKS = memory.data(32, 16);
 
@@ -126,3 +126,12 @@ export class Code {
     return load<u16>(changetype<usize>(this) + length * 2, LIMITS);
   }
 }
+
+const LENGTH_CODE = memory.data(CODE_BYTES, 16);
+const LITERAL_CODE = memory.data(CODE_BYTES, 16);
+const DISTANCE_CODE = memory.data(CODE_BYTES, 16);
+
+// The codes of the block at hand. Its header gives the lengths of the other two in the first.
+export const lengthCode = changetype<Code>(LENGTH_CODE);
+export const literalCode = changetype<Code>(LITERAL_CODE);
+export const distanceCode = changetype<Code>(DISTANCE_CODE);

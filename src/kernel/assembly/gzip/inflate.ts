@@ -1,12 +1,13 @@
 // Deflate's blocks (RFC 1951). Exactly those are accepted that zlib accepts.
 
 import {
-  CODE_BYTES,
-  Code,
   DISTANCE_SYMBOLS,
+  distanceCode,
   END_OF_BLOCK,
   FIRST_LENGTH,
   LITERAL_SYMBOLS,
+  lengthCode,
+  literalCode,
   MOST_SYMBOLS,
 } from './huffman';
 import { bytesLeft, hasOverrun, moveTo, position, skipToByte, takeBits, takeBytes } from './input';
@@ -28,17 +29,19 @@ const MANY_ZEROS: u32 = 18;
 const LENGTH_SYMBOLS: u32 = 19;
 const LENGTH_ORDER = memory.data<u8>([16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15]);
 const FIXED_DISTANCE_SYMBOLS: u32 = 32;
+/** For so little text, filling the whole table of steps would take longer than it saves. */
+const SHORT_BLOCK_BYTES: usize = 16 << 10;
 
 const LENGTHS = memory.data(MOST_SYMBOLS + FIXED_DISTANCE_SYMBOLS);
-const LENGTH_CODE = memory.data(CODE_BYTES, 16);
-const LITERAL_CODE = memory.data(CODE_BYTES, 16);
-const DISTANCE_CODE = memory.data(CODE_BYTES, 16);
 
 let blockType = BETWEEN_BLOCKS;
 let isLastBlock = false;
 let storedBytesLeft: usize = 0;
 /** A log that is flushed line by line is a fixed block for each. */
 let hasFixedCodes = false;
+/** A block does not tell its length, so it is taken to give as much text as the last one that had some. */
+let likelyBytes: usize = 1 << 20;
+let blockBytes: usize = 0;
 
 export function beginStream(): void {
   blockType = BETWEEN_BLOCKS;
@@ -52,11 +55,13 @@ export function inflate(): i32 {
       const begun = beginBlock();
       if (begun !== GO_ON) return begun;
     }
-    const outcome =
-      blockType === STORED
-        ? copyStored()
-        : takeSymbols(changetype<Code>(LITERAL_CODE), changetype<Code>(DISTANCE_CODE));
-    if (outcome !== GO_ON || isLastBlock) return outcome;
+    const start = textEnd;
+    const outcome = blockType === STORED ? copyStored() : takeSymbols(max(likelyBytes, blockBytes));
+    blockBytes += textEnd - start;
+    if (outcome !== GO_ON) return outcome;
+    if (blockBytes > 0) likelyBytes = blockBytes;
+    blockBytes = 0;
+    if (isLastBlock) return GO_ON;
     blockType = BETWEEN_BLOCKS;
   }
 }
@@ -116,12 +121,12 @@ function takeLengthCode(): bool {
   const given = takeBits(4) + 4;
   for (let index: u32 = 0; index < LENGTH_SYMBOLS; index++)
     store<u8>(LENGTHS + load<u8>(LENGTH_ORDER + index), index < given ? takeBits(3) : 0);
-  return changetype<Code>(LENGTH_CODE).assign(LENGTHS, LENGTH_SYMBOLS, false);
+  return lengthCode.assign(LENGTHS, LENGTH_SYMBOLS, false);
 }
 
 function takeLengths(count: u32): bool {
   for (let index: u32 = 0; index < count; ) {
-    const symbol = changetype<Code>(LENGTH_CODE).take();
+    const symbol = lengthCode.take();
     if (symbol < REPEAT_LAST) {
       store<u8>(LENGTHS + index++, symbol);
       continue;
@@ -135,11 +140,9 @@ function takeLengths(count: u32): bool {
 }
 
 function useCodes(literalCount: u32, distanceCount: u32): bool {
-  const literals = changetype<Code>(LITERAL_CODE);
-  const distances = changetype<Code>(DISTANCE_CODE);
-  if (!literals.assign(LENGTHS, literalCount, true) || !distances.assign(LENGTHS + literalCount, distanceCount, true))
-    return false;
-  fillSteps(literals);
-  fillDistances(distances);
+  if (!literalCode.assign(LENGTHS, literalCount, true)) return false;
+  if (!distanceCode.assign(LENGTHS + literalCount, distanceCount, true)) return false;
+  fillSteps(literalCode, hasFixedCodes || likelyBytes > SHORT_BLOCK_BYTES);
+  fillDistances(distanceCode);
   return true;
 }

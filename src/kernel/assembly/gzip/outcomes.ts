@@ -1,7 +1,9 @@
 // Why the gzip decoder has stopped. Its host imports this too.
 
-/** Only within the decoder: a step is done, and the next may follow. */
+// These two stay within the decoder.
 export const GO_ON = 0;
+export const BLOCK_HAS_ENDED = -1;
+
 export const TEXT_IS_FULL = 1;
 export const NEEDS_INPUT = 2;
 /** All input is used, and the file may end here. */

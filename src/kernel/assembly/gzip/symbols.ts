@@ -1,127 +1,228 @@
-// Turns a block's symbols into text. A fast loop takes the usual ones, and a careful decoder takes each of the others.
+// Turns a block's symbols into text.
+//
+// Each symbol's place depends on the one before, so one decoder leaves much of a core idle. A second one, the scout, runs
+// in the same loop, from a bit further on that is chosen blindly, and lists tokens. Huffman codes soon fall into step by
+// themselves: once the first decoder comes to the start of a listed token, all from there on are right, and are copied.
+//
+//   first decoder   |──────────────────►|
+//   scout                        |······┴───────────►|
 
-import {
-  Code,
-  DISTANCE_SYMBOLS,
-  distanceExtraBits,
-  END_OF_BLOCK,
-  LITERAL_SYMBOLS,
-  leastDistance,
-  leastLength,
-  lengthExtraBits,
-} from './huffman';
-import { bitsAt, hasOverrun, inputEnd, moveTo, position, takeBits } from './input';
-import { BAD_SYMBOL, GO_ON, NEEDS_INPUT, TEXT_IS_FULL } from './outcomes';
+import { LONGEST_MATCH } from './huffman';
+import { bitsAt, inputEnd, moveTo, position } from './input';
+import { BLOCK_HAS_ENDED, GO_ON, TEXT_IS_FULL } from './outcomes';
 import {
   bitsOfDistance,
   bitsOfStep,
   distanceAt,
   distanceOf,
-  literalCountOf,
-  literalsOf,
-  matchLengthOf,
+  fitIdleDistance,
   SPENT_BITS,
-  STEP_BITS,
+  STEPS,
   stepAt,
-  UNUSUAL_LENGTH,
-  WORD_BYTES,
 } from './tables';
 import { historyStart, setTextEnd, textEnd, textStop } from './text';
+import {
+  copyMatch,
+  copyToken,
+  DISTANCE,
+  finishToken,
+  LENGTH,
+  LITERAL_COUNT,
+  LITERALS,
+  TOKEN_BYTES,
+  WORD_BYTES,
+} from './tokens';
 
-/** More than a step and its distance take. */
-const STEP_MARGIN_BITS: usize = 64;
-/** So much is copied for every step, since a loop over a match's length would end at random. */
-const USUAL_MATCH_BYTES: u32 = 4 * WORD_BYTES;
+/** How far ahead the scout starts. A longer lead wastes more at the end of each block. */
+const LEAD_BITS: usize = 16384;
+/** By then it has nearly always fallen into step. */
+const SETTLING_BITS: usize = 512;
+/** More than any token takes. */
+const MOST_TOKEN_BITS: usize = 64;
+const MOST_TOKEN_TEXT: usize = 2 + LONGEST_MATCH;
 
-// @inline
-function copyWord(to: usize, from: usize, offset: usize): void {
-  v128.store(to + offset, v128.load(from + offset));
-}
+/** Places in the list count bytes. */
+const LIST_BYTES: usize = 2048 * TOKEN_BYTES;
+/** A scout that has stopped goes on into the second half, where nothing is read. */
+const LIST = memory.data(<i32>LIST_BYTES * 2, 64);
+/** For each listed token, its position less SPENT_BITS. */
+const STARTS = memory.data(<i32>LIST_BYTES * 2, 64);
+/** The first decoder's token, where it is unusual. */
+const OWN_TOKEN = memory.data(<i32>TOKEN_BYTES, 8);
+
+let listed: usize = 0;
+let scoutPosition: usize = 0;
 
 /**
- * Whether a literal or a match comes next is too random to branch on. So every step stores two literals, looks up a
- * distance and copies a match, and its entry says how much of that counts. Its time is that of the two look-ups.
+ * Takes steps with both decoders until either has an unusual one, and tells whether the first has. Whether a match comes
+ * is too random to branch on, so every step looks up a distance and copies. The next bits are loaded meanwhile.
  */
-function takeUsualSteps(): void {
-  if (position + STEP_MARGIN_BITS >= inputEnd) return;
-  // No byte of text takes more bits than the table has, so one test guards both the input and the text.
-  const stop = min(textStop, textEnd + (inputEnd - STEP_MARGIN_BITS - position) / STEP_BITS);
+function takeUsualSteps(limit: usize, mostSteps: usize): bool {
+  fitIdleDistance(<u32>(textEnd - historyStart));
+  const listLimit = listed + mostSteps * TOKEN_BYTES;
   const earliest = <isize>historyStart;
+  let end = textEnd;
   let at = position - SPENT_BITS;
   let bits = <u32>bitsAt(at);
-  let end = textEnd;
-  while (end < stop) {
+  let scoutAt = scoutPosition - SPENT_BITS;
+  let scoutBits = <u32>bitsAt(scoutAt);
+  let token = listed;
+  let isUnusual = false;
+  do {
     const step = stepAt(bits);
-    const stepBits = bitsOfStep(step);
-    const distance = distanceAt(bits >> stepBits, step);
-    store<u16>(end, literalsOf(step));
-    end += literalCountOf(step);
-    at += stepBits;
-    // The next bits are loaded while the distance is looked up.
+    const entry = distanceAt(bits >> bitsOfStep(step), step);
+    at += bitsOfStep(step);
     const later = bitsAt(at);
-    const distanceBits = bitsOfDistance(distance);
-    bits = <u32>(later >> distanceBits);
-    const from = end - distanceOf(distance, <u32>later);
-    const length = matchLengthOf(step);
-    if (<isize>from < earliest && length !== 0) {
-      at -= bitsOfStep(step);
-      end -= literalCountOf(step);
+    const distance = distanceOf(entry, <u32>later);
+    bits = <u32>(later >> bitsOfDistance(entry));
+    at += bitsOfDistance(entry);
+    const to = end + load<u8>(step, STEPS + LITERAL_COUNT);
+    if (distance < WORD_BYTES || <isize>(to - distance) < earliest) {
+      store<u64>(OWN_TOKEN, load<u64>(step, STEPS));
+      store<u16>(OWN_TOKEN, distance, DISTANCE);
+      isUnusual = true;
       break;
     }
-    v128.store(end, v128.load(from));
-    v128.store(end, v128.load(from, 16), 16);
-    v128.store(end, v128.load(from, 32), 32);
-    v128.store(end, v128.load(from, 48), 48);
-    if (length > USUAL_MATCH_BYTES) {
-      if (length === UNUSUAL_LENGTH) break;
-      for (let done = USUAL_MATCH_BYTES; done < length; done += WORD_BYTES) copyWord(end, from, done);
-    }
-    at += distanceBits;
-    end += length;
-  }
-  moveTo(at + SPENT_BITS);
+    store<u16>(end, load<u16>(step, STEPS + LITERALS));
+    const length = <u32>load<u16>(step, STEPS + LENGTH);
+    copyMatch(to, to - distance, length);
+    end = to + length;
+
+    store<usize>(token, scoutAt, STARTS);
+    const scoutStep = stepAt(scoutBits);
+    const scoutEntry = distanceAt(scoutBits >> bitsOfStep(scoutStep), scoutStep);
+    scoutAt += bitsOfStep(scoutStep);
+    const scoutLater = bitsAt(scoutAt);
+    const scoutDistance = distanceOf(scoutEntry, <u32>scoutLater);
+    scoutBits = <u32>(scoutLater >> bitsOfDistance(scoutEntry));
+    scoutAt += bitsOfDistance(scoutEntry);
+    store<u64>(token, load<u64>(scoutStep, STEPS), LIST);
+    store<u16>(token, scoutDistance, LIST + DISTANCE);
+    token += TOKEN_BYTES;
+    if (scoutDistance === 0) break;
+  } while (at < limit && token < listLimit);
   setTextEnd(end);
+  moveTo(at + SPENT_BITS);
+  scoutPosition = scoutAt + SPENT_BITS;
+  listed = token;
+  return isUnusual;
 }
 
-function copyMatch(length: u32, distance: u32): void {
-  const to = textEnd;
-  let done: u32 = 0;
-  let period = distance;
-  // A near match repeats itself, so after its first bytes it may be copied from any multiple of its distance.
-  if (distance < WORD_BYTES) {
-    for (; done < WORD_BYTES; done++) store<u8>(to + done, load<u8>(to + done - distance));
-    period = WORD_BYTES + distance - 1 - ((WORD_BYTES - 1) % distance);
-  }
-  for (; done < length; done += WORD_BYTES) copyWord(to, to - period, done);
-  setTextEnd(to + length);
+// @inline
+function startOf(token: usize): usize {
+  return load<usize>(token, STARTS) + SPENT_BITS;
 }
 
-/** Gives GO_ON at the end of the block. The tables must have been filled from these codes. */
-export function takeSymbols(literals: Code, distances: Code): i32 {
-  while (true) {
-    takeUsualSteps();
+function takeOwnToken(): i32 {
+  const outcome = finishToken(OWN_TOKEN);
+  return outcome === GO_ON ? copyToken(OWN_TOKEN) : outcome;
+}
+
+function takeOneSymbol(): i32 {
+  if (textEnd >= textStop) return TEXT_IS_FULL;
+  store<u64>(OWN_TOKEN, 0);
+  return takeOwnToken();
+}
+
+/** Tells whether the scout can go on. If not, the token is dropped. */
+function finishListedToken(): bool {
+  const own = position;
+  const last = listed - TOKEN_BYTES;
+  moveTo(scoutPosition);
+  const isSound = finishToken(LIST + last) === GO_ON;
+  scoutPosition = isSound ? position : startOf(last);
+  if (!isSound) listed = last;
+  moveTo(own);
+  return isSound;
+}
+
+/** How many steps from this bit are sure to stay within the input and the text. */
+// @inline
+function safeSteps(bit: usize): usize {
+  return min((inputEnd - bit) / MOST_TOKEN_BITS, (textStop - textEnd) / MOST_TOKEN_TEXT + 1);
+}
+
+/** The scout retraces the first decoder's steps, which spares a second loop. Its list stays as it is. */
+function takeStepsAlone(limit: usize): i32 {
+  const mostSteps = min(safeSteps(position), LIST_BYTES / TOKEN_BYTES);
+  if (mostSteps === 0) return takeOneSymbol();
+  const keptTokens = listed;
+  const keptPosition = scoutPosition;
+  scoutPosition = position;
+  const isUnusual = takeUsualSteps(limit, mostSteps);
+  listed = keptTokens;
+  scoutPosition = keptPosition;
+  return isUnusual ? takeOwnToken() : GO_ON;
+}
+
+/** Takes the first decoder to where the scout began, and a little further. */
+function catchUp(): i32 {
+  const limit = scoutPosition + SETTLING_BITS;
+  let isScouting = true;
+  let outcome = GO_ON;
+  while (outcome === GO_ON && position < limit) {
     if (textEnd >= textStop) return TEXT_IS_FULL;
-    const start = position;
-    const symbol = literals.take();
-    let length: u32 = 0;
-    let distance: u32 = 0;
-    if (symbol > END_OF_BLOCK && symbol < LITERAL_SYMBOLS) {
-      length = leastLength(symbol) + takeBits(lengthExtraBits(symbol));
-      const far = distances.take();
-      if (far < DISTANCE_SYMBOLS) distance = leastDistance(far) + takeBits(distanceExtraBits(far));
-    }
-    if (hasOverrun()) {
-      moveTo(start);
-      return NEEDS_INPUT;
-    }
-    if (symbol === END_OF_BLOCK) return GO_ON;
-    if (symbol < END_OF_BLOCK) {
-      store<u8>(textEnd, symbol);
-      setTextEnd(textEnd + 1);
-    } else if (distance === 0 || <usize>distance > textEnd - historyStart) {
-      return BAD_SYMBOL;
-    } else {
-      copyMatch(length, distance);
-    }
+    const mostSteps = min(safeSteps(max(position, scoutPosition)), (LIST_BYTES - listed) / TOKEN_BYTES);
+    if (!isScouting || mostSteps === 0) outcome = takeStepsAlone(limit);
+    else if (takeUsualSteps(limit, mostSteps)) outcome = takeOwnToken();
+    else isScouting = finishListedToken();
   }
+  return outcome;
+}
+
+/** Gives the first token that is unusual, or has no room. */
+function copyUsualTokens(first: usize): usize {
+  const earliest = <isize>historyStart;
+  const stop = textStop;
+  let end = textEnd;
+  let token = first;
+  for (; end < stop; token += TOKEN_BYTES) {
+    const to = end + load<u8>(token, LIST + LITERAL_COUNT);
+    const distance = <u32>load<u16>(token, LIST + DISTANCE);
+    if (distance < WORD_BYTES || <isize>(to - distance) < earliest) break;
+    store<u16>(end, load<u16>(token, LIST + LITERALS));
+    const length = <u32>load<u16>(token, LIST + LENGTH);
+    copyMatch(to, to - distance, length);
+    end = to + length;
+  }
+  setTextEnd(end);
+  return token;
+}
+
+function copyList(first: usize): i32 {
+  // An unfinished token ends the list.
+  store<u64>(listed, 0, LIST);
+  let token = copyUsualTokens(first);
+  for (; token < listed && textEnd < textStop; token = copyUsualTokens(token + TOKEN_BYTES)) {
+    const outcome = copyToken(LIST + token);
+    if (outcome !== GO_ON) return outcome;
+  }
+  moveTo(token < listed ? startOf(token) : scoutPosition);
+  return GO_ON;
+}
+
+/** Goes on symbol by symbol until a listed token starts at the position. With codes of one length, none may. */
+function meetScout(): i32 {
+  const limit = position + SETTLING_BITS;
+  let outcome = GO_ON;
+  for (let token: usize = 0; token < listed && position < limit && outcome === GO_ON; ) {
+    if (startOf(token) === position) return copyList(token);
+    if (startOf(token) < position) token += TOKEN_BYTES;
+    else outcome = takeOneSymbol();
+  }
+  return outcome;
+}
+
+/** Gives GO_ON at the end of the block. */
+export function takeSymbols(likelyBytes: usize): i32 {
+  // A log takes about a bit for each byte, so in a short block this is the middle.
+  const lead = min(LEAD_BITS, likelyBytes / 2);
+  let outcome = GO_ON;
+  while (outcome === GO_ON) {
+    listed = 0;
+    scoutPosition = position + min(lead, (inputEnd - position) / 2);
+    outcome = catchUp();
+    if (outcome === GO_ON) outcome = meetScout();
+  }
+  return outcome === BLOCK_HAS_ENDED ? GO_ON : outcome;
 }

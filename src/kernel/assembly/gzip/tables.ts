@@ -14,29 +14,32 @@ import {
   leastLength,
   lengthExtraBits,
 } from './huffman';
-
-/** These two leave a symbol to the careful decoder. */
-export const UNUSUAL_LENGTH: u32 = 0xffff;
-const UNUSUAL_DISTANCE: u32 = 1 << 30;
-/** Matches are copied in words of this size, so a nearer one is unusual. */
-export const WORD_BYTES: u32 = 16;
+import { DISTANCE, IDLE_DISTANCE, LITERAL_COUNT, tokenOf } from './tokens';
 
 /** Entries have 8 bytes. Given so many spent bits below the next ones, a mask alone makes an entry's offset. */
 export const SPENT_BITS: u32 = 3;
-export const STEP_BITS: u32 = 11;
+const STEP_BITS: u32 = 12;
+const SHORT_STEP_BITS: u32 = 9;
 const DISTANCE_BITS: u32 = 9;
 const STEP_MASK: u32 = ((1 << STEP_BITS) - 1) << SPENT_BITS;
 const DISTANCE_MASK: u32 = ((1 << DISTANCE_BITS) - 1) << SPENT_BITS;
 
-const STEPS = memory.data(8 << STEP_BITS, 64);
-/** The entry for a step with no match, and at DISTANCE_MASK the table. */
+export const STEPS = memory.data(8 << STEP_BITS, 64);
+/** The entry for a step with no match, two for an unusual step, and at DISTANCE_MASK the table. */
 const DISTANCES = memory.data(16 << DISTANCE_BITS, 64);
-/** Far enough that what is copied in vain has long been stored. */
-const IDLE_DISTANCE: u32 = 2048;
+const UNUSUAL_MASK: u32 = 8;
+
+// The fields of a distance's entry, after its bits. The factor moves the extra bits to the upper half of a word.
+const FACTOR: usize = 2;
+const EXTRA_MASK: usize = 4;
+const LEAST: usize = 6;
 
 // An entry is known by its offset in its table, so that the table's address is a constant of each load.
 
-/** One or two literals, a match's length with its extra bits, or a literal and then a length. */
+/**
+ * A step is one or two literals, a match's length with its extra bits, or a literal and then a length. It is laid out as a
+ * token, with its bits in the first byte and a mask for its distance.
+ */
 // @inline
 export function stepAt(bits: u32): usize {
   return bits & STEP_MASK;
@@ -47,26 +50,10 @@ export function bitsOfStep(step: usize): u32 {
   return load<u8>(step, STEPS);
 }
 
-// @inline
-export function literalCountOf(step: usize): u32 {
-  return load<u8>(step, STEPS + 1);
-}
-
-// @inline
-export function literalsOf(step: usize): u32 {
-  return load<u16>(step, STEPS + 2);
-}
-
-/** 0 for a step with no match. */
-// @inline
-export function matchLengthOf(step: usize): u32 {
-  return load<u16>(step, STEPS + 4);
-}
-
 /** A step with no match has a mask of 0, which leads to an entry that takes no bits. */
 // @inline
 export function distanceAt(bits: u32, step: usize): usize {
-  const mask = <u32>load<u16>(step, STEPS + 6);
+  const mask = <u32>load<u16>(step, STEPS + DISTANCE);
   return (bits & mask) + mask;
 }
 
@@ -76,16 +63,17 @@ export function bitsOfDistance(entry: usize): u32 {
   return load<u8>(entry, DISTANCES);
 }
 
+/** 0 where it is not in the table, or its step is not. */
 // @inline
 export function distanceOf(entry: usize, bits: u32): u32 {
-  const extra = (bits >> load<u8>(entry, DISTANCES + 1)) & load<u16>(entry, DISTANCES + 2);
-  return load<u32>(entry, DISTANCES + 4) + extra;
+  // A shift by a variable would tie up a register that V8 then shuffles.
+  const extra = ((bits * load<u16>(entry, DISTANCES + FACTOR)) >> 16) & load<u16>(entry, DISTANCES + EXTRA_MASK);
+  return extra + load<u16>(entry, DISTANCES + LEAST);
 }
 
 // @inline
 function stepOf(bits: u32, literalCount: u32, literal: u32, length: u32): u64 {
-  const match = length === 0 ? 0 : length | (DISTANCE_MASK << 16);
-  return ((<u64>match) << 32) | (bits | (literalCount << 8) | (literal << 16));
+  return tokenOf(literalCount, literal, length, length === 0 ? 0 : DISTANCE_MASK) | bits;
 }
 
 // @inline
@@ -143,7 +131,7 @@ function addPairs(firstBits: u32, secondBits: u32): void {
   const start = singlesUpTo(secondBits - 1);
   const end = singlesUpTo(secondBits);
   for (let first = singlesUpTo(firstBits - 1); first < singlesUpTo(firstBits); first++) {
-    if (load<u8>(SINGLE_STEPS + first * 8, 1) === 0) return;
+    if (load<u8>(SINGLE_STEPS + first * 8, LITERAL_COUNT) === 0) return;
     const literal = load<u64>(SINGLE_STEPS + first * 8);
     const literalCode = load<u32>(SINGLE_CODES + first * 4);
     for (let second = start; second < end; second++) {
@@ -155,11 +143,12 @@ function addPairs(firstBits: u32, secondBits: u32): void {
 
 const MOST_LENGTH_EXTRA_BITS: u32 = 5;
 
-export function fillSteps(code: Code): void {
+export function fillSteps(code: Code, isWhole: bool): void {
   singles = 0;
-  store<u64>(STEPS, stepOf(0, 0, 0, UNUSUAL_LENGTH));
+  store<u64>(STEPS, tokenOf(0, 0, 0, UNUSUAL_MASK));
   for (let width: u32 = 1; width <= STEP_BITS; width++) {
     double(STEPS, width);
+    if (width > SHORT_STEP_BITS && !isWhole) continue;
     addLiterals(code, width);
     for (let extraBits: u32 = 0; extraBits < width && extraBits <= MOST_LENGTH_EXTRA_BITS; extraBits++)
       addLengths(code, width - extraBits, extraBits);
@@ -171,20 +160,25 @@ export function fillSteps(code: Code): void {
 // @inline
 function setDistance(at: usize, codeBits: u32, extraBits: u32, least: u32): void {
   store<u8>(at, codeBits + extraBits);
-  store<u8>(at, codeBits + SPENT_BITS, 1);
-  store<u16>(at, ((<u32>1) << extraBits) - 1, 2);
-  store<u32>(at, least, 4);
+  store<u16>(at, (<u32>1) << (16 - SPENT_BITS - codeBits), FACTOR);
+  store<u16>(at, ((<u32>1) << extraBits) - 1, EXTRA_MASK);
+  store<u16>(at, least, LEAST);
+}
+
+/** Early in a member there is less to copy from, and a step that reached before it would count as unusual. */
+// @inline
+export function fitIdleDistance(historyBytes: u32): void {
+  store<u16>(DISTANCES, max(min(historyBytes, IDLE_DISTANCE), 1), LEAST);
 }
 
 export function fillDistances(code: Code): void {
   const table = DISTANCES + DISTANCE_MASK;
-  setDistance(DISTANCES, 0, 0, IDLE_DISTANCE);
-  setDistance(table, 0, 0, UNUSUAL_DISTANCE);
+  setDistance(table, 0, 0, 0);
   for (let width: u32 = 1; width <= DISTANCE_BITS; width++) {
     double(table, width);
     for (let rank = code.countUpTo(width - 1); rank < code.countUpTo(width); rank++) {
       const symbol = code.symbolAt(rank);
-      if (symbol < DISTANCE_SYMBOLS && leastDistance(symbol) >= WORD_BYTES)
+      if (symbol < DISTANCE_SYMBOLS)
         setDistance(table + code.bitsOf(rank, width) * 8, width, distanceExtraBits(symbol), leastDistance(symbol));
     }
   }

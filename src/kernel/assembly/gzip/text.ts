@@ -4,8 +4,8 @@ import { LONGEST_MATCH } from './huffman';
 
 const WINDOW_BYTES: usize = 32 << 10;
 const PIECE_BYTES: usize = 1 << 20;
-/** A step that begins before the stop is finished, and its copy spoils up to a word past its end. */
-const SLACK_BYTES: usize = LONGEST_MATCH + 64;
+/** A token that begins before the stop is finished, and its copy spoils up to 64 bytes past its end. */
+const SLACK_BYTES: usize = 2 + LONGEST_MATCH + 64;
 const WINDOW = memory.data(<i32>(WINDOW_BYTES + PIECE_BYTES), 64);
 const PIECE = WINDOW + WINDOW_BYTES;
 
