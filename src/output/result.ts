@@ -14,8 +14,15 @@ export interface Result<Outcome> {
   readonly order: 'input' | 'key' | 'total';
   /** How much memory the writer may use. */
   readonly writerBytes?: number;
-  /** The bytes of a block last only until `deliver` is done with it. */
-  run(encoding: 'tsv' | 'csv' | 'jsonl' | 'json' | 'columns', deliver: Deliver): Promise<Outcome>;
+  /**
+   * The bytes of a block last only until `deliver` is done with it. With `runsAhead`, which is the default for text,
+   * the threads go on for longer while it is busy.
+   */
+  run(
+    encoding: 'tsv' | 'csv' | 'jsonl' | 'json' | 'columns',
+    deliver: Deliver,
+    options?: { runsAhead: boolean },
+  ): Promise<Outcome>;
 }
 
 export interface Sink {

@@ -17,6 +17,8 @@ export interface Work {
   readonly parts?: number | undefined;
   /** What one thread may hold in tables and runs. */
   readonly threadBytes: number;
+  /** Whether much output may wait for its reader. */
+  readonly runsAhead: boolean;
   /** On a cluster, each run costs every merge task a request. */
   readonly runsAreCheap: boolean;
 }

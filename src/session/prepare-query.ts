@@ -109,12 +109,21 @@ export async function prepareQuery(
       ...(settings.geo === undefined ? [] : [{ path: settings.geo, named: true }]),
     ],
     [Symbol.dispose]: () => held.dispose(),
-    async run(encoding, deliver) {
+    async run(encoding, deliver, { runsAhead } = { runsAhead: encoding !== 'columns' }) {
       using _held = held;
       const { threads, threadBytes } = shareOut(encoding);
       // Rows in input order have no key, and go to one part unless the user picks.
       const parts = output.order === 'input' && clauses.partitionBy === undefined ? 1 : request.parts;
-      const work: Work = { plan, settings, scan, encoding, parts, threadBytes, runsAreCheap: !request.cluster };
+      const work: Work = {
+        plan,
+        settings,
+        scan,
+        encoding,
+        parts,
+        threadBytes,
+        runsAhead,
+        runsAreCheap: !request.cluster,
+      };
       // A followed log is one task, which does not end.
       const fixedSize = request.following ? Number.POSITIVE_INFINITY : budget.splitBytes;
       const splits = splitsOf(

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { writeResult } from '../../dist/index.js';
 import { request, shell } from '../cli/shell.ts';
@@ -105,4 +107,30 @@ test('long values end a row group early', async () => {
   const { file } = write('SELECT line FROM log', `${'x'.repeat(1 << 20)}\n`.repeat(20), '--format lines');
   const groups = await readBack('SELECT row_group_num_rows FROM parquet_metadata($1)', file);
   expect(groups.rows).toEqual([['16'], ['4']]);
+});
+
+test('runs, repeats and noise of every length read back', async () => {
+  const random = fc.sample(fc.nat(), { numRuns: 6000, seed: 7, unbiased: true });
+  const lines = (await random).flatMap((number) => {
+    const noise = createHash('shake128', { outputLength: number % 3 === 0 ? number % 400 : number % 9 });
+    const text = noise.update(String(number % 2000)).digest('base64') + 'ab'.repeat(number % 70);
+    return Array(number % 5 === 0 ? number % 90 : 1).fill(`${number % 1000} ${text}.`);
+  });
+  lines.push(`0 ${createHash('shake128', { outputLength: 100_000 }).update('').digest('base64')}`);
+  const columns = `line, n, n % 2 = 0 AS even, nullif(n % 3, 0) AS few, n % 300 AS more, line || place AS own`;
+  const from = (table) => `SELECT ${columns} FROM (SELECT *, split_part(line, ' ', 1)::BIGINT AS n FROM ${table})`;
+  const log = lines.map((line, place) => `${JSON.stringify({ text: line, place: `#${place}` })}\n`).join('');
+  const { file, stderr } = write(from('(SELECT text AS line, place FROM log)'), log);
+  expect(stderr).toBe('');
+  const wanted = from(`read_json('${join(file, '../a.log')}') rows(line, place)`);
+  const missing = `SELECT count(*) FROM (${wanted} EXCEPT ALL FROM read_parquet($1))`;
+  const { rows } = await readBack(`SELECT (${missing}), count(*) FROM read_parquet($1)`, file);
+  expect(rows).toEqual([['0', String(lines.length)]]);
+});
+
+test('a column whose values turn few gets a dictionary again', async () => {
+  const lines = Array.from({ length: 9 * 131_072 }, (_, index) => `${index < 131_072 ? index : index % 7}\n`).join('');
+  const { file } = write('SELECT line FROM log', lines, '--format lines');
+  const groups = await readBack("SELECT encodings LIKE '%DICTIONARY%' FROM parquet_metadata($1)", file);
+  expect([groups.rows[0], groups.rows.at(-1)]).toEqual([[false], [true]]);
 });

@@ -108,7 +108,8 @@ export { afterLastLineEnd, firstLineEnd } from './scan/state';
 export { forgetTimes, hadOffset } from './time/read-time';
 export { timeOfValue } from './time/time-of-text';
 export { forgetClock, timeSightings } from './time/zones';
-export { packColumn, rangeOfColumn, unpackColumn, writePlainValues } from './write/columns';
+export { packColumn, textBytes, unpackColumn } from './write/columns';
+export { rangeOfColumn, writeBooleans, writeDictionaryPlaces, writeLevels, writePlainValues } from './write/parquet';
 export { printColumn } from './write/print';
 export {
   checkParts,
@@ -120,3 +121,4 @@ export {
   outputStart,
   writeRows,
 } from './write/rows';
+export { compressSnappy } from './write/snappy';

@@ -1,21 +1,12 @@
-// One column of a row group, as pages. The kernel handles the values, so none becomes a JavaScript object; the
-// libraries pack the small integers, compress, and write the headers.
+// One column of a row group, as pages. The kernel encodes and compresses the values, so none becomes a JavaScript
+// object; the library writes the headers.
 
-import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
+import type { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
 import type { writeMetadata } from 'hyparquet-writer/src/metadata.js';
-import { snappyCompressor } from 'hysnappy';
 import { INTEGER, IS_NOT_NULL, TEXT } from '../../kernel/assembly/codes.ts';
 import { columnFrom, readColumn, TYPE_CODES } from '../../kernel/cells.ts';
-import {
-  type ColumnHandle,
-  type Kernel,
-  NONE,
-  type OutputHandle,
-  type SelectionHandle,
-  type StoreHandle,
-} from '../../kernel/kernel.ts';
+import { type ColumnHandle, type Kernel, NONE, type OutputHandle, type StoreHandle } from '../../kernel/kernel.ts';
 import { ELEMENTS, type StoredType } from './stored-types.ts';
 
 export type RowGroup = Parameters<typeof writeMetadata>[1]['row_groups'][number];
@@ -25,11 +16,13 @@ type Statistics = NonNullable<NonNullable<Chunk['meta_data']>['statistics']>;
 const PAGE_ROWS = 16_384;
 /** Past this share of distinct values, Snappy alone does about as well as a dictionary. */
 const MOST_DISTINCT_SHARE = 0.25;
+/** A column that had too many tends to stay so, and finding that out costs as much as writing it. */
+const GROUPS_BETWEEN_TRIES = 8;
 
-/** The cells of one page that are not NULL, and which of its rows have them. */
 interface Page {
   readonly rows: number;
-  readonly selection: SelectionHandle;
+  readonly allCells: ColumnHandle;
+  /** Of the cells that are not NULL. */
   readonly count: number;
   readonly cells: ColumnHandle;
 }
@@ -44,43 +37,47 @@ interface Dictionary {
 export class ChunkWriter {
   private readonly kernel: Kernel;
   private readonly file: ByteWriter;
-  private readonly output: OutputHandle;
   private readonly table: StoreHandle;
-  private readonly compress = snappyCompressor();
-  private readonly integers = new Int32Array(PAGE_ROWS);
-  private readonly levels = new ByteWriter();
-  private readonly packed = new ByteWriter();
+  private readonly levels: OutputHandle;
+  private readonly values: OutputHandle;
+  private readonly compressed: OutputHandle;
+  /** For each column, the first row group in which it may have a dictionary. */
+  private readonly nextTries = new Map<string, number>();
   private savedBytes = 0;
 
   constructor(kernel: Kernel, file: ByteWriter) {
     const { call } = kernel;
     this.kernel = kernel;
     this.file = file;
-    this.output = call.createOutput();
+    this.levels = call.createOutput();
+    this.values = call.createOutput();
+    this.compressed = call.createOutput();
     this.table = call.createStore(call.createLayout(NONE, 0));
   }
 
-  write(name: string, type: StoredType, cells: ColumnHandle, rows: number): Chunk {
-    const { kernel, file } = this;
-    const mark = kernel.call.markScratch();
+  write(group: number, name: string, type: StoredType, cells: ColumnHandle, rows: number): Chunk {
+    const { file, values } = this;
+    const { call } = this.kernel;
+    const mark = call.markScratch();
     const start = file.offset;
     const pages = this.pagesOf(cells, rows);
     const count = pages.reduce((sum, page) => sum + page.count, 0);
-    const dictionary = type === 'boolean' || count === 0 ? undefined : this.dictionaryOf(type, pages, count);
+    const isTried = type !== 'boolean' && count > 0 && group >= (this.nextTries.get(name) ?? 0);
+    const dictionary = isTried ? this.dictionaryOf(type, pages, count) : undefined;
+    if (isTried && !dictionary) this.nextTries.set(name, group + GROUPS_BETWEEN_TRIES);
     const encoding = dictionary ? 'RLE_DICTIONARY' : type === 'boolean' ? 'RLE' : 'PLAIN';
     this.savedBytes = 0;
     if (dictionary) this.writeDictionary(type, dictionary);
     const dataStart = file.offset;
     for (const [index, page] of pages.entries()) {
-      const values = dictionary
-        ? this.placeBytes(dictionary.places[index] as ColumnHandle, page.count, dictionary.size)
-        : type === 'boolean'
-          ? this.booleanBytes(page)
-          : this.plainBytes(type, page.cells, page.count);
-      this.writePage(page, encoding, values);
+      if (dictionary)
+        call.writeDictionaryPlaces(values, dictionary.places[index] as ColumnHandle, page.count, dictionary.size);
+      else if (type === 'boolean') call.writeBooleans(values, page.cells, page.count);
+      else call.writePlainValues(values, TYPE_CODES[type], page.cells, page.count);
+      this.writePage(page, encoding);
     }
     const statistics = { null_count: BigInt(rows - count), ...this.rangeOf(type, cells, rows) };
-    kernel.call.rewindScratch(mark);
+    call.rewindScratch(mark);
     return {
       file_offset: BigInt(start),
       meta_data: {
@@ -105,7 +102,7 @@ export class ChunkWriter {
       const rows = Math.min(PAGE_ROWS, allRows - index * PAGE_ROWS);
       const selection = call.newSelection(rows);
       const count = call.selectRows(first, rows, IS_NOT_NULL, selection);
-      return { rows, selection, count, cells: count === rows ? first : call.gather(first, selection, count) };
+      return { rows, allCells: first, count, cells: count === rows ? first : call.gather(first, selection, count) };
     });
   }
 
@@ -143,90 +140,53 @@ export class ChunkWriter {
     return { min_value: type === 'float' && least === 0 ? -0 : least, max_value: greatest };
   }
 
-  private plainBytes(type: StoredType, cells: ColumnHandle, count: number): Uint8Array {
-    const { call } = this.kernel;
-    call.clearOutput(this.output);
-    call.writePlainValues(this.output, TYPE_CODES[type], cells, count);
-    const start = call.outputStart(this.output);
-    return this.kernel.bytes.subarray(start, start + call.outputLength(this.output));
-  }
-
-  private placeBytes(places: ColumnHandle, count: number, size: number): Uint8Array {
-    const bits = Math.max(32 - Math.clz32(size - 1), 1);
-    this.packed.index = 0;
-    this.packed.appendUint8(bits);
-    this.packCells(places, count, bits);
-    return this.packed.getBytes();
-  }
-
-  private booleanBytes({ cells, count }: Page): Uint8Array {
-    this.packed.index = 0;
-    this.packed.appendUint32(0);
-    const length = this.packCells(cells, count, 1);
-    this.packed.view.setUint32(0, length, true);
-    return this.packed.getBytes();
-  }
-
-  private packCells(cells: ColumnHandle, count: number, bits: number): number {
-    const { words } = this.kernel;
-    const values = this.integers.subarray(0, count);
-    for (let row = 0, at = cells >>> 2; row < count; row++, at += 2) values[row] = words[at] as number;
-    return writeRleBitPackedHybrid(this.packed, values, bits);
-  }
-
-  /** A row's definition level is 1 where it has a value. */
-  private levelBytes({ rows, selection, count }: Page): Uint8Array {
-    const { words } = this.kernel;
-    this.levels.index = 0;
-    if (count === rows) {
-      // One run of ones, which the library would find only by looking at each.
-      this.levels.appendVarInt(rows << 1);
-      this.levels.appendUint8(1);
-    } else {
-      const levels = this.integers.subarray(0, rows).fill(0);
-      for (let index = 0; index < count; index++) levels[words[(selection >>> 2) + index] as number] = 1;
-      writeRleBitPackedHybrid(this.levels, levels, 1);
-    }
-    return this.levels.getBytes();
-  }
-
   private writeDictionary(type: StoredType, { cells, size }: Dictionary): void {
-    const values = this.plainBytes(type, cells, size);
-    this.writeCompressed(new Uint8Array(0), values, {
-      type: 'DICTIONARY_PAGE',
-      dictionary_page_header: { num_values: size, encoding: 'PLAIN' },
-    });
+    this.kernel.call.writePlainValues(this.values, TYPE_CODES[type], cells, size);
+    this.writeCompressed({ type: 'DICTIONARY_PAGE', dictionary_page_header: { num_values: size, encoding: 'PLAIN' } });
   }
 
-  private writePage(page: Page, encoding: 'PLAIN' | 'RLE' | 'RLE_DICTIONARY', values: Uint8Array): void {
-    const levels = this.levelBytes(page);
-    this.writeCompressed(levels, values, {
+  private writePage({ rows, allCells, count }: Page, encoding: 'PLAIN' | 'RLE' | 'RLE_DICTIONARY'): void {
+    const { call } = this.kernel;
+    const mark = call.markScratch();
+    call.writeLevels(this.levels, allCells, rows);
+    this.writeCompressed({
       type: 'DATA_PAGE_V2',
       data_page_header_v2: {
-        num_values: page.rows,
-        num_nulls: page.rows - page.count,
-        num_rows: page.rows,
+        num_values: rows,
+        num_nulls: rows - count,
+        num_rows: rows,
         encoding,
-        definition_levels_byte_length: levels.length,
+        definition_levels_byte_length: call.outputLength(this.levels),
         repetition_levels_byte_length: 0,
         is_compressed: true,
       },
     });
+    call.rewindScratch(mark);
   }
 
-  private writeCompressed(
-    levels: Uint8Array,
-    values: Uint8Array,
-    header: Omit<Parameters<typeof writePageHeader>[1], `${string}_page_size`>,
-  ): void {
-    const compressed = this.compress(values);
-    writePageHeader(this.file, {
+  /** Moves the levels and the values to the file. */
+  private writeCompressed(header: Omit<Parameters<typeof writePageHeader>[1], `${string}_page_size`>): void {
+    const { kernel, file } = this;
+    kernel.call.compressSnappy(this.compressed, this.values);
+    const levels = this.take(this.levels);
+    const values = this.take(this.values);
+    const compressed = this.take(this.compressed);
+    writePageHeader(file, {
       ...header,
       uncompressed_page_size: levels.length + values.length,
       compressed_page_size: levels.length + compressed.length,
     });
-    this.file.appendBytes(levels);
-    this.file.appendBytes(compressed);
+    file.appendBytes(levels);
+    file.appendBytes(compressed);
     this.savedBytes += values.length - compressed.length;
+  }
+
+  /** Empties an output. Its bytes last until the kernel next writes. */
+  private take(output: OutputHandle): Uint8Array {
+    const { call, bytes } = this.kernel;
+    const start = call.outputStart(output);
+    const end = start + call.outputLength(output);
+    call.clearOutput(output);
+    return bytes.subarray(start, end);
   }
 }

@@ -4,6 +4,7 @@
 
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
+import { columnFrom } from '../../kernel/cells.ts';
 import { type ColumnHandle, Kernel } from '../../kernel/kernel.ts';
 import { unpackColumns } from '../../kernel/packed-columns.ts';
 import { type Column, isText } from '../../plan/values.ts';
@@ -83,14 +84,21 @@ class ParquetFile {
 
   /** Counts a block's rows into the group until that is full, and gives the row after the last. */
   private makeRoom(columns: readonly ColumnHandle[], first: number, rows: number): number {
-    const { words } = this.kernel;
+    const { call } = this.kernel;
     const texts = columns.filter((_cells, index) => isText((this.columns[index] as Column).type));
     const end = Math.min(rows, first + this.mostRows - this.heldRows);
     let row = first;
-    for (; row < end && this.heldBytes < this.mostBytes; row++) {
-      this.heldBytes += columns.length * CELL_BYTES;
-      // A span's second word is its length, and NULL's is negative.
-      for (const cells of texts) this.heldBytes += Math.max(words[(cells >>> 2) + row * 2 + 1] as number, 0);
+    // All rows mostly fit at once. Where they do not, ever smaller steps find the one that fills the group.
+    for (let step = end - first; row < end && this.heldBytes < this.mostBytes; ) {
+      const count = Math.min(step, end - row);
+      let bytes = count * columns.length * CELL_BYTES;
+      for (const cells of texts) bytes += call.textBytes(columnFrom(cells, row), count);
+      if (count > 1 && this.heldBytes + bytes >= this.mostBytes) {
+        step = count >>> 1;
+      } else {
+        this.heldBytes += bytes;
+        row += count;
+      }
     }
     return row;
   }
@@ -109,7 +117,7 @@ class ParquetFile {
       const { name, type } = this.columns[index] as Column;
       const held = this.held[index] as ColumnHandle;
       const cells = type === 'number' ? storedNumbers(kernel, name, stored, held, rows) : held;
-      const chunk = this.chunks.write(name, stored, cells, rows);
+      const chunk = this.chunks.write(this.groups.length, name, stored, cells, rows);
       this.passOn();
       return chunk;
     });
@@ -131,7 +139,7 @@ class ParquetFile {
 
 export const writeParquet: ResultWriter = async (result, sink) => {
   const file = new ParquetFile(result.columns, sink, result.writerBytes);
-  const outcome = await result.run('columns', (block) => file.add(block));
+  const outcome = await result.run('columns', (block) => file.add(block), { runsAhead: true });
   file.finish();
   return outcome;
 };

@@ -34,12 +34,9 @@ export class Credit {
   private unwritten = 0;
   private resume: (() => void) | undefined;
 
-  /** Less than a task's output would leave the thread idle until its turn. */
-  constructor({ threadBytes, encoding }: Work) {
-    this.mostBytes = Math.max(
-      Math.min(threadBytes / 2, 8 << 20),
-      encoding === 'columns' ? 0 : Math.min(threadBytes / 8, 48 << 20),
-    );
+  /** Less than a task's output would leave the thread idle until its turn, or while a row group is written. */
+  constructor({ threadBytes, runsAhead }: Work) {
+    this.mostBytes = Math.max(Math.min(threadBytes / 2, 8 << 20), runsAhead ? Math.min(threadBytes / 8, 48 << 20) : 0);
   }
 
   take(weight: number): void {
