@@ -21,9 +21,10 @@ import type { SpillableTable, ThreadMemory } from './thread-memory.ts';
 import { candidatePartitions, type Exchange, type TopK } from './top-k.ts';
 
 const CACHED_GROUPS = 80_000;
-const MOST_ROWS = 0.75;
-const NEARLY_ALL = 0.98;
-/** Keys that were nearly all new in one run are looked up again only in every run of so many. */
+/** Shares of a run's rows that brought a new key: from the first on tables stay small, and from the second unused. */
+const MOSTLY_NEW = 0.75;
+const NEARLY_ALL_NEW = 0.98;
+/** Keys that were nearly all new are still looked up in one run of so many, to see whether that has changed. */
 const RUNS_FOR_A_CHECK = 8;
 const MOST_RUNS_WITH_A_KEY = 3;
 
@@ -120,13 +121,10 @@ export class GroupSink implements Sink {
     const groups = this.kernel.call.recordCount(this.table.store);
     this.rowsHeld += rows;
     if (groups < CACHED_GROUPS) return;
-    this.flushesEarly =
-      groups > this.rowsHeld * MOST_ROWS && this.memory.flushEarly(this.table) && !this.keysComeBack();
-    const skipsLookUps = groups > this.rowsHeld * NEARLY_ALL && this.table.runs.length % RUNS_FOR_A_CHECK !== 0;
-    this.kernel.call.setAppending(
-      this.table.store,
-      this.flushesEarly && skipsLookUps && this.grouping.sets.length === 0,
-    );
+    const newShare = groups / this.rowsHeld;
+    this.flushesEarly = newShare > MOSTLY_NEW && this.memory.flushEarly(this.table) && !this.keysComeBack();
+    const mayAppend = this.flushesEarly && newShare > NEARLY_ALL_NEW && this.grouping.sets.length === 0;
+    this.kernel.call.setAppending(this.table.store, mayAppend && this.table.runs.length % RUNS_FOR_A_CHECK !== 0);
     this.rowsHeld = 0;
   }
 

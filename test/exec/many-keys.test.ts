@@ -42,6 +42,14 @@ describe('distinct values', () => {
     expect(byLength.rows.map(Object.values)).toEqual(grouped(values, ({ length }) => String(length), sizes));
   });
 
+  test('counts of counts, many levels deep', async () => {
+    const sql = range(24, String).reduce(
+      (inner) => `SELECT 'of ' || count(DISTINCT line) AS line FROM (${inner})`,
+      'SELECT line FROM log',
+    );
+    expect((await query(sql, { input: fileWith('a\nb\n'), format: 'lines' })).rows).toEqual([{ line: 'of 1' }]);
+  });
+
   test('in groups from one value to very many, beside other aggregates', async () => {
     const random = new Random(3);
     const rows = range(500_000, () => ({

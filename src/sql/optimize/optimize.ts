@@ -15,7 +15,7 @@ const each =
   (roots) =>
     roots.map((root) => rule(root));
 
-/** Until the last two, no part is used twice. */
+/** Until the last two, each use of a part is rewritten by itself. */
 const RULES: readonly Rule[] = [
   each(dropUnseenOrder),
   pushFiltersDown,

@@ -8,6 +8,7 @@ import {
   columnsOf,
   type Over,
   type Relation,
+  relationsOf,
   withInputs,
 } from '../../plan/relation.ts';
 import { isSpan, isText } from '../../plan/values.ts';
@@ -73,7 +74,11 @@ export function splitDistinctCounts(root: Relation): Relation {
   const [packed, results] = packNumerals(relation);
   // Keys that are times or numbers are taken to be few, and add little to each value's record.
   const hasFewGroups = !relation.keys.some(({ type }) => isText(type));
-  const isSpread = hasFewGroups && packed.aggregates.filter(countsSpans).length <= MOST_SPREAD;
+  // Spreading names the input several times, which at every level of a query would multiply.
+  const isOverUnion = relationsOf([relation])
+    .values()
+    .some(({ kind }) => kind === 'union');
+  const isSpread = hasFewGroups && !isOverUnion && packed.aggregates.filter(countsSpans).length <= MOST_SPREAD;
   const keys = columnsOf(relation).slice(0, relation.keys.length);
   return { kind: 'project', expressions: [...keys, ...results], input: isSpread ? spread(packed) : packed };
 }
