@@ -107,16 +107,18 @@ function joinedWith([separator, ...values]: readonly [Expression, ...Expression[
 const cluster = () =>
   /\r\n|\p{Cc}|(?:\p{RI}{2}|.)(?:\u200d\p{Extended_Pictographic}|[\p{M}\p{Emoji_Modifier}\u200c\u200d]){0,100}/gsu;
 
-function digest(algorithm: string): ComputedOverload {
-  return {
-    parameters: ['text'],
-    returns: 'text',
-    async prepare() {
-      const { hash } = await import('node:crypto');
-      return (value: string) => hash(algorithm, value);
-    },
-  };
+function md5([text]: readonly [Expression]): Expression {
+  return operation('remembered', 'text', operation('md5', 'text', text), text);
 }
+
+const sha256: ComputedOverload = {
+  parameters: ['text'],
+  returns: 'text',
+  async prepare() {
+    const { hash } = await import('node:crypto');
+    return (value: string) => hash('sha256', value);
+  },
+};
 
 function readBoolean(value: string): boolean | null {
   if (/^(?:t|true|y|yes|1)$/i.test(value)) return true;
@@ -155,8 +157,8 @@ export const textFunctions: Family = {
   reverse: [computed(['text'], 'text', (value: string) => (value.match(cluster()) ?? []).reverse().join(''))],
   repeat: [computed(['text', 'integer'], 'text', repeat)],
   fingerprint: [inKernel('fingerprint', ['text'], 'integer')],
-  md5: [digest('md5')],
-  sha256: [digest('sha256')],
+  md5: [expanded(['text'], 'text', md5)],
+  sha256: [sha256],
   is_mobile: [computed(['text'], 'boolean', (phone: string) => /^1\d{10}$/.test(phone))],
   boolean_of: [computed(['text'], 'boolean', readBoolean)],
   error: [

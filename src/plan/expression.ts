@@ -53,6 +53,7 @@ export type Operation =
   | 'after'
   // (text): a hash of 63 bits.
   | 'fingerprint'
+  | 'md5'
   // (text): for a short one of digits and points, an integer that no other text gives. NULL for the rest.
   | 'packNumeral'
   // (time, constant width, constant origin), in microseconds: the start of the bucket on the run's wall clock.

@@ -19,8 +19,8 @@ import {
   writeByte,
 } from './ascii';
 import { NULL, span } from './cells';
-import { copyBytes, scratch } from './memory';
-import { eitherMatches64, findFar, repeated, within } from './search';
+import { copy64, scratch } from './memory';
+import { eitherMatches64, findFar, repeated } from './search';
 import { REPLACEMENT_CHARACTER, writeUtf8 } from './utf8';
 
 // Which escapes to undo, as bits. Any other stays as it is written.
@@ -52,40 +52,61 @@ function rewriteUpTo(closer: u32, start: usize, end: usize, escapes: i32): i64 {
   const text = scratch(end - start + 64);
   let to = text;
   let at = start;
-  // The backslashes and closers that lie ahead in the 64 bytes from `block`.
-  let marks: u64 = 0;
-  let block = start;
-  while (at < end) {
-    if (marks === 0) {
-      block = at;
-      marks = eitherMatches64(at, repeated(BACKSLASH), repeated(closer));
-    }
-    copyBytes(to, at, 32);
-    copyBytes(to + 32, at + 32, 32);
-    to += block + <usize>ctz(marks) - at;
-    at = block + <usize>ctz(marks);
-    if (marks === 0 || at >= end) continue;
+  while (true) {
+    to = copyPlainly(closer, at, end, to, escapes);
+    at = stoppedAt;
+    if (at >= end) return closer === BACKSLASH ? span(text, to - (at - end)) : NULL;
     if (byteAt(at) !== BACKSLASH) {
       closingQuote = at;
       return span(text, to);
     }
-    const byte = at + 1 < end ? escapedByte(byteAt(at + 1), escapes) : 0;
-    const unit = byte === 0 && escapes & UNICODE_ESCAPES ? readCodeUnit(at, end) : -1;
+    const unit = escapes & UNICODE_ESCAPES ? readCodeUnit(at, end) : -1;
     if (unit >= 0) {
       const low = (unit & 0xfc00) === 0xd800 ? readCodeUnit(at + 6, end) : -1;
       const isPair = low >= 0 && (low & 0xfc00) === 0xdc00;
       const single = (unit & 0xf800) === 0xd800 ? REPLACEMENT_CHARACTER : unit;
       to = writeUtf8(to, isPair ? 0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff) : single);
       at += isPair ? 12 : 6;
-    } else if (byte === 0) {
-      to = writeByte(to, byteAt(at++));
     } else {
+      to = writeByte(to, byteAt(at++));
+    }
+  }
+}
+
+let stoppedAt: usize = 0;
+
+/**
+ * Copies text and undoes its escapes of one letter, up to a closer or another backslash, or to some place from `end` on.
+ * Gives the end of what it wrote. It makes no call, so that all it needs stays in registers.
+ */
+function copyPlainly(closer: u32, start: usize, end: usize, text: usize, escapes: i32): usize {
+  const backslashes = repeated(BACKSLASH);
+  const closers = repeated(closer);
+  let to = text;
+  let at = start;
+  while (at < end) {
+    const block = at;
+    copy64(to, at);
+    for (let marks = eitherMatches64(block, backslashes, closers); marks !== 0; ) {
+      const place = <usize>ctz(marks);
+      to += block + place - at;
+      at = block + place;
+      const byte = at + 1 < end && byteAt(at) === BACKSLASH ? escapedByte(byteAt(at + 1), escapes) : 0;
+      if (byte === 0) {
+        stoppedAt = at;
+        return to;
+      }
       to = writeByte(to, byte);
       at += 2;
+      copy64(to, at);
+      marks &= (<u64>-4) << place;
     }
-    marks ^= within(marks, at - block);
+    const next = max(block + 64, at);
+    to += next - at;
+    at = next;
   }
-  return closer === BACKSLASH ? span(text, to - (at - end)) : NULL;
+  stoppedAt = at;
+  return to;
 }
 
 // @inline

@@ -53,6 +53,14 @@ export function roundUpToWord(bytes: usize): usize {
   return (bytes + 7) & ~7;
 }
 
+// @inline
+export function copy64(to: usize, from: usize): void {
+  v128.store(to, v128.load(from));
+  v128.store(to, v128.load(from, 16), 16);
+  v128.store(to, v128.load(from, 32), 32);
+  v128.store(to, v128.load(from, 48), 48);
+}
+
 /** May write up to 32 bytes past the end. For short text it is much quicker than `memory.copy`, which is a call. */
 // @inline
 export function copyBytes(to: usize, from: usize, length: usize): void {

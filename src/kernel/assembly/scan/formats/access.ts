@@ -75,12 +75,19 @@ export function readHead(start: usize, end: usize, row: usize): i32 {
     client = textInside(WRAP_GREP, start, end) === NULL ? withoutClearPort(start, clientEnd) : NULL;
     if (client === NULL) clientEnd = start;
   }
-  const time =
-    load<u64>(clientEnd) << 16 === ANONYMOUS << 16 && clientEnd > start + 1 ? readTime(clientEnd + 6, end) : NULL;
+  let bracket = clientEnd + 5;
+  let isUsual = load<u64>(clientEnd) << 16 === ANONYMOUS << 16;
+  if (!isUsual && startsWith(clientEnd, end, ' - ')) {
+    // A user's name of one word.
+    bracket = clientEnd + 4 + ctz(notInPlainNames(clientEnd + 3));
+    isUsual = bracket - clientEnd - 5 < 15 && bracket < end && byteAt(bracket - 1) === SPACE;
+    isUsual = isUsual && find(start, end, OPEN_BRACKET) === bracket && find(start, clientEnd, COLON) === clientEnd;
+  }
+  const time = isUsual && clientEnd > start + 1 ? readTime(bracket + 1, end) : NULL;
   if (time !== NULL && byteAt(timeEnd) === CLOSE_BRACKET) {
     setField(row, ACCESS_TIME, time);
     setField(row, ACCESS_CLIENT, client);
-    setField(row, ACCESS_USER, NULL);
+    setField(row, ACCESS_USER, spanUnlessDash(clientEnd + 3, bracket - 1));
     setField(row, ACCESS_VHOST, NULL);
   } else {
     const verdict = readAnyHead(start, end, row);
