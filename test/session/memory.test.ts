@@ -54,6 +54,12 @@ const sql = (text, ...args) => bounded('sql', text, '--format', 'lines', keys, .
 // A diff of two texts this long would take minutes.
 const expectSame = (actual, expected) => expect(actual === expected, actual.slice(0, 300)).toBe(true);
 
+test.each([96, 192])('a small gzip file of much text stays within %iM', (limit) => {
+  const member = gzipSync(`${'a'.repeat(1023)}\n`.repeat(10_000));
+  const input = join(scratch({ 'a.gz': Buffer.concat(new Array(100).fill(member)) }), 'a.gz');
+  expect(within(limit, 'sql', 'SELECT count(*) FROM log', '--format', 'lines', input)).toBe('1000000\n');
+});
+
 describe('queries', () => {
   test('groups', () => {
     expectSame(

@@ -13,6 +13,8 @@ const COUNTER_BYTES = 2 * 8 + 8 * 4;
 const FIGURE_BYTES = TOP_K_PARTITIONS * 8;
 /** What a sort's key has room for. */
 const RANKS = 2 ** 25;
+/** So many chunks of a stream pay for the start of one more thread. */
+const CHUNKS_PER_THREAD = 16;
 
 const STORED_BYTES = 0;
 const STREAMED_BYTES = 1;
@@ -75,9 +77,9 @@ export class Board {
 
   /** How many threads the streams are worth, by their files' sizes or by the text that they have given. */
   get threadsForStreams(): number {
-    const { packedWork, workPerThread } = this.sharing;
+    const { packedWork, chunkBytes } = this.sharing;
     const work = Math.max(packedWork, Number(Atomics.load(this.byteCounts, STREAMED_BYTES)));
-    return this.hasStreamsLeft ? Math.ceil(work / workPerThread) : 0;
+    return this.hasStreamsLeft ? Math.ceil(work / chunkBytes / CHUNKS_PER_THREAD) : 0;
   }
 
   /** How many of the first tasks matter. */

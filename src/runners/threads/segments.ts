@@ -6,6 +6,7 @@
 
 import { BrokenOff, type OpenStream, type ScanState, type Segment } from '../../source/text/segment.ts';
 import type { Board } from './board.ts';
+import { PipeLoad } from './pipe-load.ts';
 import type { Cursor, SharedStream } from './shared-stream.ts';
 
 /** A pipe gives small blocks, and waking the holder for each would cost more than scanning it. */
@@ -48,7 +49,12 @@ export class StreamSegment implements Segment {
   }
 
   get isAwaited(): boolean {
-    return !this.isBorrowed && this.stream.isAwaited && this.stream.supply === 'open' && this.hasRanksLeft;
+    return (
+      this.reader?.isWorthSharing === true &&
+      this.stream.isAwaited &&
+      this.stream.supply === 'open' &&
+      this.hasRanksLeft
+    );
   }
 
   get isBehind(): boolean {
@@ -106,16 +112,22 @@ export class StreamReader implements Disposable {
   readonly first: StreamSegment;
   private readonly board: Board;
   private readonly stream: SharedStream;
+  private readonly load: PipeLoad | undefined;
   private opened: OpenStream | undefined;
   private failure: { readonly error: unknown } | undefined;
   private bytesCounted = 0;
   private delayedSignal: NodeJS.Timeout | undefined;
 
-  constructor(board: Board, stream: SharedStream, task: number) {
+  constructor(board: Board, stream: SharedStream, task: number, isPipe: boolean) {
+    this.load = isPipe ? new PipeLoad(board.sharing.chunkBytes) : undefined;
     this.board = board;
     this.stream = stream;
     this.first = new StreamSegment(board, stream, stream.open(task), this);
     board.signal.raise();
+  }
+
+  get isWorthSharing(): boolean {
+    return this.load?.isHeavy ?? true;
   }
 
   begin(opened: OpenStream): void {
@@ -125,12 +137,14 @@ export class StreamReader implements Disposable {
   /** A failure waits until the text before it has been scanned, whose own failures come first. */
   async fetch(): Promise<void> {
     if (this.failure) throw this.failure.error;
+    this.load?.beginRead();
     await this.opened?.source.fetch?.(0);
   }
 
   read(into: Uint8Array): number {
     const count = this.opened?.source.read(into, 0) ?? 0;
-    this.board.addStreamed(count);
+    this.load?.endRead(count, this.opened?.bytesRead() ?? 0);
+    if (this.isWorthSharing) this.board.addStreamed(count);
     return count;
   }
 

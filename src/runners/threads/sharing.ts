@@ -9,7 +9,7 @@ export interface Sharing {
   readonly streamCount: number;
   /** The work of the compressed files, as bytes of plain text. */
   readonly packedWork: number;
-  readonly workPerThread: number;
+  readonly chunkBytes: number;
   readonly readsOnce: boolean;
   /**
    * Whether a thread must not go back in the input. Its output would wait behind what it has of later tasks, and a LIMIT
@@ -22,13 +22,10 @@ export const NO_SHARING: Sharing = {
   memories: [],
   streamCount: 0,
   packedWork: 0,
-  workPerThread: Number.POSITIVE_INFINITY,
+  chunkBytes: 0,
   readsOnce: false,
   onlyForward: false,
 };
-
-/** So many chunks pay for the start of one more thread. */
-const CHUNKS_PER_THREAD = 16;
 
 export function sharingFor({ plan, scan }: Work, phase: Phase, threads: number, readsOnce: boolean): Sharing {
   const streams = phase.kind === 'scan' && threads > 1 ? phase.tasks.filter(({ input }) => !input.isPlain) : [];
@@ -44,7 +41,7 @@ export function sharingFor({ plan, scan }: Work, phase: Phase, threads: number, 
     memories: Array.from({ length: threads }, () => streamMemory(scan.chunkBytes)),
     streamCount: streams.length,
     packedWork: streams.reduce((sum, { input }) => sum + input.file.size * PACKED_WEIGHT, 0),
-    workPerThread: CHUNKS_PER_THREAD * scan.chunkBytes,
+    chunkBytes: scan.chunkBytes,
     readsOnce,
     onlyForward: takesFirstRows || scan.keepsRejects || sinks.some(({ kind }) => kind === 'output'),
   };

@@ -137,15 +137,16 @@ export async function workOn(
     }
   }
 
-  async function readStream(task: number, stream: SharedStream): Promise<void> {
-    using reader = new StreamReader(board, stream, task);
+  async function readStream(task: number, stream: SharedStream, isPipe: boolean): Promise<void> {
+    using reader = new StreamReader(board, stream, task, isPipe);
     let segment: StreamSegment | undefined = reader.first;
     while (segment && (await runTask(task, segment))) segment = await reader.nextSegment(link.pause);
   }
 
   for (let task = onlyHelps ? undefined : board.claim(); task !== undefined; task = board.claim(), tasksRun++) {
-    const stream = phase.kind === 'scan' && !phase.tasks[task]?.input.isPlain && board.ownStream;
-    await (stream ? readStream(task, stream) : runTask(task));
+    const input = phase.kind === 'scan' ? phase.tasks[task]?.input : undefined;
+    const stream = input && !input.isPlain && board.ownStream;
+    await (stream ? readStream(task, stream, input.file.kind === 'pipe') : runTask(task));
   }
   for (; board.hasStreamsLeft; tasksRun++) {
     const segment = await borrowSegment(board, board.sharing.onlyForward ? latestTask : 0);

@@ -1,8 +1,9 @@
+// Runs Node's zstd decoder.
+
 import { on } from 'node:events';
 import type { Transform } from 'node:stream';
 import { freeUsedBlock } from '../../base/free-block.ts';
 import { errorCode, reasonOf } from '../../base/system-error.ts';
-import type { Compression } from '../compression.ts';
 import { cutShort, damaged, followedByOtherBytes } from './archive.ts';
 
 const BLOCKS_AHEAD = 2;
@@ -31,11 +32,7 @@ async function feed(decoder: Transform, packed: AsyncIterable<Uint8Array>): Prom
 }
 
 /** zlib decodes on the thread pool, so with input waiting it works on the next block while this one is parsed. */
-export async function* throughZlib(
-  decoder: Transform,
-  packed: AsyncIterable<Uint8Array>,
-  compression: Compression,
-): AsyncGenerator<Uint8Array> {
+export async function* throughZlib(decoder: Transform, packed: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   using cleanUp = new DisposableStack();
   cleanUp.defer(() => decoder.destroy());
   // Iterating over the stream itself would copy the blocks that are waiting into one.
@@ -48,8 +45,8 @@ export async function* throughZlib(
     await fed;
   } catch (error) {
     const code = errorCode(error) ?? '';
-    if (code === 'Z_BUF_ERROR') throw cutShort(compression);
-    if (code === 'ERR_STREAM_PUSH_AFTER_EOF') throw followedByOtherBytes(compression);
-    throw /^Z(?:STD)?_/.test(code) ? damaged(compression, reasonOf(error)) : error;
+    if (code === 'Z_BUF_ERROR') throw cutShort('zstd');
+    if (code === 'ERR_STREAM_PUSH_AFTER_EOF') throw followedByOtherBytes('zstd');
+    throw code.startsWith('ZSTD_') ? damaged('zstd', reasonOf(error)) : error;
   }
 }

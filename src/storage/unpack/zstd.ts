@@ -89,5 +89,5 @@ async function* framesOf(stored: AsyncIterable<Uint8Array>, walk: Walk): AsyncGe
 export const unpack: Unpack = (stored, { likelyBytes, onWindow }) => {
   const params = { [constants.ZSTD_d_windowLogMax]: MOST_WINDOW_LOG };
   const decoder = createZstdDecompress({ chunkSize: blockBytesFor(likelyBytes), params });
-  return throughZlib(decoder, framesOf(stored, walkFrames(onWindow)), 'zstd');
+  return throughZlib(decoder, framesOf(stored, walkFrames(onWindow)));
 };
