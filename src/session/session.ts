@@ -5,6 +5,7 @@ import { UsageError } from '../base/errors.ts';
 import { ThreadPool } from '../runners/threads/pool.ts';
 import { isLongScan } from '../schedule/work.ts';
 import { listInputs } from '../source/listing/list-inputs.ts';
+import { latestFiles } from '../source/old-files.ts';
 import { openSource, type Source, type SourceOptions } from '../source/open-source.ts';
 import type { Listing } from '../storage/input-file.ts';
 import { type PreparedQuery, prepareQuery } from './prepare-query.ts';
@@ -81,7 +82,7 @@ export class Session implements Disposable {
   /** The files are sampled again only if they have changed. */
   private async sourceFor(
     listed: readonly Listing[],
-    { watcher, hasBound }: Request,
+    { watcher, hasBound, clauses, readsAll }: Request,
     expectsWorkers: boolean,
     holds: DisposableStack,
   ): Promise<Source> {
@@ -90,8 +91,9 @@ export class Session implements Disposable {
     const areFiles = files.every(({ kind }) => kind === 'file');
     if (!areFiles && this.hasReadPipe) throw new UsageError('a pipe can be read by only one query of a session.');
     this.hasReadPipe ||= !areFiles;
+    const surelyRead = clauses.since === undefined || readsAll ? files : latestFiles(files);
     // A worker takes as long to start as the files take to sample.
-    if (expectsWorkers && areFiles && isLongScan(files, ({ size }) => size)) this.pool.value.thread(0);
+    if (expectsWorkers && areFiles && isLongScan(surelyRead, ({ size }) => size)) this.pool.value.thread(0);
     const state = this.keepsSource && areFiles ? JSON.stringify([files, hasBound]) : undefined;
     const source =
       this.kept && this.kept.state === state

@@ -111,6 +111,18 @@ test('an archive that begins slowly is old if the next one begins at its last ch
   expect(await unread({ 'a.log.1.gz': slow, 'a.log': [over(0, 1), 1] })).toBe(0);
 });
 
+test('an archive is not old for the start of another log at its last change', async () => {
+  expect(await unread({ 'a.log.gz': [over(-100, 1), -50], 'b.log': [over(-50, 1), 1] })).toBe(0);
+});
+
+test('an archive is read if it begins with a burst, and its time stood still then', async () => {
+  expect(await unread({ 'a.log.gz': [over(-100, -100) + over(-100, 1), -100] })).toBe(0);
+});
+
+test('a plain file is read if its last lines show that its time is wrong', async () => {
+  expect(await unread({ 'a.log': [over(-100, -99) + over(0, 1) + over(-50, -49), -99] })).toBe(0);
+});
+
 test('times that are read in the wrong zone are all found', async () => {
   const ahead = (time, index) => json(time + 14 * HOUR, index).replace('Z"', '"');
   expect(await unread({ 'a.log.gz': [over(-3, -1, ahead), -1] }, { tz: '-12:00' })).toBe(0);

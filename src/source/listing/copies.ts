@@ -1,6 +1,7 @@
 // `a.log` beside `a.log.gz` or `a.log.bak` is often the same log twice. Names say which files to compare, and their
 // contents decide.
 
+import { basename } from 'node:path';
 import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { openStream } from '../../storage/open-stream.ts';
 import { storageOf } from '../../storage/schemes.ts';
@@ -43,8 +44,11 @@ async function shorterOf(files: readonly [InputFile, InputFile], options: Compar
 /** The sets of files whose names differ only by such endings, each with its plainest name first. */
 async function namesakesAmong(files: readonly InputFile[]): Promise<InputFile[][]> {
   if (!files.some(({ path }) => COPY_ENDINGS.test(path))) return [];
+  const candidates = files.filter(({ kind, size }) => kind === 'file' && size > 0);
+  // Resolving a path is slow, and hardly any files have the same name.
+  const byName = Map.groupBy(candidates, ({ path }) => basename(path).replace(COPY_ENDINGS, ''));
   const byStem = new Map<string, InputFile[]>();
-  for (const file of files.filter(({ kind, size }) => kind === 'file' && size > 0)) {
+  for (const file of [...byName.values()].filter(({ length }) => length > 1).flat()) {
     const path = await (await storageOf(file.path)).resolve(file.path);
     byStem.getOrInsert(path.replace(COPY_ENDINGS, ''), []).push(file);
   }

@@ -29,17 +29,29 @@ export async function readPlainHead(file: InputFile, wanted: number, offset = 0)
 }
 
 /** Files of the kernel's, such as those in /proc, have text though their size is 0. */
-function mayBePlain({ kind, size }: InputFile, encoding: string | undefined): boolean {
+function isSizedUtf8({ kind, size }: InputFile, encoding: string | undefined): boolean {
   return kind === 'file' && size > 0 && encoding === 'utf-8';
 }
 
 /** The same head as `takeHead` gives, if the listing has read just that. */
 export function listedHead({ file, firstBytes }: Listing, wanted: number, encoding: string): Head | undefined {
-  if (firstBytes?.length !== Math.min(wanted, file.size) || !mayBePlain(file, encoding) || compressionOf(firstBytes))
+  if (firstBytes?.length !== Math.min(wanted, file.size) || !isSizedUtf8(file, encoding) || compressionOf(firstBytes))
     return undefined;
   const bytes = new HeadBytes(wanted, true);
   const isAtEnd = file.size <= wanted;
   bytes.add(firstBytes);
+  return isAtEnd || bytes.isEnough ? bytes.head(isAtEnd) : undefined;
+}
+
+/** Likewise for the commonest archive. For each of hundreds, a stream would take longer than all the rest of sampling. */
+async function listedGzipHead(file: InputFile, wanted: number, firstBytes: Buffer): Promise<Head | undefined> {
+  const { unpackStart } = await import('../../storage/unpack/gzip.ts');
+  const bytes = new HeadBytes(wanted, false);
+  const mayEnd = unpackStart(firstBytes, wanted, (block) => {
+    bytes.add(Buffer.from(block));
+    return !bytes.isEnough;
+  });
+  const isAtEnd = mayEnd && firstBytes.length === file.size;
   return isAtEnd || bytes.isEnough ? bytes.head(isAtEnd) : undefined;
 }
 
@@ -70,9 +82,14 @@ export async function takeHead(
   options: StreamOptions,
   firstBytes?: Buffer,
 ): Promise<Head> {
-  const open = firstBytes && compressionOf(firstBytes) ? openingLate(firstBytes) : undefined;
-  const plain = !open && mayBePlain(file, options.encoding) && (await readPlainHead(file, wanted));
-  if (plain) return plain;
+  const compression = firstBytes && compressionOf(firstBytes);
+  if (isSizedUtf8(file, options.encoding)) {
+    const head = compression
+      ? compression === 'gzip' && (await listedGzipHead(file, wanted, firstBytes))
+      : await readPlainHead(file, wanted);
+    if (head) return head;
+  }
+  const open = compression && openingLate(firstBytes);
   let windowBytes = 0;
   const onWindow = (bytes: number) => {
     windowBytes = file.kind === 'file' ? Math.min(bytes, file.size * BEST_RATIO) : bytes;

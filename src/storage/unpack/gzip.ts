@@ -17,24 +17,45 @@ const LEAST_BLOCK_BYTES = 4 << 10;
 
 const decoders = new DecoderPool<typeof Exports>(decoderBytes);
 
-export const unpack: Unpack = async function* (stored, { likelyBytes }) {
-  using lease = decoders.lease();
-  const { wasm } = lease;
+/** The text that a chunk of the file gives, as far as any damage. It returns the last outcome. */
+function* blocksOf(wasm: typeof Exports, chunk: Uint8Array, likelyBytes: number): Generator<Uint8Array, number> {
   const memory = new Uint8Array(wasm.memory.buffer);
   const wantedBytes = Math.min(Math.max(likelyBytes, LEAST_BLOCK_BYTES), BLOCK_BYTES);
   let outcome: number = outcomes.NEEDS_INPUT;
-  wasm.beginFile();
+  // The input is topped up before each block, so that few blocks end for want of it.
+  for (let taken = 0; taken < chunk.length || outcome === outcomes.TEXT_IS_FULL; ) {
+    const more = chunk.subarray(taken, taken + wasm.inputRoom());
+    memory.set(more, wasm.extendInput(more.length));
+    taken += more.length;
+    outcome = wasm.unpackPiece(wantedBytes);
+    if (DAMAGE[outcome]) break;
+    yield memory.subarray(wasm.pieceStart(), wasm.pieceStart() + wasm.pieceLength());
+  }
+  return outcome;
+}
+
+export const unpack: Unpack = async function* (stored, { likelyBytes }) {
+  using lease = decoders.lease();
+  let outcome: number = outcomes.NEEDS_INPUT;
+  lease.wasm.beginFile();
   for await (const chunk of stored) {
-    // The input is topped up before each block, so that few blocks end for want of it.
-    for (let taken = 0; taken < chunk.length || outcome === outcomes.TEXT_IS_FULL; ) {
-      const more = chunk.subarray(taken, taken + wasm.inputRoom());
-      memory.set(more, wasm.extendInput(more.length));
-      taken += more.length;
-      outcome = wasm.unpackPiece(wantedBytes);
-      if (DAMAGE[outcome]) throw DAMAGE[outcome]?.();
-      yield memory.subarray(wasm.pieceStart(), wasm.pieceStart() + wasm.pieceLength());
-    }
+    outcome = yield* blocksOf(lease.wasm, chunk, likelyBytes);
+    if (DAMAGE[outcome]) throw DAMAGE[outcome]?.();
     freeUsedBlock(chunk);
   }
   if (outcome !== outcomes.MAY_END) throw cutShort('gzip');
 };
+
+/** Shows the text of a file's first bytes to `take`, while that wants more. Tells whether a sound file could end there. */
+export function unpackStart(
+  firstBytes: Uint8Array,
+  likelyBytes: number,
+  take: (block: Uint8Array) => boolean,
+): boolean {
+  using lease = decoders.lease();
+  lease.wasm.beginFile();
+  const blocks = blocksOf(lease.wasm, firstBytes, likelyBytes);
+  let next = blocks.next();
+  while (!next.done && take(next.value)) next = blocks.next();
+  return next.value === outcomes.MAY_END;
+}
