@@ -8,6 +8,8 @@ export type Address = number | bigint;
 
 const DOT = 0x2e;
 const ZERO = 0x30;
+const COLON = 0x3a;
+const LETTER_A = 0x61;
 const LONGEST_ADDRESS = 64;
 const MAPPED_IPV4 = 0xffffn << 32n;
 
@@ -31,17 +33,49 @@ function parseIpv4(text: string): number | undefined {
   return dots === 3 && octet >= 0 ? address * 256 + octet : undefined;
 }
 
+const GROUPS = 8;
+const groups = new Uint16Array(GROUPS);
+
+function hexValue(code: number): number | undefined {
+  if (code >= ZERO && code <= ZERO + 9) return code - ZERO;
+  const letter = (code | 0x20) - LETTER_A;
+  return letter >= 0 && letter < 6 ? letter + 10 : undefined;
+}
+
+/** This too runs for every distinct address. */
 function parseIpv6(text: string): bigint | undefined {
-  const [written = ''] = text.split('%', 1);
-  const lastGroup = written.lastIndexOf(':') + 1;
-  const ipv4 = parseIpv4(written.slice(lastGroup));
-  const hex = ipv4 === undefined ? written : `${written.slice(0, lastGroup)}0:0`;
-  const [head = [], tail, extra] = hex.split('::').map((half) => (half === '' ? [] : half.split(':')));
-  const missing = 8 - head.length - (tail?.length ?? 0);
-  if (extra || (tail ? missing < 1 : missing !== 0)) return undefined;
-  const groups = [...head, ...Array<string>(missing).fill('0'), ...(tail ?? [])];
-  if (!groups.every((group) => /^[\da-f]{1,4}$/i.test(group))) return undefined;
-  return BigInt(`0x${groups.map((group) => group.padStart(4, '0')).join('')}`) + BigInt(ipv4 ?? 0);
+  const zone = text.indexOf('%');
+  const end = zone < 0 ? text.length : zone;
+  let count = 0;
+  // How many groups stand before the `::`.
+  let gap = text.startsWith('::') ? 0 : undefined;
+  for (let at = gap === 0 ? 2 : 0; at < end; ) {
+    const start = at;
+    let group = 0;
+    for (let digit = hexValue(text.charCodeAt(at)); digit !== undefined; digit = hexValue(text.charCodeAt(++at)))
+      group = group * 16 + digit;
+    if (text.charCodeAt(at) === DOT) {
+      const ipv4 = parseIpv4(text.slice(start, end));
+      if (ipv4 === undefined) return undefined;
+      groups[count++] = ipv4 >>> 16;
+      groups[count++] = ipv4;
+      break;
+    }
+    if (at === start || at > start + 4) return undefined;
+    groups[count++] = group;
+    if (at === end) break;
+    if (text.charCodeAt(at++) !== COLON || at === end) return undefined;
+    if (text.charCodeAt(at) === COLON && gap === undefined) {
+      gap = count;
+      at++;
+    }
+  }
+  if (gap === undefined ? count !== GROUPS : count >= GROUPS) return undefined;
+  if (gap !== undefined) groups.copyWithin(GROUPS - count + gap, gap, count).fill(0, gap, GROUPS - count + gap);
+  let address = 0n;
+  for (let at = 0; at < GROUPS; at += 2)
+    address = (address << 32n) | BigInt((groups[at] as number) * 0x10000 + (groups[at + 1] as number));
+  return address;
 }
 
 /** Gives undefined for a host name or a malformed address. An IPv4-mapped IPv6 address comes back as IPv4. */

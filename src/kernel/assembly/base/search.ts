@@ -29,7 +29,7 @@ export function matches64(at: usize, wanted: v128): u64 {
 }
 
 // @inline
-function eitherMatches16(at: usize, one: v128, other: v128): u32 {
+export function eitherMatches16(at: usize, one: v128, other: v128): u32 {
   const bytes = v128.load(at);
   return i8x16.bitmask(v128.or(i8x16.eq(bytes, one), i8x16.eq(bytes, other)));
 }

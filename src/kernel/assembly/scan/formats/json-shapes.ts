@@ -10,7 +10,7 @@ import { span } from '../../base/cells';
 import { nonDigits16 } from '../../base/digits';
 import { ByteList } from '../../base/memory';
 import { continuesNumber } from '../../base/read-number';
-import { bitsPast, eitherMatches32, hasText, repeated } from '../../base/search';
+import { bitsPast, eitherMatches16, eitherMatches32, hasText, repeated } from '../../base/search';
 import { CURSOR_BYTES, CURSORS, Cursor, cursorAt, firstRow, giveUpAll, MISSED, noteMiss, rowsEnd } from '../cursors';
 import { scanner } from '../scanner';
 import { setField } from '../state';
@@ -38,6 +38,8 @@ class Step {
   length: usize;
   kind: i32;
   field: i32;
+  /** Whether a string of it has been longer than a vector. */
+  isLong: bool;
 }
 
 @unmanaged
@@ -97,7 +99,8 @@ function setAside(cursor: usize, last: usize): usize {
 /** Moves the cursors whose lines have the step, and gives their end. The others are put after them. */
 function takeStep(step: Step, first: usize, last: usize): usize {
   let missed: usize;
-  if (step.kind === STRING) missed = takePlainStrings(step, first, last);
+  if (step.kind === STRING)
+    missed = step.isLong ? takeLongStrings(step, first, last) : takeShortStrings(step, first, last);
   else if (step.kind === SCALAR) missed = takeWholeNumbers(step, first, last);
   else missed = takeTexts(step, first, last);
   let open = last;
@@ -118,13 +121,23 @@ function takeAnyValue(step: Step, cursor: Cursor): bool {
     step.kind === STRING
       ? readString(value, cursor.end, cursor.row, step.field)
       : readScalar(value, cursor.end, cursor.row, step.field);
+  if (after > value + 16) step.isLong = true;
   if (after !== 0) cursor.at = after;
   return after !== 0;
 }
 
 // Each of these takes the step where that is simple, and gives the end of the list of the cursors that it missed.
 
-function takePlainStrings(step: Step, first: usize, last: usize): usize {
+function takeShortStrings(step: Step, first: usize, last: usize): usize {
+  return takeStrings(step, first, last, false);
+}
+
+function takeLongStrings(step: Step, first: usize, last: usize): usize {
+  return takeStrings(step, first, last, true);
+}
+
+// @inline
+function takeStrings(step: Step, first: usize, last: usize, isLong: bool): usize {
   const text = textOf(step);
   const length = step.length;
   const past = bitsPast(length);
@@ -138,13 +151,13 @@ function takePlainStrings(step: Step, first: usize, last: usize): usize {
     const end = cursor.end;
     const value = at + length;
     let block = value;
-    let marks = eitherMatches32(block, quote, backslash);
-    while (marks === 0 && block < end) {
+    let marks = isLong ? eitherMatches32(block, quote, backslash) : eitherMatches16(block, quote, backslash);
+    while (isLong && marks === 0 && block < end) {
       block += 32;
       marks = eitherMatches32(block, quote, backslash);
     }
     const close = block + ctz(marks);
-    if (hasText(at, text, past) && close < end && byteAt(close) === QUOTE) {
+    if (hasText(at, text, past) && (isLong || marks !== 0) && close < end && byteAt(close) === QUOTE) {
       cursor.at = close + 1;
       if (field !== 0) setField(cursor.row, field, span(value, close));
     } else {
@@ -250,6 +263,7 @@ function stepAfter(before: Step, text: usize, length: usize, kind: i32, field: i
   step.length = length;
   step.kind = kind;
   step.field = field;
+  step.isLong = false;
   v128.store(changetype<usize>(step), v128.load(text), offsetof<Step>());
   if (last) last.other = step;
   else before.next = step;
