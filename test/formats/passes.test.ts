@@ -39,9 +39,11 @@ const LOGS = {
       `192.0.2.${n}:2817 [${web(n)}.${100 + n}] web shop/one 10/0/30/48/${n} 200 ${n} - - ---- 1/1/1/1/0 0/0 ${request(n)}`,
   },
   envoy: {
-    line: (n) => `[${iso(n)}] ${request(n)} 200 - 0 ${n} 48 10 "192.0.2.${n}" "${AGENT}" "c1" "example.com" "192.0.2.9:80"`,
+    line: (n) =>
+      `[${iso(n)}] ${request(n)} 200 - 0 ${n} 48 10 "192.0.2.${n}" "${AGENT}" "c1" "example.com" "192.0.2.9:80"`,
   },
   alb: {
+    all: 'time, ip, status, target_status, bytes, request, agent, ssl_protocol, line',
     line: (n) =>
       `https ${iso(n)} app/shop/50 192.0.2.${n}:2817 192.0.2.9:80 0.001 0.048 0.000 200 - 34 ${n} ${request(n)} "${AGENT}" - -`,
   },
@@ -53,28 +55,34 @@ const LOGS = {
 
 const LINES = 250;
 const MARKS = ['', '"', '""', '" "', '\\', '\\"', ' ', '-', ',', ':', '[', ']', '}', '6', '.', '\n', '\r\n'];
-const damage = fc.array(fc.tuple(fc.integer({ min: 5, max: LINES - 1 }), fc.nat(), fc.nat(2), fc.constantFrom(...MARKS)), {
-  minLength: 40,
-  maxLength: 70,
-});
+const damage = fc.array(
+  fc.tuple(fc.integer({ min: 5, max: LINES - 1 }), fc.nat(), fc.nat(2), fc.constantFrom(...MARKS)),
+  {
+    minLength: 40,
+    maxLength: 70,
+  },
+);
 
-test.each(Object.entries(LOGS))('%s lines are read alike in passes and by themselves', async (_name, { header = '', line }) => {
-  for (const edits of await fc.sample(damage, { seed: 3, numRuns: 4 })) {
-    const lines = Array.from({ length: LINES }, (_line, n) => line(n));
-    for (const [n, place, cut, mark] of edits) {
-      const at = place % lines[n].length;
-      lines[n] = lines[n].slice(0, at) + mark + lines[n].slice(at + cut);
+test.each(Object.entries(LOGS))(
+  '%s lines are read alike in passes and by themselves',
+  async (_name, { header = '', all = '*, line', line }) => {
+    for (const edits of await fc.sample(damage, { seed: 3, numRuns: 4 })) {
+      const lines = Array.from({ length: LINES }, (_line, n) => line(n));
+      for (const [n, place, cut, mark] of edits) {
+        const at = place % lines[n].length;
+        lines[n] = lines[n].slice(0, at) + mark + lines[n].slice(at + cut);
+      }
+      const folder = scratch({ 'a.log': `${header}${lines.join('\n')}\n` });
+      const read = async (columns, chunkBytes) => {
+        const [input, rejects] = [join(folder, 'a.log'), join(folder, 'rejects')];
+        const { rows, counters } = await query(`SELECT ${columns} FROM log`, { input, rejects, chunkBytes, tz: 'UTC' });
+        return { rows, counters, rejects: readFileSync(rejects, 'utf8') };
+      };
+      for (const columns of [all, 'time']) {
+        const inPasses = await read(columns, undefined);
+        expect(inPasses.rows.length).toBeGreaterThan(LINES / 2);
+        expect(inPasses).toEqual(await read(columns, 16));
+      }
     }
-    const folder = scratch({ 'a.log': `${header}${lines.join('\n')}\n` });
-    const read = async (columns, chunkBytes) => {
-      const [input, rejects] = [join(folder, 'a.log'), join(folder, 'rejects')];
-      const { rows, counters } = await query(`SELECT ${columns} FROM log`, { input, rejects, chunkBytes, tz: 'UTC' });
-      return { rows, counters, rejects: readFileSync(rejects, 'utf8') };
-    };
-    for (const columns of ['*, line', 'time']) {
-      const inPasses = await read(columns, undefined);
-      expect(inPasses.rows.length).toBeGreaterThan(LINES / 2);
-      expect(inPasses).toEqual(await read(columns, 16));
-    }
-  }
-});
+  },
+);

@@ -6,7 +6,9 @@ import { query, RunError, UsageError, writeResult } from '../../dist/index.js';
 import { folder, logOf, sample, select, textOf, valuesOf } from './helpers.ts';
 
 test('md5 is right at every length around its blocks, whatever the texts beside it', async () => {
-  const texts = Array.from({ length: 600 }, (_text, n) => (n % 41 ? `${n}é`.repeat(300).slice(0, (n * 37) % 300) : null));
+  const texts = Array.from({ length: 600 }, (_text, n) =>
+    n % 41 ? `${n}é`.repeat(300).slice(0, (n * 37) % 300) : null,
+  );
   expect(await valuesOf('md5(s)', texts)).toEqual(texts.map((text) => (text === null ? null : hash('md5', text))));
 });
 

@@ -18,8 +18,8 @@ export function readTable(version: 4 | 6, into: Uint8Array, position = 0): void 
 }
 
 export function openTable(version: 4 | 6): RangeTable {
-  // Memory that is never written costs nothing.
-  const bytes = Buffer.allocUnsafeSlow(tableBytes(version));
+  // Memory that is never written costs nothing, if it is shared: any other this large sets off a collection of the heap.
+  const bytes = new Uint8Array(new SharedArrayBuffer(tableBytes(version)));
   const fill = ({ byteOffset, byteLength }: ArrayBufferView) =>
     readTable(version, bytes.subarray(byteOffset, byteOffset + byteLength), byteOffset);
   fill(bytes.subarray(0, HEAD_BYTES));
