@@ -17,6 +17,7 @@ import {
   LF,
   PLUS,
   QUOTE,
+  SEMICOLON,
   TAB,
   writeByte,
   writeWord,
@@ -25,7 +26,7 @@ import {
 import { NULL } from '../base/cells';
 import { copyBytes } from '../base/memory';
 import { readDecimal } from '../base/read-number';
-import { atMost, find, findEither, repeated, skipBlanks } from '../base/search';
+import { atMost, find, repeated, skipBlanks, within } from '../base/search';
 import { REPLACEMENT_CHARACTER, wideLength, writeUtf8 } from '../base/utf8';
 
 export const MOST_GROWTH: usize = 6;
@@ -57,14 +58,31 @@ function writeControl(at: usize, byte: u32): usize {
   return letter === 0 ? writeByte(at, byte) : writeByte(writeByte(at, BACKSLASH), letter);
 }
 
+/** A spreadsheet may also split at semicolons and tabs, and what follows one must not become a formula either. */
+// @inline
+function csvMarks(bytes: v128): u32 {
+  const separators = v128.or(i8x16.eq(bytes, repeated(COMMA)), i8x16.eq(bytes, repeated(SEMICOLON)));
+  const others = v128.or(i8x16.eq(bytes, repeated(TAB)), i8x16.eq(bytes, repeated(QUOTE)));
+  const lineEnds = v128.or(i8x16.eq(bytes, repeated(LF)), i8x16.eq(bytes, repeated(CR)));
+  return i8x16.bitmask(v128.or(v128.or(separators, others), lineEnds));
+}
+
+// @inline
 export function writeCsvText(into: usize, start: usize, end: usize): usize {
-  const isFormula = startsFormula(start, end);
-  // A spreadsheet may also split at semicolons and tabs, and what follows one must not become a formula either.
-  const hasSeparator = findEither(start, end, COMMA, 0x3b) < end || findEither(start, end, TAB, QUOTE) < end;
-  if (!isFormula && start < end && !hasSeparator && findEither(start, end, LF, CR) === end) {
-    copyBytes(into, start, end - start);
-    return into + (end - start);
+  const length = end - start;
+  let marks: u64 = 0;
+  for (let done: usize = 0; done < length; done += 32) {
+    const low = v128.load(start + done);
+    const high = v128.load(start + done, 16);
+    v128.store(into + done, low);
+    v128.store(into + done, high, 16);
+    marks |= within(csvMarks(low) | (csvMarks(high) << 16), length - done);
   }
+  const isFormula = startsFormula(start, end);
+  return marks === 0 && length > 0 && !isFormula ? into + length : writeQuotedCsv(into, start, end, isFormula);
+}
+
+function writeQuotedCsv(into: usize, start: usize, end: usize, isFormula: bool): usize {
   let to = writeByte(into, QUOTE);
   if (isFormula) to = writeByte(to, APOSTROPHE);
   for (let at = start; at < end; ) {
@@ -78,6 +96,7 @@ export function writeCsvText(into: usize, start: usize, end: usize): usize {
   return writeByte(to, QUOTE);
 }
 
+// @inline
 function startsFormula(start: usize, end: usize): bool {
   if (start < end && (byteAt(start) === TAB || byteAt(start) === CR)) return true;
   const at = skipBlanks(start, end);
