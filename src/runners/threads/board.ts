@@ -77,9 +77,10 @@ export class Board {
 
   /** How many threads the streams are worth, by their files' sizes or by the text that they have given. */
   get threadsForStreams(): number {
-    const { packedWork, chunkBytes } = this.sharing;
+    const { packedWork, chunkBytes, oneAtATime, streamCount } = this.sharing;
     const work = Math.max(packedWork, Number(Atomics.load(this.byteCounts, STREAMED_BYTES)));
-    return this.hasStreamsLeft ? Math.ceil(work / chunkBytes / CHUNKS_PER_THREAD) : 0;
+    const most = oneAtATime ? 2 * streamCount : Number.POSITIVE_INFINITY;
+    return this.hasStreamsLeft ? Math.min(Math.ceil(work / chunkBytes / CHUNKS_PER_THREAD), most) : 0;
   }
 
   /** How many of the first tasks matter. */

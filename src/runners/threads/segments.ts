@@ -58,7 +58,7 @@ export class StreamSegment implements Segment {
   }
 
   get isBehind(): boolean {
-    return this.stream.backlog >= this.stream.capacity / 2 && this.hasRanksLeft;
+    return !this.board.sharing.oneAtATime && this.stream.backlog >= this.stream.capacity / 2 && this.hasRanksLeft;
   }
 
   begin(stream: OpenStream): void {

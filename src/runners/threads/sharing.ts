@@ -16,6 +16,8 @@ export interface Sharing {
    * would count their rows as earlier ones.
    */
   readonly onlyForward: boolean;
+  /** Whether one thread scans at a time. A combiner sees one segment's pairs, and short ones cost more than they gain. */
+  readonly oneAtATime: boolean;
 }
 
 export const NO_SHARING: Sharing = {
@@ -25,12 +27,14 @@ export const NO_SHARING: Sharing = {
   chunkBytes: 0,
   readsOnce: false,
   onlyForward: false,
+  oneAtATime: false,
 };
 
 export function sharingFor({ plan, scan }: Work, phase: Phase, threads: number, readsOnce: boolean): Sharing {
   const streams = phase.kind === 'scan' && threads > 1 ? phase.tasks.filter(({ input }) => !input.isPlain) : [];
   if (streams.length === 0) return NO_SHARING;
-  const sinks = plan.stages[0]?.pipelines.map(({ sink }) => sink) ?? [];
+  const pipelines = plan.stages[0]?.pipelines ?? [];
+  const sinks = pipelines.map(({ sink }) => sink);
   const takesFirstRows = sinks.some((sink) => {
     const breaker = sink.kind === 'stage' ? plan.stages[sink.index]?.source : undefined;
     return breaker?.kind === 'sort' && breaker.keys.length === 0;
@@ -44,5 +48,6 @@ export function sharingFor({ plan, scan }: Work, phase: Phase, threads: number, 
     chunkBytes: scan.chunkBytes,
     readsOnce,
     onlyForward: takesFirstRows || scan.keepsRejects || sinks.some(({ kind }) => kind === 'output'),
+    oneAtATime: pipelines.some(({ mapper }) => mapper?.combines),
   };
 }
