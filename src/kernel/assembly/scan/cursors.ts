@@ -46,10 +46,6 @@ export function giveUp(cursor: Cursor): void {
   store<u8>(GIVEN_UP + ((cursor.row - firstRow) >>> 3), 1);
 }
 
-export function giveUpAll(first: usize, last: usize): void {
-  for (let next = first; next < last; next += CURSOR_BYTES) giveUp(cursorAt(next));
-}
-
 /** A call in a pass would cost it its registers. So it lists the cursors that need more, and they are seen to after it. */
 export const MISSED = memory.data(<i32>MOST_SLICE_LINES * 4, 16);
 

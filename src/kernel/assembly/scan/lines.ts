@@ -59,7 +59,7 @@ import { scanSyslog } from './formats/syslog';
 import { scanTelecom } from './formats/telecom';
 import { beginKeyedBatch, endKeyedBatch } from './formats/wanted-keys';
 import { LINE_ENDS, listLineEnds, MOST_SLICE_LINES } from './line-ends';
-import { hasPasses, keepRecords, passedLines, recordsFrom, resetPasses, runPasses } from './passes';
+import { hasPasses, isResting, keepRecords, passedLines, recordsFrom, resetPasses, runPasses } from './passes';
 import { forgetLine, isBare, readOtherwise, unwrap, wasJoined } from './readings';
 import { copyScanner, Scanner, scanner } from './scanner';
 import {
@@ -108,7 +108,7 @@ export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize
     // The LF of a CRLF, or a line end inside the record before.
     if (lineEnd < cursor) continue;
     // A batch's first record is read by itself, so that headers are past and the clock has its first time.
-    if (hasPasses && row > scanner.fields && scanner.stretchEnd === 0) {
+    if (hasPasses && row > scanner.fields && scanner.stretchEnd === 0 && (line < passedLines || !isResting())) {
       if (line >= passedLines) runPasses(cursor, stop, index, endCount, row, line);
       const records = recordsFrom(line);
       if (records > 0) {

@@ -31,7 +31,6 @@ import { fieldOf, setField } from './state';
 let firstLine: usize = 0;
 export let passedLines: usize = 0;
 
-/** Whether the rest of the batch is to have passes. */
 export let hasPasses = false;
 
 export function resetPasses(): void {
@@ -49,15 +48,39 @@ export function runPasses(start: usize, stop: usize, index: usize, endCount: usi
   const last = openCursors(start, stop, LINE_ENDS + index * 4, LINE_ENDS + endCount * 4, row, line);
   firstLine = line;
   passedLines = line + (last - CURSORS) / CURSOR_BYTES;
+  blankLines = 0;
   if (needsUnwrapping) unwrapTexts(last);
   if (scanner.kind === SCAN_ACCESS) passOverAccess(last);
   else if (scanner.kind === SCAN_JSON) passOverJson(last);
   else if (scanner.kind === SCAN_PATTERN) passOverPattern(last);
   else if (scanner.kind === SCAN_DELIMITED) passOverDelimited(last);
   else passOverTelecom(last);
-  // Where they give up on most lines they only add work, except in JSON, whose shapes are learnt from those lines.
-  const lines = passedLines - line;
-  if (scanner.kind !== SCAN_JSON && countOf(GIVEN_UP, GIVEN_UP + lines, 1) > lines / 2 + 8) hasPasses = false;
+  planRest(passedLines - line);
+}
+
+const LONGEST_REST: usize = 4096;
+/** How many lines are to be scanned by themselves before the next passes, and how many were the last time. */
+let restLeft: usize = 0;
+let restLength: usize = 0;
+let blankLines: usize = 0;
+
+/**
+ * A line that is given up is read twice. So while there are many, the passes rest for longer and longer. JSON and
+ * patterns are too slow without them.
+ */
+function planRest(lines: usize): void {
+  const wasted = countOf(GIVEN_UP, GIVEN_UP + lines, 1) - blankLines;
+  const isWorthIt = wasted <= lines / 16 + 4 || scanner.kind === SCAN_JSON || scanner.kind === SCAN_PATTERN;
+  restLength = isWorthIt ? 0 : min(restLength * 2 + lines, LONGEST_REST);
+  restLeft = restLength;
+}
+
+/** To be asked once for each line that the passes have not been over. */
+// @inline
+export function isResting(): bool {
+  if (restLeft === 0) return false;
+  restLeft--;
+  return true;
 }
 
 function passOverTelecom(last: usize): void {
@@ -100,6 +123,7 @@ function unwrapTexts(last: usize): void {
   for (let next = CURSORS; next < last; next += CURSOR_BYTES) {
     const cursor = cursorAt(next);
     if (scanner.wrapper === WRAP_NONE && isBare(cursor.at, cursor.end)) continue;
+    blankLines += usize(cursor.at === cursor.end);
     const text = wholeText(cursor.at, cursor.end);
     setField(cursor.row, LINE_FIELD, text);
     cursor.at = startOf(text);

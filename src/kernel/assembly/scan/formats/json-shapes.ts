@@ -11,7 +11,7 @@ import { nonDigits16 } from '../../base/digits';
 import { ByteList } from '../../base/memory';
 import { continuesNumber } from '../../base/read-number';
 import { bitsPast, eitherMatches16, eitherMatches32, hasText, repeated } from '../../base/search';
-import { CURSOR_BYTES, CURSORS, Cursor, cursorAt, firstRow, giveUpAll, MISSED, noteMiss, rowsEnd } from '../cursors';
+import { CURSOR_BYTES, CURSORS, Cursor, cursorAt, firstRow, giveUp, MISSED, noteMiss, rowsEnd } from '../cursors';
 import { scanner } from '../scanner';
 import { setField } from '../state';
 import { readScalar, readString } from './json-values';
@@ -36,6 +36,8 @@ class Step {
   /** Another step to try in this place. */
   other: Step | null;
   length: usize;
+  /** The bits of a vector that lie past the text. */
+  past: u32;
   kind: i32;
   field: i32;
   /** Whether a string of it has been longer than a vector. */
@@ -69,11 +71,14 @@ export function passOverJson(last: usize): void {
   followSteps(changetype<Step | null>(scanner.firstStep), CURSORS, open);
 }
 
+/** A pass over fewer lines than this takes longer to set up than it saves. */
+const FEW_LINES: usize = 12;
+
 /** Takes the cursors down the tree together. They part where their lines do. */
 function followSteps(from: Step | null, first: usize, last: usize): void {
   let step = from;
   let open = last;
-  while (step && first < open) {
+  while (step && open - first >= FEW_LINES * CURSOR_BYTES) {
     const fitting = takeStep(step, first, open);
     if (fitting === first) {
       step = step.other;
@@ -84,7 +89,18 @@ function followSteps(from: Step | null, first: usize, last: usize): void {
     open = fitting;
     step = step.next;
   }
-  giveUpAll(first, open);
+  for (let next = first; next < open; next += CURSOR_BYTES) followAlone(step, cursorAt(next));
+}
+
+// @inline
+function followAlone(from: Step | null, cursor: Cursor): void {
+  let step = from;
+  while (step) {
+    if (!takeAnyValue(step, cursor)) step = step.other;
+    else if (step.kind === LINE_END) return;
+    else step = step.next;
+  }
+  giveUp(cursor);
 }
 
 /** Changes a cursor's place for the last one, and gives the end of the others. */
@@ -115,12 +131,11 @@ function takeStep(step: Step, first: usize, last: usize): usize {
 // @inline
 function takeAnyValue(step: Step, cursor: Cursor): bool {
   const value = cursor.at + step.length;
-  if (step.kind > SCALAR || value > cursor.end || !hasText(cursor.at, textOf(step), bitsPast(step.length)))
-    return false;
-  const after =
-    step.kind === STRING
-      ? readString(value, cursor.end, cursor.row, step.field)
-      : readScalar(value, cursor.end, cursor.row, step.field);
+  if (!hasText(cursor.at, textOf(step), step.past) || value > cursor.end) return false;
+  let after = value;
+  if (step.kind === STRING) after = readString(value, cursor.end, cursor.row, step.field);
+  else if (step.kind === SCALAR) after = readScalar(value, cursor.end, cursor.row, step.field);
+  else if (step.kind === LINE_END && value < cursor.end) return false;
   if (after > value + 16) step.isLong = true;
   if (after !== 0) cursor.at = after;
   return after !== 0;
@@ -140,7 +155,7 @@ function takeLongStrings(step: Step, first: usize, last: usize): usize {
 function takeStrings(step: Step, first: usize, last: usize, isLong: bool): usize {
   const text = textOf(step);
   const length = step.length;
-  const past = bitsPast(length);
+  const past = step.past;
   const field = step.field;
   const quote = repeated(QUOTE);
   const backslash = repeated(BACKSLASH);
@@ -170,7 +185,7 @@ function takeStrings(step: Step, first: usize, last: usize, isLong: bool): usize
 function takeWholeNumbers(step: Step, first: usize, last: usize): usize {
   const text = textOf(step);
   const length = step.length;
-  const past = bitsPast(length);
+  const past = step.past;
   const field = step.field;
   let missed = MISSED;
   for (let next = first; next < last; next += CURSOR_BYTES) {
@@ -192,7 +207,7 @@ function takeWholeNumbers(step: Step, first: usize, last: usize): usize {
 function takeTexts(step: Step, first: usize, last: usize): usize {
   const text = textOf(step);
   const length = step.length;
-  const past = bitsPast(length);
+  const past = step.past;
   const endsLine = step.kind === LINE_END;
   let missed = MISSED;
   for (let next = first; next < last; next += CURSOR_BYTES) {
@@ -251,7 +266,7 @@ function stepAfter(before: Step, text: usize, length: usize, kind: i32, field: i
   let branches = 0;
   let known: Step | null = before.next;
   while (known) {
-    if (known.kind === kind && known.length === length && hasText(text, textOf(known), bitsPast(length))) return known;
+    if (known.kind === kind && known.length === length && hasText(text, textOf(known), known.past)) return known;
     last = known;
     known = known.other;
     branches++;
@@ -261,6 +276,7 @@ function stepAfter(before: Step, text: usize, length: usize, kind: i32, field: i
   step.next = null;
   step.other = null;
   step.length = length;
+  step.past = bitsPast(length);
   step.kind = kind;
   step.field = field;
   step.isLong = false;
