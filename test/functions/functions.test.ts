@@ -12,6 +12,21 @@ test('md5 is right at every length around its blocks, whatever the texts beside 
   expect(await valuesOf('md5(s)', texts)).toEqual(texts.map((text) => (text === null ? null : hash('md5', text))));
 });
 
+test('fingerprint tells apart texts that differ in two digits, wherever those stand', async () => {
+  const places = [0, 7, 11, 15, 19, 23, 27, 31, 35, 43, 47];
+  const pairs = places.flatMap((one, at) => places.slice(at + 1).map((other) => [one, other]));
+  const texts = pairs.flatMap(([one, other]) =>
+    Array.from({ length: 100 }, (_text, n) =>
+      Array(48)
+        .fill('x')
+        .with(one, n % 10)
+        .with(other, Math.floor(n / 10))
+        .join(''),
+    ),
+  );
+  expect(new Set(await valuesOf('fingerprint(s)', texts)).size).toBe(texts.length);
+});
+
 describe('web functions', () => {
   test('url_param reads a query as a browser does', async () => {
     const urls = await sample(

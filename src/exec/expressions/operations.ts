@@ -206,7 +206,7 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   before: textCut(codes.BEFORE),
   after: textCut(codes.AFTER),
   md5: (batch, [text]) => batch.kernel.call.md5Texts(batch.column(text), batch.rows),
-  fingerprint: (batch, [text]) => batch.kernel.call.fingerprints(listNodes(batch, [text]), batch.rows),
+  fingerprint: (batch, [text]) => batch.kernel.call.fingerprints(batch.column(text), batch.rows),
   packNumeral: (batch, [text]) => batch.kernel.call.packNumerals(batch.column(text), batch.rows),
   ...TIME_OPERATIONS,
   ipv4: (batch, [text]) => batch.kernel.call.readAddresses(batch.column(text), batch.rows),

@@ -24,28 +24,32 @@ export function scramble(word: u64): u64 {
   return (product ^ (product >>> 32)) * OTHER_FACTOR;
 }
 
+/**
+ * With one product for each word, a change in one word's last byte can be undone by a change in the next. A table
+ * compares its keys anyway, but where the hash stands for the text it must be thorough.
+ */
 // @inline
-function absorb(lane: u64, first: u64, second: u64, factor: u64): u64 {
+function absorb(isThorough: bool, lane: u64, first: u64, second: u64, factor: u64): u64 {
+  if (isThorough) return scramble(scramble(lane ^ first) ^ second);
   return rotl((rotl((lane ^ first) * factor, 29) ^ second) * factor, 29);
 }
 
 /** Two lanes keep the multiplier busy. The cell's upper half holds the length, and tells NULL from empty text. */
 // @inline
-function foldText(seed: u64, cell: i64): u64 {
+export function foldText(isThorough: bool, seed: u64, cell: i64): u64 {
   let even = seed;
   let odd = (<u64>cell >>> 32) * GOLDEN_RATIO;
   let at = startOf(cell);
   for (; at + STEP < endOf(cell); at += STEP) {
-    even = absorb(even, load<u64>(at), load<u64>(at, 16), GOLDEN_RATIO);
-    odd = absorb(odd, load<u64>(at, 8), load<u64>(at, 24), OTHER_FACTOR);
+    even = absorb(isThorough, even, load<u64>(at), load<u64>(at, 16), GOLDEN_RATIO);
+    odd = absorb(isThorough, odd, load<u64>(at, 8), load<u64>(at, 24), OTHER_FACTOR);
   }
   const mask = maskFor(endOf(cell) - at);
   const low = v128.and(v128.load(at), v128.load(mask));
   const high = v128.and(v128.load(at, 16), v128.load(mask, 16));
-  return (
-    absorb(even, i64x2.extract_lane(low, 0), i64x2.extract_lane(high, 0), GOLDEN_RATIO) +
-    absorb(odd, i64x2.extract_lane(low, 1), i64x2.extract_lane(high, 1), OTHER_FACTOR)
-  );
+  even = absorb(isThorough, even, i64x2.extract_lane(low, 0), i64x2.extract_lane(high, 0), GOLDEN_RATIO);
+  odd = absorb(isThorough, odd, i64x2.extract_lane(low, 1), i64x2.extract_lane(high, 1), OTHER_FACTOR);
+  return isThorough ? scramble(scramble(even) ^ odd) : even + odd;
 }
 
 /** Fills the cells of `hashes`, from its first, with those of some rows of a list of columns. */
@@ -60,7 +64,7 @@ export function hashRows(columns: usize, columnCount: usize, first: usize, count
 
 function hashTexts(cells: usize, count: usize, hashes: usize): void {
   for (let row: usize = 0; row < count; row++)
-    setCell(hashes, row, foldText(cellAt(hashes, row), cellAt(cells, row)) * GOLDEN_RATIO);
+    setCell(hashes, row, foldText(false, cellAt(hashes, row), cellAt(cells, row)) * GOLDEN_RATIO);
 }
 
 function hashWords(cells: usize, count: usize, hashes: usize): void {
