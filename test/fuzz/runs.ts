@@ -16,7 +16,7 @@ import { splitsOf } from '../../src/source/splits.ts';
 import { emptyTally } from '../../src/source/tally.ts';
 import { planQuery } from '../../src/sql/plan-query.ts';
 import { mutate } from './mutate.ts';
-import { isRefusal } from './refusals.ts';
+import { isRefusal, unlessRefused } from './refusals.ts';
 import { LOGS, writeLog } from './sql.ts';
 
 const QUERIES = [
@@ -83,7 +83,12 @@ export async function fuzzRuns(random, folder) {
     sql,
     writeLog(folder, log, [{ name: 'a', kind: 'a', size: 1, total: 1, price: 0.5 }, ...rows]),
   );
-  const expected = await answer(job, { threadBytes: 1 << 30, chunkBytes: 1 << 20, rangeBytes: 1 << 30 });
+  // A mutated name may be a number, and a quantile refuses a mix of numbers and other text.
+  const expected = await unlessRefused(answer(job, { threadBytes: 1 << 30, chunkBytes: 1 << 20, rangeBytes: 1 << 30 }));
+  if (expected === undefined) {
+    assert.match(sql, /quantile_disc\(name/);
+    return 'refused';
+  }
 
   const sizes = {
     threadBytes: random.pick([1, 20_000, 200_000, 1 << 30]),

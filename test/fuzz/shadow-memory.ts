@@ -43,7 +43,12 @@ class ShadowMemory {
       this.scratchPieces.push(this.allocate(bytes + SCRATCH_WRITE_BYTES, PADDING_BYTES));
       return this.scratchPieces.at(-1);
     },
-    rewindScratch: (mark) => this.dropScratch(this.scratchPieces.lastIndexOf(mark)),
+    rewindScratch: (mark) => {
+      const index = this.scratchPieces.lastIndexOf(mark);
+      if (index < 0) throw new Error('scratch space is rewound to a mark that is gone');
+      // The mark stays, since a loop may go back to it many times.
+      this.dropScratch(index + 1);
+    },
     clearScratch: () => this.dropScratch(0),
   };
 
@@ -106,7 +111,6 @@ class ShadowMemory {
   }
 
   private dropScratch(first) {
-    if (first < 0) throw new Error('scratch space is rewound to a mark that is gone');
     for (const piece of this.scratchPieces.splice(first)) this.release(piece);
   }
 
