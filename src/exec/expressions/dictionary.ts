@@ -120,8 +120,8 @@ export class Dictionary implements Encoder {
     this.lastBatch = kernel.batchNumber;
     this.restingRows = this.isUseless() ? RESTING_ROWS : Math.max(this.restingRows - rows, 0);
     const isOutdated = this.zone !== kernel.clock.zone || this.budget.isExceededBy(this.keyBytes + this.lookupBytes);
-    if (this.size === 0 || !(isOutdated || this.restingRows > 0)) return;
     this.zone = kernel.clock.zone;
+    if (this.size === 0 || !(isOutdated || this.restingRows > 0)) return;
     kernel.call.clearStore(table);
     for (const dependent of this.lookups.keys()) this.forget(dependent);
     this.rowsSeen = this.results = this.lookUpTime = this.computeTime = 0;
