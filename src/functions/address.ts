@@ -42,7 +42,7 @@ function hexValue(code: number): number | undefined {
   return letter >= 0 && letter < 6 ? letter + 10 : undefined;
 }
 
-/** This too runs for every distinct address. */
+/** It runs for every distinct IPv6 address, so it makes no lists. */
 function parseIpv6(text: string): bigint | undefined {
   const zone = text.indexOf('%');
   const end = zone < 0 ? text.length : zone;

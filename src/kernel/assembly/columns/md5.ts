@@ -196,6 +196,7 @@ function step(round: i32, a: v128, b: v128, c: v128, d: v128, sine: usize, word:
   return i32x4.add(b, v128.or(i32x4.shl(sum, turn), i32x4.shr_u(sum, 32 - turn)));
 }
 
+/** Every index lies within the table, where a relaxed swizzle is the same on all processors. */
 // @inline
 function writeDigest(index: usize, to: usize): void {
   const state = stateOf(index);

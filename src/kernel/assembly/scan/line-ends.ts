@@ -9,7 +9,10 @@ const SLICE_LINES: usize = 128;
 export const MOST_SLICE_LINES = SLICE_LINES + 64;
 export const LINE_ENDS = memory.data(<i32>MOST_SLICE_LINES * 4, 16);
 
-/** Only a CR and an LF find themselves in this table, whatever a processor makes of an index past it. */
+/**
+ * Only a CR and an LF find themselves in this table. For an index past it, ARM gives 0 and x86 gives 0 or an entry. All of
+ * those are below 16, so they equal no such index, and both find the same line ends.
+ */
 const ENDINGS = memory.data<u8>([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, <u8>LF, 0, 0, <u8>CR, 0, 0], 16);
 
 // @inline

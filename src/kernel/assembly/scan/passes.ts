@@ -32,6 +32,8 @@ let firstLine: usize = 0;
 export let passedLines: usize = 0;
 
 export let hasPasses = false;
+/** Whether some line of the slice has more than its text. */
+let needsUnwrapping = false;
 
 export function resetPasses(): void {
   const kind = scanner.kind;
@@ -62,6 +64,7 @@ const LONGEST_REST: usize = 4096;
 /** How many lines are to be scanned by themselves before the next passes, and how many were the last time. */
 let restLeft: usize = 0;
 let restLength: usize = 0;
+/** Of the slice. They are given up too, but cost nothing. */
 let blankLines: usize = 0;
 
 /**
@@ -89,8 +92,6 @@ function passOverTelecom(last: usize): void {
     if (cursor.at !== 0 && scanTelecom(cursor.at, cursor.end, cursor.row) !== RECORD) giveUp(cursor);
   }
 }
-
-let needsUnwrapping = false;
 
 /** Gives the end of the cursors. */
 function openCursors(from: usize, stop: usize, firstEnd: usize, lastEnd: usize, toRow: usize, number: usize): usize {

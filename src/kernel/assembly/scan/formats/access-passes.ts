@@ -57,6 +57,7 @@ function readHeads(last: usize): void {
     const clientLength = <usize>ctz(notInPlainNames(start));
     const time = start + clientLength + 6;
     const request = time + WEB_TIME_LENGTH + 3;
+    // An unsigned `n - 2 < 14` asks for 2 to 15 in one step, and the shifts drop the bytes after each text.
     if (
       clientLength - 2 < 14 &&
       byteAt(start) !== OPEN_BRACKET &&

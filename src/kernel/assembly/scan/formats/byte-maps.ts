@@ -23,7 +23,7 @@ export function beginMaps(start: usize, end: usize, count: usize): void {
   space.reserve(count * (mapBytes + 8));
 }
 
-export function newMap(): usize {
+function newMap(): usize {
   return space.append(mapBytes + 8) - (mapStart >>> 3);
 }
 
