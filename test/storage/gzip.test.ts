@@ -39,6 +39,13 @@ test.each([
   expect(Math.min(counts.read, counts.refused)).toBeGreaterThan(100);
 });
 
+test('members of any length may follow tiny ones', async () => {
+  const random = new Random(1);
+  const texts = [200, 300, 900, 100, 1030, 200, 70_000, 0, 150, 2_000_000, 400].map((bytes) => anyText(random, bytes));
+  const archive = Buffer.concat(texts.map((text) => gzipSync(text)));
+  expect(Buffer.concat(texts).equals(await unpacked(random, archive))).toBe(true);
+});
+
 test('a match cannot reach into the member before', async () => {
   const random = new Random(1);
   const text = anyText(random, 500);

@@ -56,16 +56,30 @@ const SYMBOLS: usize = 64;
 const CODE_BYTES = <i32>SYMBOLS + MOST_SYMBOLS * 2;
 
 const NEXT_RANKS = memory.data(32, 16);
+const USED_SYMBOLS = memory.data(MOST_SYMBOLS * 2, 16);
+
+/** A short block has codes for few symbols. Reads up to 15 bytes past the lengths, and gives the count. */
+function listUsedSymbols(lengths: usize, symbolCount: u32): u32 {
+  let count: u32 = 0;
+  for (let first: u32 = 0; first < symbolCount; first += 16) {
+    let used = <u32>i8x16.bitmask(i8x16.ne(v128.load(lengths + first), i8x16.splat(0)));
+    used &= ((<u32>1) << min(symbolCount - first, 16)) - 1;
+    for (; used !== 0; used &= used - 1) store<u16>(USED_SYMBOLS + count++ * 2, first + ctz(used));
+  }
+  return count;
+}
 
 @unmanaged
 export class Code {
   /** Takes a byte for each symbol: the length of its code, or 0. Tells whether they make a code that may be used. */
   assign(lengths: usize, symbolCount: u32, mayBeSparse: bool): bool {
     const self = changetype<usize>(this);
-    memory.fill(NEXT_RANKS, 0, 32);
-    for (let symbol: u32 = 0; symbol < symbolCount; symbol++) {
-      const length = <usize>load<u8>(lengths + symbol);
-      if (length !== 0) store<u16>(NEXT_RANKS + length * 2, load<u16>(NEXT_RANKS + length * 2) + 1);
+    const usedCount = listUsedSymbols(lengths, symbolCount);
+    v128.store(NEXT_RANKS, i16x8.splat(0));
+    v128.store(NEXT_RANKS, i16x8.splat(0), 16);
+    for (let used: u32 = 0; used < usedCount; used++) {
+      const length = <usize>load<u8>(lengths + load<u16>(USED_SYMBOLS + used * 2));
+      store<u16>(NEXT_RANKS + length * 2, load<u16>(NEXT_RANKS + length * 2) + 1);
     }
     let limit: u32 = 0;
     let count: u32 = 0;
@@ -77,9 +91,9 @@ export class Code {
       store<u16>(self + length * 2, limit, LIMITS);
       store<u16>(self + length * 2, count, COUNTS);
     }
-    for (let symbol: u32 = 0; symbol < symbolCount; symbol++) {
+    for (let used: u32 = 0; used < usedCount; used++) {
+      const symbol = <u32>load<u16>(USED_SYMBOLS + used * 2);
       const length = <usize>load<u8>(lengths + symbol);
-      if (length === 0) continue;
       const rank = <usize>load<u16>(NEXT_RANKS + length * 2);
       store<u16>(NEXT_RANKS + length * 2, rank + 1);
       store<u16>(self + rank * 2, symbol, SYMBOLS);

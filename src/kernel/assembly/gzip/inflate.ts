@@ -11,8 +11,8 @@ import {
   MOST_SYMBOLS,
 } from './huffman';
 import { bytesLeft, hasOverrun, moveTo, position, skipToByte, takeBits, takeBytes } from './input';
-import { BAD_BLOCK, GO_ON, NEEDS_INPUT, TEXT_IS_FULL } from './outcomes';
-import { takeSymbols } from './symbols';
+import { BAD_BLOCK, BLOCK_HAS_ENDED, GO_ON, NEEDS_INPUT, TEXT_IS_FULL } from './outcomes';
+import { takeSymbols, takeSymbolsSingly } from './symbols';
 import { fillDistances, fillSteps } from './tables';
 import { forgetHistory, setTextEnd, textEnd, textStop } from './text';
 
@@ -31,14 +31,18 @@ const LENGTH_ORDER = memory.data<u8>([16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 1
 const FIXED_DISTANCE_SYMBOLS: u32 = 32;
 /** For so little text, filling the whole table of steps would take longer than it saves. */
 const SHORT_BLOCK_BYTES: usize = 16 << 10;
+/** And for this little, so would any table. A log that is packed at each flush has only such blocks. */
+const TINY_BLOCK_BYTES: usize = 512;
 
-const LENGTHS = memory.data(MOST_SYMBOLS + FIXED_DISTANCE_SYMBOLS);
+/** With room for a vector that begins at the last of them. */
+const LENGTHS = memory.data(MOST_SYMBOLS + FIXED_DISTANCE_SYMBOLS + 16);
 
 let blockType = BETWEEN_BLOCKS;
 let isLastBlock = false;
 let storedBytesLeft: usize = 0;
 /** A log that is flushed line by line is a fixed block for each. */
 let hasFixedCodes = false;
+let hasTables = false;
 /** A block does not tell its length, so it is taken to give as much text as the last one that had some. */
 let likelyBytes: usize = 1 << 20;
 let blockBytes: usize = 0;
@@ -56,14 +60,28 @@ export function inflate(): i32 {
       if (begun !== GO_ON) return begun;
     }
     const start = textEnd;
-    const outcome = blockType === STORED ? copyStored() : takeSymbols(max(likelyBytes, blockBytes));
+    const outcome = blockType === STORED ? copyStored() : decodeBlock();
     blockBytes += textEnd - start;
-    if (outcome !== GO_ON) return outcome;
+    if (outcome !== BLOCK_HAS_ENDED) return outcome;
     if (blockBytes > 0) likelyBytes = blockBytes;
     blockBytes = 0;
     if (isLastBlock) return GO_ON;
     blockType = BETWEEN_BLOCKS;
   }
+}
+
+function decodeBlock(): i32 {
+  if (!hasTables) {
+    // The tables of the fixed codes serve many blocks.
+    if (!hasFixedCodes && likelyBytes <= TINY_BLOCK_BYTES) {
+      const outcome = takeSymbolsSingly(textEnd + 2 * TINY_BLOCK_BYTES);
+      if (outcome !== GO_ON) return outcome;
+    }
+    fillSteps(literalCode, hasFixedCodes || likelyBytes > SHORT_BLOCK_BYTES);
+    fillDistances(distanceCode);
+    hasTables = true;
+  }
+  return takeSymbols(max(likelyBytes, blockBytes));
 }
 
 function beginBlock(): i32 {
@@ -95,7 +113,7 @@ function copyStored(): i32 {
     setTextEnd(textEnd + count);
     storedBytesLeft -= count;
   }
-  return GO_ON;
+  return BLOCK_HAS_ENDED;
 }
 
 function useFixedCodes(): bool {
@@ -133,16 +151,17 @@ function takeLengths(count: u32): bool {
     }
     const times = symbol === MANY_ZEROS ? takeBits(7) + 11 : takeBits(symbol === FEW_ZEROS ? 3 : 2) + 3;
     if (index + times > count || (symbol === REPEAT_LAST && index === 0)) return false;
-    memory.fill(LENGTHS + index, symbol === REPEAT_LAST ? load<u8>(LENGTHS + index - 1) : 0, times);
+    // `memory.fill` is a call out of the module, which takes longer than so few bytes.
+    const repeated = i8x16.splat(symbol === REPEAT_LAST ? load<i8>(LENGTHS + index - 1) : 0);
+    for (let filled: u32 = 0; filled < times; filled += 16) v128.store(LENGTHS + index + filled, repeated);
     index += times;
   }
   return true;
 }
 
 function useCodes(literalCount: u32, distanceCount: u32): bool {
-  if (!literalCode.assign(LENGTHS, literalCount, true)) return false;
-  if (!distanceCode.assign(LENGTHS + literalCount, distanceCount, true)) return false;
-  fillSteps(literalCode, hasFixedCodes || likelyBytes > SHORT_BLOCK_BYTES);
-  fillDistances(distanceCode);
-  return true;
+  hasTables = false;
+  return (
+    literalCode.assign(LENGTHS, literalCount, true) && distanceCode.assign(LENGTHS + literalCount, distanceCount, true)
+  );
 }

@@ -9,7 +9,7 @@
 
 import { LONGEST_MATCH } from './huffman';
 import { bitsAt, inputEnd, moveTo, position } from './input';
-import { BLOCK_HAS_ENDED, GO_ON, TEXT_IS_FULL } from './outcomes';
+import { GO_ON, TEXT_IS_FULL } from './outcomes';
 import {
   bitsOfDistance,
   bitsOfStep,
@@ -113,11 +113,13 @@ function startOf(token: usize): usize {
   return load<usize>(token, STARTS) + SPENT_BITS;
 }
 
+// @inline
 function takeOwnToken(): i32 {
   const outcome = finishToken(OWN_TOKEN);
   return outcome === GO_ON ? copyToken(OWN_TOKEN) : outcome;
 }
 
+// @inline
 function takeOneSymbol(): i32 {
   if (textEnd >= textStop) return TEXT_IS_FULL;
   store<u64>(OWN_TOKEN, 0);
@@ -213,7 +215,14 @@ function meetScout(): i32 {
   return outcome;
 }
 
-/** Gives GO_ON at the end of the block. */
+/** Needs no table. Gives GO_ON if the block goes on once the text has reached `limit`. */
+export function takeSymbolsSingly(limit: usize): i32 {
+  let outcome = GO_ON;
+  while (outcome === GO_ON && textEnd < limit) outcome = takeOneSymbol();
+  return outcome;
+}
+
+/** Goes on until the block, the input or the room for text ends. */
 export function takeSymbols(likelyBytes: usize): i32 {
   // A log takes about a bit for each byte, so in a short block this is the middle.
   const lead = min(LEAD_BITS, likelyBytes / 2);
@@ -224,5 +233,5 @@ export function takeSymbols(likelyBytes: usize): i32 {
     outcome = catchUp();
     if (outcome === GO_ON) outcome = meetScout();
   }
-  return outcome === BLOCK_HAS_ENDED ? GO_ON : outcome;
+  return outcome;
 }

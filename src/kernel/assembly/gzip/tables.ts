@@ -84,7 +84,10 @@ function afterLiteral(literal: u64, step: u64): u64 {
 
 // @inline
 function double(table: usize, width: u32): void {
-  memory.copy(table + (4 << width), table, 4 << width);
+  const bytes: usize = 4 << width;
+  // `memory.copy` is a call out of the module, which only a long copy pays for.
+  if (bytes > 256) memory.copy(table + bytes, table, bytes);
+  else for (let at = table; at < table + bytes; at += 8) store<u64>(at + bytes, load<u64>(at));
 }
 
 // The steps of one symbol, with their bits in the input. They are in order of width, and each width's literals are first.
