@@ -105,8 +105,15 @@ describe.each(Object.entries(STREAMS))('%s', (_name, streamOf) => {
 test('a LIMIT takes the first rows, whichever threads have met them', async () => {
   const input = [fileWith(gzipSync(REQUESTS)), fileWith(numbered(50, () => request(5999)))];
   const sql = 'SELECT bytes FROM log WHERE bytes > 3000 LIMIT 40';
-  const { rows } = await withWorkers(() => query(sql, { input, ...SHARED }));
+  // With a limit on skipped lines, all of the input is read.
+  const { rows } = await withWorkers(() => query(sql, { input, maxSkipped: 0, ...SHARED }));
   expect(rows.map(({ bytes }) => bytes)).toEqual(Array.from({ length: 40 }, (_row, index) => 3001 + index));
+});
+
+test('a LIMIT does not read on to damage that lies past its rows', async () => {
+  const input = [fileWith(gzipSync(REQUESTS).subarray(0, -100)), fileWith(request(1))];
+  const { rows } = await withWorkers(() => query('SELECT bytes FROM log LIMIT 5500', { input, ...SHARED }));
+  expect(rows.at(-1)).toEqual({ bytes: 5499 });
 });
 
 test('a LIMIT does not wait for a silent pipe once it has its rows', async () => {

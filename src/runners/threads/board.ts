@@ -6,8 +6,8 @@
 
 import { TOP_K_PARTITIONS } from '../../kernel/assembly/codes.ts';
 import { SharedStream } from './shared-stream.ts';
-import { NO_SHARING, type Sharing } from './sharing.ts';
 import { Signal } from './signal.ts';
+import { NO_SHARED_STREAMS, type StreamTerms } from './stream-terms.ts';
 
 const COUNTER_BYTES = 2 * 8 + 8 * 4;
 const FIGURE_BYTES = TOP_K_PARTITIONS * 8;
@@ -30,12 +30,12 @@ const SIGNAL = 7;
 
 export interface BoardMemory {
   readonly counters: SharedArrayBuffer;
-  readonly sharing: Sharing;
+  readonly terms: StreamTerms;
 }
 
 export class Board {
   readonly memory: BoardMemory;
-  readonly sharing: Sharing;
+  readonly terms: StreamTerms;
   readonly streams: readonly SharedStream[];
   /** For the threads that wait for a segment. */
   readonly signal: Signal;
@@ -45,17 +45,17 @@ export class Board {
 
   constructor(memory: BoardMemory) {
     this.memory = memory;
-    this.sharing = memory.sharing;
-    this.streams = memory.sharing.memories.map((stream) => new SharedStream(stream));
+    this.terms = memory.terms;
+    this.streams = memory.terms.memories.map((stream) => new SharedStream(stream));
     this.byteCounts = new BigInt64Array(memory.counters, 0, 2);
     this.counters = new Int32Array(memory.counters, 2 * 8);
     this.signal = new Signal(this.counters, SIGNAL);
   }
 
-  static forTasks(count: number, threads: number, sharing = NO_SHARING): Board {
-    const board = new Board({ counters: new SharedArrayBuffer(COUNTER_BYTES + threads * FIGURE_BYTES), sharing });
+  static forTasks(count: number, threads: number, terms = NO_SHARED_STREAMS): Board {
+    const board = new Board({ counters: new SharedArrayBuffer(COUNTER_BYTES + threads * FIGURE_BYTES), terms });
     board.counters[NEEDED] = board.counters[TASKS] = count;
-    board.counters[STREAMS_LEFT] = sharing.streamCount;
+    board.counters[STREAMS_LEFT] = terms.streamCount;
     return board;
   }
 
@@ -77,7 +77,7 @@ export class Board {
 
   /** How many threads the streams are worth, by their files' sizes or by the text that they have given. */
   get threadsForStreams(): number {
-    const { packedWork, chunkBytes, oneAtATime, streamCount } = this.sharing;
+    const { packedWork, chunkBytes, oneAtATime, streamCount } = this.terms;
     const work = Math.max(packedWork, Number(Atomics.load(this.byteCounts, STREAMED_BYTES)));
     const most = oneAtATime ? 2 * streamCount : Number.POSITIVE_INFINITY;
     return this.hasStreamsLeft ? Math.min(Math.ceil(work / chunkBytes / CHUNKS_PER_THREAD), most) : 0;

@@ -41,7 +41,7 @@ export class StreamSegment implements Segment {
   }
 
   get readsOnce(): boolean {
-    return this.board.sharing.readsOnce;
+    return this.board.terms.readsOnce;
   }
 
   get isBorrowed(): boolean {
@@ -58,7 +58,7 @@ export class StreamSegment implements Segment {
   }
 
   get isBehind(): boolean {
-    return !this.board.sharing.oneAtATime && this.stream.backlog >= this.stream.capacity / 2 && this.hasRanksLeft;
+    return !this.board.terms.oneAtATime && this.stream.backlog >= this.stream.capacity / 2 && this.hasRanksLeft;
   }
 
   begin(stream: OpenStream): void {
@@ -119,7 +119,7 @@ export class StreamReader implements Disposable {
   private delayedSignal: NodeJS.Timeout | undefined;
 
   constructor(board: Board, stream: SharedStream, task: number, isPipe: boolean) {
-    this.load = isPipe ? new PipeLoad(board.sharing.chunkBytes) : undefined;
+    this.load = isPipe ? new PipeLoad(board.terms.chunkBytes) : undefined;
     this.board = board;
     this.stream = stream;
     this.first = new StreamSegment(board, stream, stream.open(task), this);

@@ -11,7 +11,7 @@ import type { OpenPipes } from '../../source/held-pipes.ts';
 import { Board } from './board.ts';
 import { Inbox, type Reporter } from './inbox.ts';
 import { type FromWorker, type Lease, ThreadPool } from './pool.ts';
-import { sharingFor } from './sharing.ts';
+import { streamTermsFor } from './stream-terms.ts';
 import { Credit, type Link, nowMs, takingTurns, workOn } from './work-loop.ts';
 
 /** A phase that still has tasks after this long gets workers, however small it looked. */
@@ -67,8 +67,8 @@ export class ThreadRunner implements Runner {
     await this.working;
     if (this.stop) throw this.stop.reason;
     const inbox = new Inbox();
-    const sharing = sharingFor(this.work, phase, this.threads, isMainOnly);
-    const board = Board.forTasks(phase.tasks.length, this.threads, sharing);
+    const terms = streamTermsFor(this.work, phase, this.threads, isMainOnly);
+    const board = Board.forTasks(phase.tasks.length, this.threads, terms);
     [this.inbox, this.board] = [inbox, board];
     const message = { kind: 'phase', round: ++this.round, phase, board: board.memory, onlyHelps: isMainOnly } as const;
     // A user's job may take any time over one call, and the main thread must stay free for signals and for its host.

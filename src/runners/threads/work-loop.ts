@@ -149,7 +149,7 @@ export async function workOn(
     await (stream ? readStream(task, stream, input.file.kind === 'pipe') : runTask(task));
   }
   for (; board.hasStreamsLeft; tasksRun++) {
-    const segment = await borrowSegment(board, board.sharing.onlyForward ? latestTask : 0);
+    const segment = await borrowSegment(board, board.terms.onlyForward ? latestTask : 0);
     if (!segment) break;
     board.noteBorrowed();
     await runTask(segment.cursor.task, segment);

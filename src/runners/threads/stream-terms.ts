@@ -3,7 +3,7 @@
 import { PACKED_WEIGHT, type Phase, type Work } from '../../schedule/work.ts';
 import { type StreamMemory, streamMemory } from './shared-stream.ts';
 
-export interface Sharing {
+export interface StreamTerms {
   /** One for each thread. */
   readonly memories: readonly StreamMemory[];
   readonly streamCount: number;
@@ -20,7 +20,7 @@ export interface Sharing {
   readonly oneAtATime: boolean;
 }
 
-export const NO_SHARING: Sharing = {
+export const NO_SHARED_STREAMS: StreamTerms = {
   memories: [],
   streamCount: 0,
   packedWork: 0,
@@ -30,17 +30,17 @@ export const NO_SHARING: Sharing = {
   oneAtATime: false,
 };
 
-export function sharingFor({ plan, scan }: Work, phase: Phase, threads: number, readsOnce: boolean): Sharing {
+export function streamTermsFor({ plan, scan }: Work, phase: Phase, threads: number, readsOnce: boolean): StreamTerms {
   const streams = phase.kind === 'scan' && threads > 1 ? phase.tasks.filter(({ input }) => !input.isPlain) : [];
-  if (streams.length === 0) return NO_SHARING;
+  if (streams.length === 0) return NO_SHARED_STREAMS;
   const pipelines = plan.stages[0]?.pipelines ?? [];
   const sinks = pipelines.map(({ sink }) => sink);
   const takesFirstRows = sinks.some((sink) => {
     const breaker = sink.kind === 'stage' ? plan.stages[sink.index]?.source : undefined;
     return breaker?.kind === 'sort' && breaker.keys.length === 0;
   });
-  // Each thread counts its own rows, so together they could have enough and still wait for a silent pipe.
-  if (takesFirstRows && readsOnce && scan.mayStopEarly) return NO_SHARING;
+  // Each thread counts its own rows, so together they would read past a LIMIT: into damage, or to wait for a silent pipe.
+  if (takesFirstRows && scan.mayStopEarly) return NO_SHARED_STREAMS;
   return {
     memories: Array.from({ length: threads }, () => streamMemory(scan.chunkBytes)),
     streamCount: streams.length,
