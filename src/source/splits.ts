@@ -2,18 +2,20 @@
 
 import type { Layout } from '../formats/format.ts';
 import type { Plan } from '../plan/plan.ts';
+import type { Compression } from '../storage/compression.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import { schemeOf } from '../storage/schemes.ts';
 import type { PartSetup, SourceFile } from './source-file.ts';
 
 /** A file as the tasks read it. */
-interface ScanInput {
+export interface ScanInput {
   /** Thousands of files share a few of these. */
   readonly setup: PartSetup;
   readonly file: InputFile;
   readonly reading: number;
   /** Whether its bytes are its text, so that it is read in ranges. Any other file is one stream. */
   readonly isPlain?: boolean;
+  readonly compression?: Compression | undefined;
 }
 
 export interface Split {
@@ -71,8 +73,8 @@ export function splitsOf(files: readonly SourceFile[], layouts: readonly Layout[
   const least = Math.ceil(bytesLeft / MOST_SPLITS);
   const splits: Split[] = [];
   for (const sourceFile of files) {
-    const { file, isPlain, layout, setup, fit } = sourceFile;
-    const input = { file, isPlain, reading: readings.get(layout) as number, setup };
+    const { file, isPlain, compression, layout, setup, fit } = sourceFile;
+    const input = { file, isPlain, compression, reading: readings.get(layout) as number, setup };
     const endOf = (start: number, atLeast = 0) =>
       Math.min(start + Math.max(splitSize(bytesLeft - start), least, atLeast), file.size);
     let end = isPlain ? endOf(0, hasPipe ? file.size : firstSplitBytes(sourceFile)) : Number.POSITIVE_INFINITY;

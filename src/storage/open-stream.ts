@@ -11,6 +11,7 @@ export interface StreamOptions {
   readonly encoding?: string;
   /** Told the size of each piece that is read, before it is unpacked. */
   onRead?(rawBytes: number): void;
+  onCompression?(compression: Compression): void;
   /** Set where only about this much of the text is wanted. */
   readonly wantedBytes?: number;
   /** How much of its latest text a decoder may keep. */
@@ -55,6 +56,7 @@ async function* unpacked(file: InputFile, source: Source, options: StreamOptions
   }
   const compression = compressionOf(head);
   if (!compression) return yield* stored();
+  options.onCompression?.(compression);
   const likelyBytes = wantedBytes ?? (file.size * USUAL_RATIO || Number.POSITIVE_INFINITY);
   let [windowBytes, textBytes] = [0, 0];
   function onWindow(bytes: number): void {

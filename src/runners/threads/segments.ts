@@ -4,9 +4,10 @@
 // the cursor, and only fills the ring. If text piles up there, each holder hands the cursor on before it scans its chunk,
 // and the reader takes it too whenever the ring is full. The last segment is always the reader's.
 
+import type { ScanInput } from '../../source/splits.ts';
 import { BrokenOff, type OpenStream, type ScanState, type Segment } from '../../source/text/segment.ts';
 import type { Board } from './board.ts';
-import { PipeLoad } from './pipe-load.ts';
+import { arrivesAsText, ScanLoad } from './scan-load.ts';
 import type { Cursor, SharedStream } from './shared-stream.ts';
 
 /** A pipe gives small blocks, and waking the holder for each would cost more than scanning it. */
@@ -112,14 +113,14 @@ export class StreamReader implements Disposable {
   readonly first: StreamSegment;
   private readonly board: Board;
   private readonly stream: SharedStream;
-  private readonly load: PipeLoad | undefined;
+  private readonly load: ScanLoad | undefined;
   private opened: OpenStream | undefined;
   private failure: { readonly error: unknown } | undefined;
   private bytesCounted = 0;
   private delayedSignal: NodeJS.Timeout | undefined;
 
-  constructor(board: Board, stream: SharedStream, task: number, isPipe: boolean) {
-    this.load = isPipe ? new PipeLoad(board.terms.chunkBytes) : undefined;
+  constructor(board: Board, stream: SharedStream, task: number, input: ScanInput) {
+    this.load = arrivesAsText(input) ? new ScanLoad(board.terms.chunkBytes) : undefined;
     this.board = board;
     this.stream = stream;
     this.first = new StreamSegment(board, stream, stream.open(task), this);
@@ -143,7 +144,7 @@ export class StreamReader implements Disposable {
 
   read(into: Uint8Array): number {
     const count = this.opened?.source.read(into, 0) ?? 0;
-    this.load?.endRead(count, this.opened?.bytesRead() ?? 0);
+    this.load?.endRead(count);
     if (this.isWorthSharing) this.board.addStreamed(count);
     return count;
   }

@@ -101,7 +101,7 @@ export class SharedStream {
 
   /** The stream before must have been read to its end, or this one is not needed either. */
   open(task: number): Cursor {
-    this.set(SUPPLY, 0);
+    this.set(SUPPLY, SUPPLIES.indexOf('open'));
     this.set(TASK, task);
     return { task, segment: 0, unscanned: new Uint8Array(0) };
   }

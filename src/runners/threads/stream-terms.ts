@@ -1,13 +1,14 @@
 // Whether the threads of a phase share its compressed files and pipes, and on what terms.
 
 import { PACKED_WEIGHT, type Phase, type Work } from '../../schedule/work.ts';
+import { arrivesAsText } from './scan-load.ts';
 import { type StreamMemory, streamMemory } from './shared-stream.ts';
 
 export interface StreamTerms {
   /** One for each thread. */
   readonly memories: readonly StreamMemory[];
   readonly streamCount: number;
-  /** The work of the compressed files, as bytes of plain text. */
+  /** The work of the compressed files that are sure to be worth sharing, as bytes of plain text. */
   readonly packedWork: number;
   readonly chunkBytes: number;
   readonly readsOnce: boolean;
@@ -44,7 +45,10 @@ export function streamTermsFor({ plan, scan }: Work, phase: Phase, threads: numb
   return {
     memories: Array.from({ length: threads }, () => streamMemory(scan.chunkBytes)),
     streamCount: streams.length,
-    packedWork: streams.reduce((sum, { input }) => sum + input.file.size * PACKED_WEIGHT, 0),
+    packedWork: streams.reduce(
+      (sum, { input }) => sum + (arrivesAsText(input) ? 0 : input.file.size * PACKED_WEIGHT),
+      0,
+    ),
     chunkBytes: scan.chunkBytes,
     readsOnce,
     onlyForward: takesFirstRows || scan.keepsRejects || sinks.some(({ kind }) => kind === 'output'),

@@ -8,6 +8,7 @@ import type { Executor, PhaseRun } from '../../schedule/executor.ts';
 import { type Failure, failureOf } from '../../schedule/failure.ts';
 import type { Phase, Work } from '../../schedule/work.ts';
 import type { StageRuns } from '../../shuffle/runs.ts';
+import type { ScanInput } from '../../source/splits.ts';
 import { emptyTally, type Tally } from '../../source/tally.ts';
 import type { ScanContext } from '../../source/text/segment.ts';
 import type { Board } from './board.ts';
@@ -137,8 +138,8 @@ export async function workOn(
     }
   }
 
-  async function readStream(task: number, stream: SharedStream, isPipe: boolean): Promise<void> {
-    using reader = new StreamReader(board, stream, task, isPipe);
+  async function readStream(task: number, stream: SharedStream, input: ScanInput): Promise<void> {
+    using reader = new StreamReader(board, stream, task, input);
     let segment: StreamSegment | undefined = reader.first;
     while (segment && (await runTask(task, segment))) segment = await reader.nextSegment(link.pause);
   }
@@ -146,7 +147,7 @@ export async function workOn(
   for (let task = onlyHelps ? undefined : board.claim(); task !== undefined; task = board.claim(), tasksRun++) {
     const input = phase.kind === 'scan' ? phase.tasks[task]?.input : undefined;
     const stream = input && !input.isPlain && board.ownStream;
-    await (stream ? readStream(task, stream, input.file.kind === 'pipe') : runTask(task));
+    await (stream ? readStream(task, stream, input) : runTask(task));
   }
   for (; board.hasStreamsLeft; tasksRun++) {
     const segment = await borrowSegment(board, board.terms.onlyForward ? latestTask : 0);

@@ -1,6 +1,7 @@
 // Collects an input's first bytes, and cuts them to whole lines.
 
 import { MAX_LINE_BYTES } from '../../kernel/assembly/codes.ts';
+import type { Compression } from '../../storage/compression.ts';
 
 export interface Head {
   /** Whole lines, unpacked and in UTF-8. */
@@ -8,6 +9,7 @@ export interface Head {
   readonly isWhole: boolean;
   /** Whether the file's bytes are its text, so that it can be read in ranges. */
   readonly isPlain: boolean;
+  readonly compression?: Compression | undefined;
   /** About how much memory its decoder will need. */
   readonly windowBytes?: number;
   /** All of a pipe, from its start. */

@@ -5,6 +5,7 @@ import { detectFormat, type Fit, fitFormat, GOOD_SHARE, LEAST_SHARE, oddityOf } 
 import { Sample } from '../../formats/detect/sample.ts';
 import type { Format } from '../../formats/format.ts';
 import { Kernel } from '../../kernel/kernel.ts';
+import type { Compression } from '../../storage/compression.ts';
 import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { FIRST_BYTES } from '../../storage/listed-file.ts';
 import type { HeldPipes } from '../held-pipes.ts';
@@ -16,6 +17,7 @@ export interface SampledFile {
   readonly file: InputFile;
   /** Whether its bytes are its text, so that it can be read in ranges. */
   readonly isPlain: boolean;
+  readonly compression: Compression | undefined;
   readonly windowBytes: number;
   /** With its wrapping, if it has any. */
   readonly sample: Sample;
@@ -39,8 +41,11 @@ interface Sampling {
 const LARGEST_SAMPLE = 32 << 10;
 const ALL_SAMPLE_BYTES = 2 << 20;
 
-export function withFit({ file, isPlain, windowBytes, sample, isEmpty, oddity }: SampledFile, fit: Fit): SampledFile {
-  return { file, isPlain, windowBytes, sample, isEmpty, oddity, fit };
+export function withFit(
+  { file, isPlain, compression, windowBytes, sample, isEmpty, oddity }: SampledFile,
+  fit: Fit,
+): SampledFile {
+  return { file, isPlain, compression, windowBytes, sample, isEmpty, oddity, fit };
 }
 
 /** Whole lines from the middle of a plain file, or from its end where one long line fills the middle. */
@@ -61,12 +66,21 @@ class Sampler {
     this.format = format;
   }
 
-  fitHead(file: InputFile, { bytes, isWhole, isPlain, windowBytes = 0 }: Head): SampledFile {
+  fitHead(file: InputFile, { bytes, isWhole, isPlain, compression, windowBytes = 0 }: Head): SampledFile {
     // The head of a stream is cut from a larger block, which it would keep.
     const own = isPlain ? bytes : Buffer.from(new Uint8Array(bytes).buffer);
     const sample = new Sample(this.kernel, file.path, own, isWhole);
     const isEmpty = isWhole && /^(\xef\xbb\xbf)?[\s\0]*$/.test(bytes.toString('latin1'));
-    return { file, isPlain, windowBytes, sample, isEmpty, oddity: oddityOf(sample), fit: this.fitOf(sample) };
+    return {
+      file,
+      isPlain,
+      compression,
+      windowBytes,
+      sample,
+      isEmpty,
+      oddity: oddityOf(sample),
+      fit: this.fitOf(sample),
+    };
   }
 
   /** A log may begin with a long stretch of something else. */

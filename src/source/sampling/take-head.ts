@@ -1,7 +1,7 @@
 // The first bytes of an input, for detection. A pipe cannot be read twice, so its head is kept for the run.
 
 import { readPiece } from '../../storage/byte-source.ts';
-import { compressionOf } from '../../storage/compression.ts';
+import { type Compression, compressionOf } from '../../storage/compression.ts';
 import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { ListedFile } from '../../storage/listed-file.ts';
 import { openStream, type StreamOptions } from '../../storage/open-stream.ts';
@@ -52,7 +52,7 @@ async function listedGzipHead(file: InputFile, wanted: number, firstBytes: Buffe
     return !bytes.isEnough;
   });
   const isAtEnd = mayEnd && firstBytes.length === file.size;
-  return isAtEnd || bytes.isEnough ? bytes.head(isAtEnd) : undefined;
+  return isAtEnd || bytes.isEnough ? { ...bytes.head(isAtEnd), compression: 'gzip' } : undefined;
 }
 
 async function orSilence<Result>(next: Promise<Result>): Promise<Result | undefined> {
@@ -82,19 +82,22 @@ export async function takeHead(
   options: StreamOptions,
   firstBytes?: Buffer,
 ): Promise<Head> {
-  const compression = firstBytes && compressionOf(firstBytes);
+  let compression = firstBytes && compressionOf(firstBytes);
   if (isSizedUtf8(file, options.encoding)) {
     const head = compression
-      ? compression === 'gzip' && (await listedGzipHead(file, wanted, firstBytes))
+      ? compression === 'gzip' && firstBytes && (await listedGzipHead(file, wanted, firstBytes))
       : await readPlainHead(file, wanted);
     if (head) return head;
   }
-  const open = compression && openingLate(firstBytes);
+  const open = compression && firstBytes && openingLate(firstBytes);
+  const onCompression = (found: Compression) => {
+    compression = found;
+  };
   let windowBytes = 0;
   const onWindow = (bytes: number) => {
     windowBytes = file.kind === 'file' ? Math.min(bytes, file.size * BEST_RATIO) : bytes;
   };
-  const source = openStream(file, { ...options, onWindow, open });
+  const source = openStream(file, { ...options, onCompression, onWindow, open });
   const bytes = new HeadBytes(wanted, false);
   const taken: Uint8Array[] = [];
   let next = source.next();
@@ -114,7 +117,7 @@ export async function takeHead(
     if (!following) break;
     result = following;
   }
-  const head = { ...bytes.head(result.done === true), windowBytes };
+  const head = { ...bytes.head(result.done === true), compression, windowBytes };
   if (file.kind === 'file') {
     await source.return(undefined);
     return head;

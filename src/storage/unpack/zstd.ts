@@ -3,7 +3,7 @@
 
 import { constants, createZstdDecompress } from 'node:zlib';
 import { cutShort, followedByOtherBytes, type Unpack, type Unpacking } from './archive.ts';
-import { blockBytesFor, throughZlib } from './through-zlib.ts';
+import { blockBytesFor, decodedBy } from './zstd-decoder.ts';
 
 const FRAME_MAGIC = 0xfd2fb528;
 /** Its low four bits may be anything. */
@@ -89,5 +89,5 @@ async function* framesOf(stored: AsyncIterable<Uint8Array>, walk: Walk): AsyncGe
 export const unpack: Unpack = (stored, { likelyBytes, onWindow }) => {
   const params = { [constants.ZSTD_d_windowLogMax]: MOST_WINDOW_LOG };
   const decoder = createZstdDecompress({ chunkSize: blockBytesFor(likelyBytes), params });
-  return throughZlib(decoder, framesOf(stored, walkFrames(onWindow)));
+  return decodedBy(decoder, framesOf(stored, walkFrames(onWindow)));
 };

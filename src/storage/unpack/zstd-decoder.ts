@@ -7,7 +7,7 @@ import { errorCode, reasonOf } from '../../base/system-error.ts';
 import { cutShort, damaged, followedByOtherBytes } from './archive.ts';
 
 const BLOCKS_AHEAD = 2;
-/** zlib waits for this thread after each block, so they are large. */
+/** The decoder waits for this thread after each block, so they are large. */
 const MOST_BLOCK_BYTES = 2 << 20;
 const LEAST_BLOCK_BYTES = 16 << 10;
 
@@ -31,8 +31,8 @@ async function feed(decoder: Transform, packed: AsyncIterable<Uint8Array>): Prom
   decoder.end();
 }
 
-/** zlib decodes on the thread pool, so with input waiting it works on the next block while this one is parsed. */
-export async function* throughZlib(decoder: Transform, packed: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+/** Node decodes on the thread pool, so with input waiting it works on the next block while this one is parsed. */
+export async function* decodedBy(decoder: Transform, packed: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   using cleanUp = new DisposableStack();
   cleanUp.defer(() => decoder.destroy());
   // Iterating over the stream itself would copy the blocks that are waiting into one.

@@ -1,5 +1,7 @@
-// Whether a pipe's scan is worth handing over. A pipe holds only 64 KiB, so a thread that does nothing but read it falls
-// asleep after each read, and waking it takes longer than a light scan of that much would have.
+// Whether a stream's scan is worth handing over, where its text comes from another process or thread. A thread that does
+// nothing but read such text falls asleep after each read, and waking it takes longer than a light scan would have.
+
+import type { ScanInput } from '../../source/splits.ts';
 
 /** Work must take so many times as long as reading, in a window after the first, where the code is still cold. */
 const HEAVY_RATIO = 1.5;
@@ -7,7 +9,12 @@ const WINDOW_CHUNKS = 8;
 /** A long silence says nothing of the burst that follows it. */
 const MOST_WAIT_SECONDS = 0.005;
 
-export class PipeLoad {
+/** True of a pipe of plain text, and of zstd, which Node unpacks on its thread pool. */
+export function arrivesAsText({ file, compression }: ScanInput): boolean {
+  return compression ? compression === 'zstd' : file.kind === 'pipe';
+}
+
+export class ScanLoad {
   /** Once true, it stays so. */
   isHeavy = false;
   private readonly windowBytes: number;
@@ -25,14 +32,12 @@ export class PipeLoad {
     this.workSeconds += this.lap();
   }
 
-  /** `storedBytes` is all that the pipe has given. */
-  endRead(textBytes: number, storedBytes: number): void {
+  endRead(textBytes: number): void {
     this.readSeconds += Math.min(this.lap(), MOST_WAIT_SECONDS);
     this.textBytes += textBytes;
     if (this.textBytes < this.windowEnd) return;
-    const isUnpacked = this.textBytes > 2 * storedBytes;
     const isWarm = this.windowEnd > this.windowBytes;
-    this.isHeavy ||= isUnpacked || (isWarm && this.workSeconds > HEAVY_RATIO * this.readSeconds);
+    this.isHeavy ||= isWarm && this.workSeconds > HEAVY_RATIO * this.readSeconds;
     [this.windowEnd, this.readSeconds, this.workSeconds] = [this.textBytes + this.windowBytes, 0, 0];
   }
 
