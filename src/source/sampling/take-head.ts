@@ -45,6 +45,7 @@ export function listedHead({ file, firstBytes }: Listing, wanted: number, encodi
 
 /** Likewise for the commonest archive. For each of hundreds, a stream would take longer than all the rest of sampling. */
 async function listedGzipHead(file: InputFile, wanted: number, firstBytes: Buffer): Promise<Head | undefined> {
+  if (compressionOf(firstBytes) !== 'gzip') return undefined;
   const { unpackStart } = await import('../../storage/unpack/gzip.ts');
   const bytes = new HeadBytes(wanted, false);
   const mayEnd = unpackStart(firstBytes, wanted, (block) => {
@@ -82,14 +83,13 @@ export async function takeHead(
   options: StreamOptions,
   firstBytes?: Buffer,
 ): Promise<Head> {
-  let compression = firstBytes && compressionOf(firstBytes);
+  const packedStart = firstBytes && compressionOf(firstBytes) ? firstBytes : undefined;
   if (isSizedUtf8(file, options.encoding)) {
-    const head = compression
-      ? compression === 'gzip' && firstBytes && (await listedGzipHead(file, wanted, firstBytes))
-      : await readPlainHead(file, wanted);
+    const head = await (packedStart ? listedGzipHead(file, wanted, packedStart) : readPlainHead(file, wanted));
     if (head) return head;
   }
-  const open = compression && firstBytes && openingLate(firstBytes);
+  const open = packedStart && openingLate(packedStart);
+  let compression: Compression | undefined;
   const onCompression = (found: Compression) => {
     compression = found;
   };
