@@ -13,14 +13,18 @@ const OPENING_BYTES = 512;
 
 const opening = Buffer.alloc(OPENING_BYTES);
 const openingWords = new Int32Array(opening.buffer);
+const last = { opening: Buffer.alloc(OPENING_BYTES), hash: 0 };
 
 /** Of as many bytes as have just been put in `opening`. */
 function hashOfOpening(length: number): number {
   if (length < OPENING_BYTES) opening.fill(0, length);
-  let hash = 1;
-  // An iterator would take V8's optimizer to be quick.
+  // Each task checks its file again, which would make this loop hot enough to keep V8's optimizer busy.
+  if (opening.equals(last.opening)) return last.hash;
+  let hash = 0;
   for (let at = 0; at < openingWords.length; at++)
     hash = Math.imul(hash ^ (openingWords[at] as number), 0x9e3779b1) ^ (hash >>> 15);
+  last.opening.set(opening);
+  last.hash = hash;
   return hash;
 }
 

@@ -19,7 +19,7 @@ import {
 import { beginPasses, CURSOR_BYTES, CURSORS, cursorAt, firstRow, GIVEN_UP, giveUp } from './cursors';
 import { passOverAccess } from './formats/access-passes';
 import { passOverDelimited } from './formats/delimited-passes';
-import { passOverJson } from './formats/json-shapes';
+import { passOverJson } from './formats/json-passes';
 import { passOverPattern } from './formats/pattern-passes';
 import { scanTelecom } from './formats/telecom';
 import { LINE_ENDS } from './line-ends';

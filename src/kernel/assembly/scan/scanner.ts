@@ -59,7 +59,7 @@ export class Scanner {
 
   // json-shapes.ts
   shapes: Arena = new Arena(64 * 1024);
-  firstStep: usize;
+  firstPlace: usize;
 
   // pattern.ts
   prefix: usize;

@@ -14,6 +14,7 @@ import {
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
+  startsWith,
 } from '../../base/ascii';
 import { lengthOf, NULL, span, startOf } from '../../base/cells';
 import { writeUnsigned } from '../../base/digits';
@@ -23,7 +24,7 @@ import { findQuote, skipBlanks } from '../../base/search';
 import { BAD_JSON, HEADER, MAX_JSON_DEPTH, RECORD, TOO_DEEP, WRAP_DOCKER } from '../../codes';
 import { refuse, setField } from '../state';
 import { textInside } from '../wrappings';
-import { beginShape, forgetShape, learnShape, noteValue } from './json-shapes';
+import { beginShape, enterContainer, forgetShape, learnShape, leaveContainer, noteMember } from './json-shapes';
 import { readScalar, readString } from './json-values';
 import { beginKeyedRow, fieldOfKey, passOverKey, path } from './wanted-keys';
 
@@ -49,7 +50,7 @@ export function scanJson(start: usize, end: usize, row: usize): i32 {
   if (after < end && byteAt(after) === COMMA) after++;
   after = skipBlanks(after, end);
   if (after !== end) return refuse(BAD_JSON, after);
-  learnShape(start, end);
+  learnShape(start, end, !startsWith(open, end, '{"log":'));
   return RECORD;
 }
 
@@ -66,7 +67,7 @@ function readObject(open: usize, end: usize, row: usize, depth: i32): usize {
     const key = unescaped(at + 1, close, JSON_ESCAPES);
     at = skipBlanks(close + 1, end);
     if (at >= end || byteAt(at) !== COLON) break;
-    at = readValue(skipBlanks(at + 1, end), end, row, depth, startOf(key), lengthOf(key));
+    at = readValue(skipBlanks(at + 1, end), end, row, depth, startOf(key), lengthOf(key), <i32>lengthOf(key));
     if (at === 0) return 0;
     at = skipBlanks(at, end);
     if (at >= end) break;
@@ -92,15 +93,18 @@ function readArray(open: usize, end: usize, row: usize, depth: i32): usize {
 }
 
 function readElement(at: usize, end: usize, row: usize, depth: i32, index: u64): usize {
-  return readValue(at, end, row, depth, INDEX_TEXT, writeUnsigned(INDEX_TEXT, index) - INDEX_TEXT);
+  return readValue(at, end, row, depth, INDEX_TEXT, writeUnsigned(INDEX_TEXT, index) - INDEX_TEXT, ~(<i32>index));
 }
 
-function readValue(at: usize, end: usize, row: usize, depth: i32, name: usize, nameLength: usize): usize {
+/** `label` tells a key from an array's position, as in json-shapes.ts. */
+function readValue(at: usize, end: usize, row: usize, depth: i32, name: usize, nameLength: usize, label: i32): usize {
   const field = fieldOfKey(name, nameLength);
   const first = byteAt(at);
   if (field === 0 && coveredDepth === 0 && first !== OPEN_BRACE) passOverKey(name, nameLength);
   if (first === OPEN_BRACE || first === OPEN_BRACKET) {
+    enterContainer(name, label);
     const after = readNested(at, end, row, depth, name, nameLength, field !== 0);
+    leaveContainer();
     if (field === 0 || after === 0) return after;
     setField(row, field, span(at, after));
     forgetShape();
@@ -108,7 +112,7 @@ function readValue(at: usize, end: usize, row: usize, depth: i32, name: usize, n
   }
   const after = first === QUOTE ? readString(at + 1, end, row, field) : readScalar(at, end, row, field);
   if (after === 0) return broken(BAD_JSON, min(at, end));
-  noteValue(at, after, field);
+  noteMember(name, label, span(at, after), field);
   return after;
 }
 
