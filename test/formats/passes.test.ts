@@ -30,6 +30,20 @@ const LOGS = {
         took: n % 2 ? n : n / 8,
       }),
   },
+  // Members come and go in any order, and the same names stand at several depths.
+  'varied json': {
+    all: 'id, "a.id", "a.0", "b.1.id", line',
+    line: (n) => {
+      const members = [
+        `"id":${n}`,
+        `"a":${[`{"id":${n + 1}}`, `[${n},{"id":0}]`, `{"0":"${n}","a":{"id":0}}`, '[]', '7'][n % 5]}`,
+        `"b":[${`{"id":${n}},`.repeat(n % 3)}{"id":null}]`,
+        `"a.id":"${n}"`,
+        `"time":"${iso(n)}"`,
+      ].filter((_member, at) => (n >> at) % 4 !== 3);
+      return `{${[...members.splice((n >> 2) % 3), ...members, '"end":true'].join()}}`;
+    },
+  },
   csv: {
     header: 'id,time,note,cents\n',
     line: (n) => `${n},${iso(n)},${['', 'plain', '"a, b"', '"say ""hi"""', `"${AGENT},"`][n % 5]},${n * 31}`,

@@ -24,7 +24,7 @@ export function passOverJson(last: usize): void {
 }
 
 /** A pass over fewer lines than this takes longer to set up than it saves. */
-const FEW_LINES: usize = 12;
+const FEW_LINES: usize = 24;
 /** Steps may go round in a circle, so only a line's length would bound the recursion. */
 const MOST_DEPTH = 256;
 
