@@ -54,6 +54,7 @@ export class Batch {
   /** Which of the parent's rows these are. */
   private readonly selection: SelectionHandle;
   private readonly columns = new Map<Node | Encoder, ColumnHandle>();
+  private readonly filtered = new Map<Node, Batch>();
   /** Whether its rows were picked for their new codes, so that looking them up would find nothing. */
   isDistinct: boolean;
 
@@ -67,6 +68,9 @@ export class Batch {
   }
 
   column(node: Node): ColumnHandle {
+    // Any rows of a constant are as good as these.
+    if (node.isConstant && node.parts.length === 0)
+      return this.columns.getOrInsertComputed(node, () => node.compute(this));
     const cells =
       this.known(node) ?? (node.isSource && this.parent ? this.gather(this.parent.column(node)) : node.compute(this));
     this.columns.set(node, cells);
@@ -101,8 +105,9 @@ export class Batch {
     return part;
   }
 
+  /** Pipelines with the same condition get the same part, and so share its columns. */
   where(condition: Node): Batch {
-    return this.select(this.column(condition), IS_TRUE).batch;
+    return this.filtered.getOrInsertComputed(condition, () => this.select(this.column(condition), IS_TRUE).batch);
   }
 
   lineOf(row: number): number | undefined {

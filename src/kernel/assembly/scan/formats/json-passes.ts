@@ -45,7 +45,8 @@ function followAll(from: Place, first: usize, last: usize): void {
  * The others are at the end of their lines, or given up.
  */
 function followTo(place: Place, step: Step | null, goal: Place | null, first: usize, last: usize, depth: i32): usize {
-  if (!step || last - first < FEW_LINES * CURSOR_BYTES || depth > MOST_DEPTH) return followEach(step, goal, first, last);
+  if (!step || last - first < FEW_LINES * CURSOR_BYTES || depth > MOST_DEPTH)
+    return followEach(step, goal, first, last);
   const fitting = takeStep(step, first, last);
   const othersEnd = fitting === last ? last : followTo(place, step.other, goal, fitting, last, depth + 1);
   countUses(place, step, (fitting - first) / CURSOR_BYTES);
@@ -206,4 +207,3 @@ function takeTexts(step: Step, first: usize, last: usize): usize {
   }
   return missed;
 }
-

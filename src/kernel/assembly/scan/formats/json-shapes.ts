@@ -6,7 +6,7 @@
 //                            └─ ,"error":" ─── ,"status": ─┘
 
 import { byteAt, QUOTE } from '../../base/ascii';
-import { lengthOf, NULL, span, startOf } from '../../base/cells';
+import { lengthOf, NULL, startOf } from '../../base/cells';
 import { ByteList } from '../../base/memory';
 import { bitsPast, hasText, sameBytes } from '../../base/search';
 import { scanner } from '../scanner';
