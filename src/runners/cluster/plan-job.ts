@@ -4,12 +4,12 @@ import { WRAP_NONE } from '../../kernel/assembly/codes.ts';
 import { isFedOnlyBy } from '../../plan/plan.ts';
 import { Executor } from '../../schedule/executor.ts';
 import type { Work } from '../../schedule/work.ts';
+import { PACKED_WEIGHT } from '../../schedule/work.ts';
 import { isDivisible, lowerKeys } from '../../shuffle/key-ranges.ts';
 import type { StageRuns } from '../../shuffle/runs.ts';
 import type { Split } from '../../source/splits.ts';
 import { emptyTally } from '../../source/tally.ts';
 
-const PACKED_WEIGHT = 8;
 const SAMPLES = 32;
 const SAMPLE_BYTES = 256 << 10;
 const SAMPLE_CHUNKS = 8;
