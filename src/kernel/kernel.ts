@@ -174,3 +174,11 @@ export class Kernel implements Disposable {
     this.floatView = new Float64Array(buffer);
   }
 }
+
+let forLiterals: Kernel | undefined;
+
+/** For reading a literal while a query is planned. */
+export function sharedKernel(): Kernel {
+  forLiterals ??= new Kernel();
+  return forLiterals;
+}

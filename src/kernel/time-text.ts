@@ -1,7 +1,7 @@
 // Reads one text as a time, with the parser that columns go through.
 
 import { SAW_AMBIGUOUS_ZONE } from './assembly/codes.ts';
-import { Kernel } from './kernel.ts';
+import { sharedKernel } from './kernel.ts';
 
 export interface WrittenTime {
   /** Since 1970: in UTC where the text says which instant it is, and else on its own wall clock. */
@@ -11,10 +11,8 @@ export interface WrittenTime {
 
 const NULL = -(2n ** 63n);
 
-let kernel: Kernel | undefined;
-
 export function readTimeText(text: string): WrittenTime | undefined {
-  kernel ??= new Kernel();
+  const kernel = sharedKernel();
   const { call } = kernel;
   const [start, end] = kernel.keep(text.trim());
   call.forgetTimes();

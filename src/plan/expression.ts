@@ -69,6 +69,11 @@ export type Operation =
   | 'wrappingTime'
   // (a record's time, its text): the time. Where that is NULL and the text is not, the run tells of it.
   | 'checkedTime'
+  // (text, constant _NUMBERS code): the level that it spells, as one of the six names or as its LEVEL_ code.
+  | 'levelName'
+  | 'levelRank'
+  // (text): the name of the level that a word in it gives.
+  | 'levelInMessage'
   // (text): an IPv4 address as an integer, and NULL for other text.
   | 'ipv4'
   // (such an integer): the number of its place. NULL if the run has its own database.

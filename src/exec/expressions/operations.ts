@@ -122,6 +122,14 @@ function searching(code: number): Run {
   return onColumns((call, ...list) => call.applyRegex(code, ...list));
 }
 
+function levels(givesNames: boolean): Run {
+  return (batch, [text, numbers]) => {
+    const { kernel } = batch;
+    const texts = batch.column(text);
+    return kernel.call.levelsOfValues(texts, kernel.word(batch.column(numbers), 0), givesNames, batch.rows);
+  };
+}
+
 function like(anyCase: boolean): Run {
   return (batch, [text, pattern]) =>
     batch.kernel.call.like(batch.column(text), batch.column(pattern), anyCase, batch.rows);
@@ -209,6 +217,9 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   fingerprint: (batch, [text]) => batch.kernel.call.fingerprints(batch.column(text), batch.rows),
   packNumeral: (batch, [text]) => batch.kernel.call.packNumerals(batch.column(text), batch.rows),
   ...TIME_OPERATIONS,
+  levelName: levels(true),
+  levelRank: levels(false),
+  levelInMessage: (batch, [text]) => batch.kernel.call.levelsOfMessages(batch.column(text), batch.rows),
   ipv4: (batch, [text]) => batch.kernel.call.readAddresses(batch.column(text), batch.rows),
   builtInPlace: (batch, [address], _type, settings) => builtInPlaces(batch, address, settings),
   behindProxy,

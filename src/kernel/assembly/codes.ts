@@ -135,6 +135,37 @@ export const DISCRETE_RANK = 1;
 export const RANK_BELOW = 2;
 export const RANK_ABOVE = 3;
 
+// Levels, from the least to the gravest.
+export const NO_LEVEL = -1;
+export const LEVEL_TRACE = 0;
+export const LEVEL_DEBUG = 1;
+export const LEVEL_INFO = 2;
+export const LEVEL_WARN = 3;
+export const LEVEL_ERROR = 4;
+export const LEVEL_FATAL = 5;
+export const LEVEL_NAMES = 'TRACE DEBUG INFO WARN ERROR FATAL';
+
+// The kinds of a level's spellings, as bits.
+/** `warning` */
+export const SPELLED_AS_NAME = 1;
+/** `WRN` */
+export const SPELLED_SHORT = 2;
+/** `notice`, which some logs have beside `info`. */
+export const SPELLED_AS_GRADE = 4;
+/** `LOG` and `fine`, which are levels only where one is due. */
+export const SPELLED_AS_EVERYDAY_WORD = 8;
+/** `W` */
+export const SPELLED_AS_LETTER = 16;
+export const SPELLED_CLEARLY = SPELLED_AS_NAME | SPELLED_SHORT | SPELLED_AS_GRADE;
+export const SPELLED_AS_WORD = SPELLED_CLEARLY | SPELLED_AS_EVERYDAY_WORD;
+export const SPELLED_ANYHOW = SPELLED_AS_WORD | SPELLED_AS_LETTER;
+
+// Whose numbers stand for levels. Those of syslog, pino and Monolog do not overlap, and so are read alike.
+export const NO_NUMBERS = -1;
+export const USUAL_NUMBERS = 0;
+export const PYTHON_NUMBERS = 1;
+export const OPENTELEMETRY_NUMBERS = 2;
+
 // Encodings of rows.
 export const TSV = 0;
 export const CSV = 1;

@@ -33,6 +33,7 @@ export { asShortIntegers, convert } from './columns/convert';
 export { cutText } from './columns/cut-text';
 export { fingerprints } from './columns/fingerprint';
 export { applyFunction, concatenate } from './columns/functions';
+export { levelOfText, levelsOfMessages, levelsOfValues } from './columns/levels';
 export { like } from './columns/like';
 export { firstLevels, leadingTimes } from './columns/line-heads';
 export { compare, joinTerm, negate, testNull } from './columns/logic';
