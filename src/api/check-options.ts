@@ -32,6 +32,7 @@ const QUERY_KINDS: Record<keyof QueryOptions, Kind> = {
   where: TEXT,
   since: TEXT,
   until: TEXT,
+  level: TEXT,
   maxSkipped: ["a number of lines, or a share such as '5%'", (value) => typeof value === 'number' || isText(value)],
   rejects: TEXT,
   counters: BOOLEAN,

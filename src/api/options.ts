@@ -38,6 +38,8 @@ export interface QueryOptions extends InputOptions, ClusterOptions {
   readonly since?: string;
   /** The first time to leave out, written as `since` is. */
   readonly until?: string;
+  /** The least level to keep: `trace`, `debug`, `info`, `warn`, `error` or `fatal`, in any spelling. */
+  readonly level?: string;
   /** How many lines may be skipped: a count, or a share of each file such as `'5%'`. The default is `'50%'`. */
   readonly maxSkipped?: number | `${number}%`;
   /** A file to write the skipped lines to. */

@@ -72,7 +72,8 @@ function skipBoundOf(maxSkipped: QueryOptions['maxSkipped'] = '50%'): SkipBound 
 }
 
 export function resolveRequest(options: RunOptions): Request {
-  const { where, since, until, partitionBy, rejects, maxSkipped, threads, memory, chunkBytes, splitBytes } = options;
+  const { where, since, until, level, partitionBy } = options;
+  const { rejects, maxSkipped, threads, memory, chunkBytes, splitBytes } = options;
   const { signal, onNotice = () => {}, onJobNotice = onNotice, onProgress, keepAlive } = options;
   const cluster = clusterOf(options);
   checkCounts({ '--threads': threads, chunkBytes, splitBytes });
@@ -83,7 +84,7 @@ export function resolveRequest(options: RunOptions): Request {
     splitBytes: splitBytes ?? CLUSTER_SPLIT_BYTES,
   };
   return {
-    clauses: { where, since, until, partitionBy },
+    clauses: { where, since, until, level, partitionBy },
     bound: skipBoundOf(maxSkipped),
     hasBound: maxSkipped !== undefined,
     rejects,

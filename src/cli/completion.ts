@@ -2,6 +2,7 @@
 
 import type { Command, Option } from 'commander';
 import { FORMATS } from '../formats/table.ts';
+import { LEVELS } from '../functions/levels.ts';
 
 interface Flag {
   /** The short name first, if it has one. */
@@ -22,6 +23,7 @@ interface Completed {
 function valueAfter({ long, flags, required, argChoices }: Option): Flag['value'] {
   if (!required) return undefined;
   if (long === '--format') return FORMATS.map(({ name }) => name);
+  if (long === '--level') return LEVELS.map((name) => name.toLowerCase());
   return argChoices ?? (/<(file|dir|path)>/.test(flags) ? 'path' : 'text');
 }
 

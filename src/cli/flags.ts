@@ -66,6 +66,7 @@ export function queryFlags(): Option[] {
       new Option('-w, --where <expr>', 'keep the records that meet a SQL condition; may be repeated').argParser(gather),
       new Option('--since <time>', 'from this date or time, today, yesterday, or a span back such as 24h'),
       new Option('--until <time>', 'up to, but not including, this time'),
+      new Option('--level <level>', 'this level and above: trace, debug, info, warn, error or fatal'),
     ]),
     ...readingFlags(),
     ...group('Places:', [

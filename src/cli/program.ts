@@ -70,11 +70,11 @@ function addTop(program: Command): void {
     .argument(...INPUT)
     .option('-n, --rows <n>', 'how many rows', wholeNumber(1), 10)
     .option(...SHOW_SQL)
-    .action((expressions: string, inputs: string[], { rows, ...flags }: QueryFlags & { rows: number }) =>
-      flags.showSql
-        ? print(`${topQuery(expressions, rows)}\n`)
-        : runQuery(sqlProgram(topQuery(expressions, rows)), inputs, flags),
-    );
+    .action((expressions: string, inputs: string[], { rows, ...flags }: QueryFlags & { rows: number }) => {
+      const sql = topQuery(expressions, rows);
+      const program = sqlProgram((schema) => topQuery(expressions, rows, schema));
+      return flags.showSql ? print(`${sql}\n`) : runQuery(program, inputs, flags);
+    });
 }
 
 function readQuery(file: string, inputs: readonly string[], flags: QueryFlags): string {

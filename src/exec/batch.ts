@@ -33,7 +33,8 @@ export interface Source {
   /** Whether it has yet to be told of a record whose time cannot be read. */
   readonly wantsUnreadableTime?: boolean;
   noteUnreadableTime?(text: string, line: number): void;
-  noteUntimed?(records: number): void;
+  /** Records that a condition drops for having no time, or no level. */
+  noteLacking?(count: 'untimed' | 'unleveled', records: number): void;
 }
 
 /** A failure on one row. Only the coordinator knows how many lines came before the task, so it words the place. */

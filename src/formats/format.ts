@@ -15,6 +15,10 @@ export interface Layout {
   readonly columns: ReadonlyMap<string, Expression>;
   /** Columns that a query must name. */
   readonly extras?: ReadonlyMap<string, Expression>;
+  /** Columns that the schema does not list: internal ones, and those whose keys no sample has shown. */
+  readonly unlisted?: ReadonlyMap<string, Expression>;
+  /** Whether its column `repeats` may be more than 1. */
+  readonly hasRepeats?: boolean;
   /** A record's time, where that need not be the column `time`. */
   readonly time?: Expression;
   /** Set where the sample's times have dates such as 03/05/2026. */

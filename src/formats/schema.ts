@@ -3,9 +3,10 @@
 import { derivedColumns } from '../functions/derived.ts';
 import { LINE_FIELD } from '../kernel/assembly/codes.ts';
 import { constant, type Expression, operation } from '../plan/expression.ts';
-import { isRecordTime, type Schema } from '../plan/schema.ts';
+import { INTERNAL_COLUMNS, isRecordTime, type Schema } from '../plan/schema.ts';
 import { type Column, isText, type ValueType } from '../plan/values.ts';
 import { type ClientSource, clientColumns } from './columns/client.ts';
+import { withEventColumns } from './columns/event-columns.ts';
 import { isPageView } from './columns/page-view.ts';
 import { field, type Layout, listed } from './format.ts';
 import type { ScannerSetup } from './scanner/setup.ts';
@@ -23,7 +24,8 @@ export interface Reading {
 }
 
 /** A layout with `line`, `file` and the derived columns among its extras. */
-export function withCommonColumns(layout: Layout, client: ClientSource | undefined): Layout {
+export function withCommonColumns(own: Layout, client: ClientSource | undefined): Layout {
+  const layout = withEventColumns(own);
   const columns = new Map(layout.columns);
   const extras = new Map(layout.extras);
   const set = (name: string, value: Expression) => (columns.has(name) ? columns : extras).set(name, value);
@@ -54,6 +56,8 @@ export function schemaOf(layouts: readonly Layout[]): Schema {
     extras: [...types.keys()].filter((name) => !starred.has(name)).map(typed),
     open: layouts.some(({ scanner }) => 'keys' in scanner),
     hasTime: layouts.some(recordTimeOf),
+    hasRepeats: layouts.some(({ hasRepeats }) => hasRepeats),
+    internal: INTERNAL_COLUMNS,
   };
 }
 
@@ -82,7 +86,7 @@ export function bindLayout(layout: Layout, scan: readonly Column[], requestsOnly
   const keys = 'keys' in layout.scanner ? [...layout.scanner.keys] : undefined;
   const columns = scan.map(({ name, type }) => {
     if (isRecordTime({ name, type })) return recordTimeOf(layout) ?? constant(null, type);
-    const known = layout.columns.get(name) ?? layout.extras?.get(name);
+    const known = layout.columns.get(name) ?? layout.extras?.get(name) ?? layout.unlisted?.get(name);
     if (known || !keys) return known ? asType(known, type) : constant(null, type);
     const key = keyOf(name, layout.scanner);
     const text = listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);

@@ -11,7 +11,7 @@ type UrlPart = 'url' | 'path' | 'query' | 'page_id' | 'route';
 type Agent = Texts<'agent' | 'browser' | 'os' | 'device'> & { readonly bot: boolean };
 type Request = 'user' | 'request' | 'method' | 'protocol' | 'referer' | 'forwarded_for' | 'vhost';
 
-export interface AccessRecord extends Common, Agent, Texts<'ip' | Place | UrlPart | Request> {
+export interface AccessRecord extends Common, Agent, Texts<'ip' | 'level' | Place | UrlPart | Request> {
   readonly time: Date;
   readonly status: number;
   readonly bytes: number | null;
@@ -33,6 +33,8 @@ export interface SyslogRecord extends Common, Texts<'host' | 'program' | 'messag
   readonly time: Date | null;
   readonly time_text: string;
   readonly pid: number | null;
+  readonly level: string | null;
+  readonly repeats: number;
 }
 
 type Visit = 'id' | 'referer' | 'guid' | 'session_id' | 'logged_province' | 'logged_city';

@@ -10,10 +10,23 @@ export interface Schema {
   readonly open: boolean;
   /** Whether records may have a time, even if no column shows it. */
   readonly hasTime?: boolean;
+  /** Whether one record may stand for several, as many as its column `repeats` says. */
+  readonly hasRepeats?: boolean;
+  /** Those of `INTERNAL_COLUMNS`, where the table is the log. */
+  readonly internal?: readonly Column[];
 }
 
 /** A name for the records' time that no log's own column `time` can take away. */
 export const RECORD_TIME = '$time';
+
+/** The same for their level, as one of the six names. */
+export const RECORD_LEVEL = '$level';
+
+/** What a query may ask of any log, though no list of its columns shows them. */
+export const INTERNAL_COLUMNS: readonly Column[] = [
+  { name: RECORD_LEVEL, type: 'text' },
+  { name: 'repeats', type: 'integer' },
+];
 
 export function isNamedTime({ name }: Column): boolean {
   return name === RECORD_TIME || name.toLowerCase() === 'time';
@@ -23,6 +36,6 @@ export function isRecordTime(column: Column): boolean {
   return column.type === 'time' && isNamedTime(column);
 }
 
-export function hasColumn({ columns, extras }: Schema, name: string): boolean {
-  return name === RECORD_TIME || [...columns, ...extras].some((column) => column.name === name);
+export function hasColumn({ columns, extras, internal = [] }: Schema, name: string): boolean {
+  return name === RECORD_TIME || [...columns, ...extras, ...internal].some((column) => column.name === name);
 }

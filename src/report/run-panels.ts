@@ -22,7 +22,7 @@ import type { Panel } from './panels.ts';
 
 const MOST_NAMES = 24;
 const LONGEST_NOTE = 1000;
-const FILTERS = ['where', 'since', 'until'] as const;
+const FILTERS = ['where', 'since', 'until', 'level'] as const;
 
 /** The program to prepare, and the reader of its result. */
 export class PanelRun implements Program {

@@ -2,6 +2,7 @@
 
 import { RunError, UsageError } from '../base/errors.ts';
 import { nearest } from '../base/nearest.ts';
+import { SOURCE_KEYS } from '../formats/columns/event-columns.ts';
 import { TIME_KEYS } from '../formats/columns/record-time.ts';
 import { hasRequestKeys } from '../formats/definitions/server-json.ts';
 import { jsonDocumentRemedy } from '../formats/detect/detect.ts';
@@ -9,13 +10,15 @@ import { keyOf } from '../formats/schema.ts';
 import type { Plan } from '../plan/plan.ts';
 import { hasColumn } from '../plan/schema.ts';
 import type { Work } from '../schedule/work.ts';
-import type { Ledger } from '../source/ledger.ts';
+import { counted, type Ledger } from '../source/ledger.ts';
 import type { Source } from '../source/open-source.ts';
 import { displayName } from '../storage/input-file.ts';
 import type { Program } from './request.ts';
 import { checkTimeCondition, timeNotices } from './time-notices.ts';
 
 const MOST_NAMED_FILES = 20;
+/** The columns that come from whichever of several keys a record has. */
+const KEYS_OF_COLUMNS = new Map(Object.entries({ time: TIME_KEYS, ...SOURCE_KEYS }));
 
 const present = (notices: readonly (string | false | undefined)[]) =>
   notices.filter((notice) => typeof notice === 'string');
@@ -70,7 +73,7 @@ function checkKeys({ schema }: Source, { plan, scan }: Work, ledger: Ledger): vo
   }
   const wasSeen = (name: string) => scan.readings.some(({ scanner }) => ledger.keysSeen.has(keyOf(name, scanner)));
   const missing = plan.scan.find(
-    ({ name }) => !hasColumn(schema, name) && !(name === 'time' ? TIME_KEYS : [name]).some(wasSeen),
+    ({ name }) => !hasColumn(schema, name) && !(KEYS_OF_COLUMNS.get(name) ?? [name]).some(wasSeen),
   );
   if (missing && ledger.records > 0)
     throw new UsageError(
@@ -78,9 +81,18 @@ function checkKeys({ schema }: Source, { plan, scan }: Work, ledger: Ledger): vo
     );
 }
 
+function checkLevels({ oldFiles }: Source, { records, unleveled }: Ledger): void {
+  // The files that were left unread may have levels.
+  if (unleveled > 0 && unleveled === records && oldFiles === 0)
+    throw new RunError(
+      'the run has --level, but no record has a level. Use --where; logfold inspect lists the columns.',
+    );
+}
+
 /** Fails a run whose answer would mislead, for a reason that only the whole input shows. */
 export function checkScan(source: Source, work: Work, ledger: Ledger): void {
   checkTimeCondition(work.plan, ledger, source);
+  checkLevels(source, ledger);
   checkRequests(source, ledger);
   checkKeys(source, work, ledger);
 }
@@ -91,6 +103,8 @@ export function noticesAfter(source: Source, { plan }: Work, program: Program, l
     ...ledger.totalsNotices(),
     program.noticeOn?.(ledger),
     ...timeNotices(plan, ledger, source),
+    ledger.unleveled > 0 &&
+      `left out ${counted(ledger.unleveled, 'record')} with no level; --where 'level IS NULL' alone shows them.`,
     ledger.otherKey !== undefined &&
       `* stands for the keys of the first records. Later ones have more, such as '${ledger.otherKey}': name those to see them.`,
   ]);

@@ -5,7 +5,7 @@ import { withSummedLists } from '../formats/columns/time-lists.ts';
 import { bindLayout } from '../formats/schema.ts';
 import type { Result } from '../output/result.ts';
 import type { Output, Plan } from '../plan/plan.ts';
-import { hasColumn, isRecordTime } from '../plan/schema.ts';
+import { hasColumn, isRecordTime, RECORD_LEVEL } from '../plan/schema.ts';
 import type { Settings } from '../plan/settings.ts';
 import type { ThreadPool } from '../runners/threads/pool.ts';
 import { cutStages } from '../schedule/cut-stages.ts';
@@ -65,6 +65,8 @@ function scanSetupOf(plan: Plan, source: Source, request: Request): ScanSetup {
   const used = new Set(plan.scan.map(({ name }) => name));
   return {
     readings: layouts.map((layout) => bindLayout(layout, plan.scan, plan.requestsOnly === true)),
+    filteredLevel:
+      request.clauses.level === undefined ? undefined : plan.scan.findIndex(({ name }) => name === RECORD_LEVEL),
     encoding: options.encoding,
     keepsRejects: request.rejects !== undefined,
     mayStopEarly: mayReadPart(plan, source, request),

@@ -3,6 +3,7 @@
 import type { KeepAlive } from '../base/keep-alive.ts';
 import type { StagedJobFolder } from '../output/staged-folder.ts';
 import type { LogicalPlan } from '../plan/plan.ts';
+import type { Schema } from '../plan/schema.ts';
 import type { ClusterOptions } from '../runners/cluster/options.ts';
 import type { Following } from '../runners/follow/follow-runner.ts';
 import type { Progress } from '../source/counters.ts';
@@ -20,8 +21,8 @@ export interface Program extends Pick<SourceOptions, 'needed'> {
   readonly isJob?: boolean;
 }
 
-export function sqlProgram(sql: string): Program {
-  return { plan: ({ schema }, options) => planQuery(sql, schema, options) };
+export function sqlProgram(sql: string | ((schema: Schema) => string)): Program {
+  return { plan: ({ schema }, options) => planQuery(typeof sql === 'string' ? sql : sql(schema), schema, options) };
 }
 
 /** Whoever waits for a run. */

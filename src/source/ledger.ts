@@ -58,6 +58,10 @@ export class Ledger {
     return this.total.untimed;
   }
 
+  get unleveled(): number {
+    return this.total.unleveled;
+  }
+
   /** Words a line of the task that is to be added next. */
   placeOf({ input }: Split, line: number): string {
     return `${displayName(input.file)}, line ${this.ofFile.lines + line + 1}`;

@@ -16,6 +16,8 @@ export interface Tally {
   sightings: number;
   /** Records that a condition on time drops for having none. */
   untimed: number;
+  /** Those that --level drops for having no level. */
+  unleveled: number;
   unreadableTime?: { readonly line: number; readonly text: string };
   /** The thread's clock at the end of the task. */
   clock?: ClockState & { readonly hasMovedStarts: boolean };
@@ -44,6 +46,7 @@ export function emptyTally(): Tally {
     indented: 0,
     leftOut: 0,
     untimed: 0,
+    unleveled: 0,
     sightings: 0,
     keysSeen: [],
   };
@@ -60,7 +63,18 @@ export function lineCounters({ bytes, records, blank, headers, skipped }: Tally)
   };
 }
 
-const SUMS = ['bytes', 'lines', 'records', 'blank', 'headers', 'skipped', 'indented', 'leftOut', 'untimed'] as const;
+const SUMS = [
+  'bytes',
+  'lines',
+  'records',
+  'blank',
+  'headers',
+  'skipped',
+  'indented',
+  'leftOut',
+  'untimed',
+  'unleveled',
+] as const;
 
 export function addCounts(total: Tally, more: Tally): void {
   for (const sum of SUMS) total[sum] += more[sum];

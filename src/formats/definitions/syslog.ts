@@ -1,3 +1,4 @@
+import { levelName } from '../../functions/levels.ts';
 import { call } from '../../functions/table.ts';
 import * as codes from '../../kernel/assembly/codes.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
@@ -25,6 +26,8 @@ function writtenSeverity(): Expression {
   });
   return choice([spelled('warn', 'warning'), spelled('error', 'err')], word);
 }
+
+const severity = () => firstPresent(nameOf(SEVERITIES, 'remainder'), writtenSeverity());
 
 /** Many a program's own log starts with a time in digits, and so does dmesg. A system log names a host and a program. */
 function isDoubtful(sample: Sample): boolean {
@@ -61,8 +64,13 @@ export const syslog: Format = {
         nameOf(FACILITIES, 'quotient'),
         operation('before', 'text', field(codes.SYSLOG_LEVEL), textConstant('.')),
       ),
-      severity: firstPresent(nameOf(SEVERITIES, 'remainder'), writtenSeverity()),
+      severity: severity(),
       mac: cut(field(codes.SYSLOG_MESSAGE), 'firstMac'),
     }),
+    extras: columnsOf({
+      level: firstPresent(levelName(severity()), operation('levelInMessage', 'text', field(codes.SYSLOG_MESSAGE))),
+      repeats: field(codes.SYSLOG_REPEATS, 'integer'),
+    }),
+    hasRepeats: true,
   }),
 };

@@ -266,12 +266,13 @@ export const TELECOM_CATEGORY = 14;
 
 export const SYSLOG_TIME_TEXT = 3;
 export const SYSLOG_MESSAGE = 4;
-export const SYSLOG_HOST = 5;
-export const SYSLOG_PROGRAM = 6;
-export const SYSLOG_PID = 7;
-export const SYSLOG_PRIORITY = 8;
-export const SYSLOG_LEVEL = 9;
-export const SYSLOG_TIME = 10;
+export const SYSLOG_REPEATS = 5;
+export const SYSLOG_HOST = 6;
+export const SYSLOG_PROGRAM = 7;
+export const SYSLOG_PID = 8;
+export const SYSLOG_PRIORITY = 9;
+export const SYSLOG_LEVEL = 10;
+export const SYSLOG_TIME = 11;
 
 /** Enough fields for any scanner with a fixed layout. */
 export const FIXED_FIELDS = 15;

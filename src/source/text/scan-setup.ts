@@ -4,6 +4,8 @@ import type { Reading } from '../../formats/schema.ts';
 export interface ScanSetup {
   /** For each layout among the files. */
   readonly readings: readonly Reading[];
+  /** Which of the scan's columns is the records' level, if --level drops those that have none. */
+  readonly filteredLevel: number | undefined;
   readonly encoding: string;
   readonly keepsRejects: boolean;
   /** Whether a LIMIT may end the scan. */

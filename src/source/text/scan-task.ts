@@ -91,8 +91,8 @@ export class ScanTask implements Source {
     this.tally.unreadableTime = { text: text.slice(0, SHOWN_CHARACTERS), line };
   }
 
-  noteUntimed(records: number): void {
-    this.tally.untimed += records;
+  noteLacking(count: 'untimed' | 'unleveled', records: number): void {
+    this.tally[count] += records;
   }
 
   private begin(): void {

@@ -50,9 +50,9 @@ export class TextScan {
       const { nodes, fields } = compiler.overSource(condition ? [...columns, condition] : columns);
       const consumer = consumerOf(nodes.slice(0, columns.length), nodes.slice(columns.length));
       await compiler.ready();
-      const time = nodes[filteredTime ?? -1];
+      const leveled = countingNulls(consumer, nodes[setup.filteredLevel ?? -1], 'unleveled');
       return {
-        consumer: time ? countingUntimed(consumer, time) : consumer,
+        consumer: countingNulls(leveled, nodes[filteredTime ?? -1], 'untimed'),
         scanner: new Scanner(this.kernel, scanner, fields),
       };
     };
@@ -101,12 +101,13 @@ export class TextScan {
   }
 }
 
-/** The times are read first, which also lets them move the clock before a literal is read on it. */
-function countingUntimed(consumer: Consumer, time: Node): Consumer {
+/** The column is read first, which also lets times move the clock before a literal is read on it. */
+function countingNulls(consumer: Consumer, column: Node | undefined, count: 'untimed' | 'unleveled'): Consumer {
+  if (!column) return consumer;
   return {
     ...consumer,
     push(batch, task) {
-      batch.source.noteUntimed?.(batch.select(batch.column(time), IS_NULL).batch.rows);
+      batch.source.noteLacking?.(count, batch.select(batch.column(column), IS_NULL).batch.rows);
       return consumer.push(batch, task);
     },
   };

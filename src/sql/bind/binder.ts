@@ -19,8 +19,9 @@ import { callFunction, expectArguments, functionNames, isFunction } from './call
 import { cast } from './cast.ts';
 import { convert } from './convert.ts';
 import { Facts } from './facts.ts';
+import { Comparisons } from './levels.ts';
 import { Names } from './names.ts';
-import { compare, isIn, like, same } from './predicates.ts';
+import { like } from './predicates.ts';
 import type { Table } from './table.ts';
 import { unify } from './unify.ts';
 
@@ -40,12 +41,14 @@ export class Binder {
   private readonly placeholders = new Map<string, Expression>();
   private readonly bound = new Map<Node, Expression>();
   private readonly boundWithOverride = new Map<Node, Expression>();
+  private readonly comparisons: Comparisons;
   private override: Override | undefined;
   private inAggregate = false;
 
   constructor(table: Table, settings: Settings) {
     this.table = table;
     this.settings = settings;
+    this.comparisons = new Comparisons(table, settings);
   }
 
   readonly bind = (node: Node): Expression => {
@@ -81,7 +84,7 @@ export class Binder {
   }
 
   private build(node: Node): Expression {
-    const { bind, settings } = this;
+    const { bind, settings, comparisons } = this;
     const steps = stepsOf(node, bind, settings);
     if (steps !== undefined) return lengthOf(steps, settings);
     switch (node.kind) {
@@ -106,19 +109,19 @@ export class Binder {
           node.operands.map((operand) => this.bindAs('boolean', operand)),
         );
       case 'comparison':
-        return compare(node.operator, bind(node.left), bind(node.right), settings);
+        return comparisons.compare(node.operator, bind(node.left), bind(node.right));
       case 'same':
-        return same(bind(node.left), bind(node.right), settings);
+        return comparisons.same(bind(node.left), bind(node.right));
       case 'arithmetic':
         return this.buildArithmetic(node.operator, node.left, node.right);
       case 'concatenate':
         return call('concat_operator', this.bindAs('text', node.left), this.bindAs('text', node.right));
       case 'in':
-        return isIn(bind(node.operand), node.list.map(bind), settings);
+        return comparisons.isIn(bind(node.operand), node.list.map(bind));
       case 'between': {
         const value = bind(node.operand);
-        const above = compare('>=', value, bind(node.low), settings);
-        return variadic('and', [above, compare('<=', value, bind(node.high), settings)]);
+        const above = comparisons.compare('>=', value, bind(node.low));
+        return variadic('and', [above, comparisons.compare('<=', value, bind(node.high))]);
       }
       case 'like':
       case 'ilike':
@@ -167,7 +170,7 @@ export class Binder {
     const conditions = branches.map(({ when }) =>
       subject === undefined
         ? this.bindAs('boolean', when)
-        : within(when.place, () => compare('=', this.bind(subject), this.bind(when), this.settings)),
+        : within(when.place, () => this.comparisons.compare('=', this.bind(subject), this.bind(when))),
     );
     const given = [...branches.map(({ result }) => this.bind(result)), otherwise ? this.bind(otherwise) : NULL];
     const results = unify(given, this.settings);

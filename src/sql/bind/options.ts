@@ -1,4 +1,4 @@
-// The options that hold SQL or stand for it: --where, --since, --until and --partition-by.
+// The options that hold SQL or stand for it: --where, --since, --until, --level and --partition-by.
 
 import { UsageError } from '../../base/errors.ts';
 import { integer } from '../../functions/family.ts';
@@ -14,6 +14,7 @@ import { parseLoneExpression } from '../parse/parse-query.ts';
 import { quote, type Source } from '../parse/place.ts';
 import { Binder } from './binder.ts';
 import { readLiteral, wholeConstant } from './convert.ts';
+import { levelBound } from './levels.ts';
 import { compare } from './predicates.ts';
 import { Table } from './table.ts';
 
@@ -25,6 +26,8 @@ export interface PlanOptions {
   readonly since?: string;
   /** The first time to leave out. */
   readonly until?: string;
+  /** The least level to keep, in any spelling. */
+  readonly level?: string;
   /** An integer over the result's columns that picks a row's part file. */
   readonly partitionBy?: string;
 }
@@ -32,10 +35,11 @@ export interface PlanOptions {
 const TIME_REMEDY = "Use --where on a column that holds one, as in strptime(day, '%d/%m/%Y') >= '2024-03-05'.";
 
 /** One for each option, so that a record which one leaves out cannot fail the next. */
-export function recordConditions(log: Table, { settings, where, since, until }: PlanOptions): Expression[] {
+export function recordConditions(log: Table, { settings, where, since, until, level }: PlanOptions): Expression[] {
   const conditions: Expression[] = [];
   if (since !== undefined) conditions.push(timeBound('--since', since, log, settings));
   if (until !== undefined) conditions.push(timeBound('--until', until, log, settings));
+  if (level !== undefined) conditions.push(levelBound(level, log, settings));
   if (where !== undefined) conditions.push(bindOption({ text: where, option: '--where' }, 'boolean', log, settings));
   return conditions;
 }

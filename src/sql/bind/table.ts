@@ -40,6 +40,7 @@ export class Table {
     const key = this.alias === undefined ? parts.join('.') : this.unqualified(parts);
     const isTime = key === RECORD_TIME || (key === 'time' && this.schema.open);
     if (isTime && this.schema.hasTime) return this.add({ name: key, type: 'time' });
+    if (this.schema.internal?.some(({ name }) => name === key)) return this.internal(key);
     if (this.schema.open) return this.add({ name: key, type: 'loose' });
     const name = this.unqualified(parts);
     const meant = nearest(name, [...this.names.list(), ...(aliases?.list() ?? [])]);
@@ -48,6 +49,11 @@ export class Table {
     const all = this.names.list().join(', ');
     const listed = all.length > LISTED_LENGTH ? `${all.slice(0, all.lastIndexOf(' ', LISTED_LENGTH) + 1)}…` : all;
     return fail(place, `Unknown column ${quote(name)}.${hint} The columns are ${listed}`);
+  }
+
+  /** One of the schema's internal columns. */
+  internal(name: string): Expression {
+    return this.names.find(name, false) ?? this.add(this.schema.internal?.find((one) => one.name === name) as Column);
   }
 
   add(added: Column, anyCase = false): Expression {

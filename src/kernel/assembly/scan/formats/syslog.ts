@@ -38,6 +38,7 @@ import {
   SYSLOG_PID,
   SYSLOG_PRIORITY,
   SYSLOG_PROGRAM,
+  SYSLOG_REPEATS,
   SYSLOG_TIME,
   SYSLOG_TIME_TEXT,
   TOO_FEW_FIELDS,
@@ -119,8 +120,29 @@ function readSource(from: usize, end: usize, row: usize): void {
     wordEnd = findBlank(at, end);
   }
   const hasTag = at < end && isTag(wordEnd) && byteAt(at) !== OPEN_BRACKET;
-  setField(row, SYSLOG_MESSAGE, span(hasTag ? min(wordEnd + 1, end) : at, end));
+  setMessage(hasTag ? min(wordEnd + 1, end) : at, end, row);
   if (scanner.lastWantedField >= SYSLOG_PROGRAM) readTag(at, hasTag ? wordEnd : at, row);
+}
+
+// @inline
+function setMessage(start: usize, end: usize, row: usize): void {
+  setField(row, SYSLOG_MESSAGE, span(start, end));
+  setField(row, SYSLOG_REPEATS, 1);
+  if (byteAt(end - 1) === CLOSE_BRACKET) readRepeated(skipBlanks(start, end), end - 1, row);
+}
+
+/** More would be no count of rsyslog's, and a sum of them could overflow. */
+const MOST_REPEATS: u64 = 0xffffffff;
+
+/** rsyslog writes `message repeated 5 times: [ text]` for all but the first of equal messages. */
+function readRepeated(start: usize, end: usize, row: usize): void {
+  if (!startsWith(start, end, 'message repeated') || !startsWith(start + 16, end, ' ')) return;
+  const digitsEnd = skipDigits(start + 17, end);
+  const repeats = readUnsigned(start + 17, digitsEnd);
+  if (<u64>(repeats - 1) >= MOST_REPEATS || !startsWith(digitsEnd, end, ' times: [')) return;
+  const text = digitsEnd + ' times: ['.length;
+  setField(row, SYSLOG_MESSAGE, span(text + <usize>startsWith(text, end, ' '), end));
+  setField(row, SYSLOG_REPEATS, repeats);
 }
 
 function readTag(start: usize, end: usize, row: usize): void {
@@ -195,7 +217,7 @@ function scanStructured(start: usize, end: usize, row: usize): i32 {
   at = min(skipStructuredData(min(at + 1, end), end), end);
   if (at < end && byteAt(at) === SPACE) at++;
   const hasByteOrderMark = at + 3 <= end && (load<u32>(at) & 0xffffff) === 0xbfbbef;
-  setField(row, SYSLOG_MESSAGE, span(hasByteOrderMark ? at + 3 : at, end));
+  setMessage(hasByteOrderMark ? at + 3 : at, end, row);
   return RECORD;
 }
 
