@@ -12,15 +12,17 @@ const isObject = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const TEXT: Kind = ['a string', isText];
+const TEXT_OR_TEXTS: Kind = ['a string, or a list of strings', (value) => isText(value) || isTexts(value)];
 const NUMBER: Kind = ['a number', (value) => typeof value === 'number'];
 const BOOLEAN: Kind = ['true or false', (value) => typeof value === 'boolean'];
 const FUNCTION: Kind = ['a function', (value) => typeof value === 'function'];
 
 const QUERY_KINDS: Record<keyof QueryOptions, Kind> = {
-  input: ['a path, or a list of paths', (value) => isText(value) || isTexts(value)],
+  input: ['a path, or a list of paths', TEXT_OR_TEXTS[1]],
   exclude: ['a list of globs', isTexts],
   format: TEXT,
-  pattern: TEXT,
+  pattern: TEXT_OR_TEXTS,
+  patternFile: TEXT_OR_TEXTS,
   regex: TEXT,
   header: BOOLEAN,
   encoding: TEXT,
@@ -79,7 +81,7 @@ const OWN_OPTIONS = {
 } satisfies Record<string, OptionName[]>;
 
 /** What a session reads, and how. */
-const READING = 'input exclude format pattern regex header encoding client tz year geo lang'.split(' ');
+const READING = 'input exclude format pattern patternFile regex header encoding client tz year geo lang'.split(' ');
 
 function shown(value: unknown): string {
   return process.getBuiltinModule('node:util').inspect(value, { depth: -1, maxStringLength: 40 });

@@ -58,7 +58,7 @@ export async function inspect(options: InputOptions): Promise<Inspection> {
     [...new Set(texts[index])].filter((text) => text !== null).slice(0, MOST_EXAMPLES);
   return {
     format: shown.fit.format.name,
-    reason: reasonFor(shown, (options.format ?? options.pattern ?? options.regex) !== undefined),
+    reason: reasonFor(shown, (options.format ?? options.pattern ?? options.patternFile ?? options.regex) !== undefined),
     zone: settings.clock.zone,
     zoneReason: wanted.zone === undefined ? foundZone : 'from --tz',
     files: [

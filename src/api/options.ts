@@ -9,8 +9,10 @@ export interface InputOptions {
   readonly exclude?: readonly string[];
   /** The format's name. It is detected when none of `format`, `pattern` and `regex` is given. */
   readonly format?: string;
-  /** An nginx `log_format` or Apache `LogFormat` text. */
-  readonly pattern?: string;
+  /** An nginx `log_format` or Apache `LogFormat` text, or several for a log whose layout has changed. */
+  readonly pattern?: string | readonly string[];
+  /** A local configuration file of nginx or Apache, or several, whose log formats are the patterns. */
+  readonly patternFile?: string | readonly string[];
   /** A regular expression whose named groups are the columns. */
   readonly regex?: string;
   /** Whether a CSV or TSV file has a header. It is guessed by default; giving it means that the input is a table. */

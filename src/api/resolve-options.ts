@@ -3,9 +3,11 @@
 import { UsageError } from '../base/errors.ts';
 import { CLIENT_SOURCES } from '../formats/columns/client.ts';
 import { csv, withHeader } from '../formats/definitions/csv.ts';
-import { patternFormat } from '../formats/definitions/pattern.ts';
 import { regexFormat } from '../formats/definitions/regex.ts';
 import type { Format } from '../formats/format.ts';
+import { patternsInFile } from '../formats/pattern/pattern-file.ts';
+import { patternFormat } from '../formats/pattern/pattern-layout.ts';
+import { readPattern } from '../formats/pattern/pattern-text.ts';
 import { formatNamed } from '../formats/table.ts';
 import { type ClusterOptions, RUNNERS } from '../runners/cluster/options.ts';
 import { Budget } from '../session/budget.ts';
@@ -98,10 +100,18 @@ export function resolveRequest(options: RunOptions): Request {
   };
 }
 
-function formatOf({ format, pattern, regex, header }: QueryOptions): Format | undefined {
+function formatOfPatterns({ pattern = [], patternFile = [] }: QueryOptions): Format {
+  const patterns = [...[pattern].flat().map(readPattern), ...[patternFile].flat().flatMap(patternsInFile)];
+  if (patterns.length === 0) throw new UsageError('the list of patterns is empty. Give one, or leave the option out.');
+  return patternFormat(patterns);
+}
+
+function formatOf(options: QueryOptions): Format | undefined {
+  const { format, regex, header } = options;
+  const pattern = options.pattern ?? options.patternFile;
   if ([format, pattern, regex].filter((option) => option !== undefined).length > 1)
     throw new UsageError('give only one of --format, --pattern and --regex.');
-  const made = pattern !== undefined ? patternFormat(pattern) : regex !== undefined ? regexFormat(regex) : undefined;
+  const made = pattern !== undefined ? formatOfPatterns(options) : regex !== undefined ? regexFormat(regex) : undefined;
   const named = format === undefined ? made : formatNamed(format);
   return header === undefined ? named : withHeader(named ?? csv, header);
 }

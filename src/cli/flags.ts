@@ -38,8 +38,17 @@ function gather(text: string, earlier: string[] = []): string[] {
 
 export function readingFlags(): Option[] {
   return group('Reading:', [
-    new Option('--format <name>', 'the format, where detection is not wanted').conflicts(['pattern', 'regex']),
-    new Option('--pattern <text>', 'an nginx log_format or Apache LogFormat text').conflicts('regex'),
+    new Option('--format <name>', 'the format, where detection is not wanted').conflicts([
+      'pattern',
+      'patternFile',
+      'regex',
+    ]),
+    new Option('--pattern <text>', 'an nginx log_format or Apache LogFormat; may be repeated')
+      .argParser(gather)
+      .conflicts('regex'),
+    new Option('--pattern-file <file>', "take the patterns from nginx's or Apache's configuration")
+      .argParser(gather)
+      .conflicts('regex'),
     new Option('--regex <re>', 'a regular expression whose named groups are the columns'),
     new Option('--header', 'the input is a table with a header (default: guess)'),
     new Option('--no-header', 'the input is a table with no header'),

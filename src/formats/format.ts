@@ -1,5 +1,5 @@
 // A format looks at a sample of a file and proposes a layout: how to set up one of the kernel's scanners, and the
-// columns as expressions over the fields that the scanner fills. A layout is plain data.
+// columns as expressions over the fields that the scanner fills. What a query binds of it is plain data.
 
 import { FIRST_FIELD } from '../kernel/assembly/codes.ts';
 import { column, constant, type Expression, type Operation, operation } from '../plan/expression.ts';
@@ -19,6 +19,8 @@ export interface Layout {
   readonly unlisted?: ReadonlyMap<string, Expression>;
   /** Whether its column `repeats` may be more than 1. */
   readonly hasRepeats?: boolean;
+  /** The column for a name that the sample did not show, where any line may add columns of its own. */
+  readonly addedColumn?: (name: string) => Expression;
   /** A record's time, where that need not be the column `time`. */
   readonly time?: Expression;
   /** Set where the sample's times have dates such as 03/05/2026. */
@@ -69,6 +71,10 @@ export function field(index: number, type: ValueType = 'text'): Expression {
 /** A field by its place in the setup's list. */
 export function listed(position: number, type: ValueType = 'text'): Expression {
   return column(FIRST_FIELD + position, type);
+}
+
+export function columnOf({ columns, extras, unlisted, addedColumn }: Layout, name: string): Expression | undefined {
+  return columns.get(name) ?? extras?.get(name) ?? unlisted?.get(name) ?? addedColumn?.(name);
 }
 
 export function textConstant(text: string): Expression {

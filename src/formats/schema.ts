@@ -8,7 +8,7 @@ import { type Column, isText, type ValueType } from '../plan/values.ts';
 import { type ClientSource, clientColumns } from './columns/client.ts';
 import { withEventColumns } from './columns/event-columns.ts';
 import { isPageView } from './columns/page-view.ts';
-import { field, type Layout, listed } from './format.ts';
+import { columnOf, field, type Layout, listed } from './format.ts';
 import type { ScannerSetup } from './scanner/setup.ts';
 
 /** Not a scanner's field: the task that reads a file fills it in. */
@@ -86,8 +86,9 @@ export function bindLayout(layout: Layout, scan: readonly Column[], requestsOnly
   const keys = 'keys' in layout.scanner ? [...layout.scanner.keys] : undefined;
   const columns = scan.map(({ name, type }) => {
     if (isRecordTime({ name, type })) return recordTimeOf(layout) ?? constant(null, type);
-    const known = layout.columns.get(name) ?? layout.extras?.get(name) ?? layout.unlisted?.get(name);
-    if (known || !keys) return known ? asType(known, type) : constant(null, type);
+    const known = columnOf(layout, name);
+    if (known || !keys)
+      return known && (known.type === type || isText(type)) ? asType(known, type) : constant(null, type);
     const key = keyOf(name, layout.scanner);
     const text = listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
     if (type === 'number') return operation('convert', type, text);

@@ -1,11 +1,11 @@
 import { UsageError } from '../base/errors.ts';
 import { access } from './definitions/access.ts';
-import { alb } from './definitions/alb.ts';
+import { alb, nlb } from './definitions/alb.ts';
 import { csv, tsv } from './definitions/csv.ts';
 import { json, logfmt } from './definitions/keyed.ts';
 import { lines } from './definitions/lines.ts';
-import { envoy, haproxy } from './definitions/proxies.ts';
 import { s3 } from './definitions/s3.ts';
+import { envoy, haproxy, SERVER_FORMATS } from './definitions/servers.ts';
 import { etl, trackinfo } from './definitions/shop.ts';
 import { syslog } from './definitions/syslog.ts';
 import { telecom } from './definitions/telecom.ts';
@@ -21,9 +21,11 @@ export const FORMATS: readonly Format[] = [
   json,
   telecom,
   alb,
+  nlb,
   etl,
   s3,
   envoy,
+  ...SERVER_FORMATS,
   haproxy,
   syslog,
   logfmt,

@@ -55,6 +55,12 @@ export interface LogRecords {
   s3: AccessRecord & OpenRecord;
   envoy: AccessRecord & OpenRecord;
   haproxy: AccessRecord & OpenRecord;
+  nlb: AccessRecord & OpenRecord;
+  npm: AccessRecord & OpenRecord;
+  squid: AccessRecord & OpenRecord;
+  gunicorn: AccessRecord & OpenRecord;
+  uvicorn: AccessRecord & OpenRecord;
+  lograge: AccessRecord & OpenRecord;
   zeek: OpenRecord;
   telecom: TelecomRecord;
   syslog: SyslogRecord;

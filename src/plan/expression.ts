@@ -82,6 +82,10 @@ export type Operation =
   | 'behindProxy'
   // (a list of addresses, a vhost or NULL): the list, unless it is one of upstream servers.
   | 'withoutUpstreams'
+  // (text, a constant scanner's setup in JSON, a constant field): that field of the text as a line, if it is a record.
+  | 'innerField'
+  // (text, key): the value of that key among the text's `key=value` pairs.
+  | 'pairValue'
   // As the SQL functions of these names.
   | 'length'
   | 'byteLength'
@@ -128,6 +132,7 @@ export type Operation =
   | 'firstMac'
   | 'squeezeSpaces'
   | 'dashAsNull'
+  | 'unescapeJson'
   | 'unescapeQuotes'
   | 'unescapeTsv'
   | 'withoutPort'

@@ -28,6 +28,7 @@ const FILTERS = ['where', 'since', 'until', 'level'] as const;
 export class PanelRun implements Program {
   /** Those that the overview is to show. */
   readonly notices: string[] = [];
+  readonly optionalColumn = 'duration';
   private readonly wanted: (panel: Panel) => boolean;
   private chosen!: PanelChoice & { source: Source; options: PlanOptions; texts: string[] };
   private planned!: LogicalPlan;

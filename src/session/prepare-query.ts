@@ -11,9 +11,11 @@ import type { ThreadPool } from '../runners/threads/pool.ts';
 import { cutStages } from '../schedule/cut-stages.ts';
 import { isLongScan, type Work } from '../schedule/work.ts';
 import type { Counters } from '../source/counters.ts';
+import { withColumnFound, withColumnsFound } from '../source/find-columns.ts';
 import { withoutOldFiles } from '../source/old-files.ts';
 import type { Source } from '../source/open-source.ts';
 import { withProbedClock } from '../source/sampling/find-clock.ts';
+import type { Search } from '../source/sampling/later-lines.ts';
 import { settleSource } from '../source/settle-source.ts';
 import { splitSizeOf, splitsOf } from '../source/splits.ts';
 import type { ScanSetup } from '../source/text/scan-setup.ts';
@@ -76,6 +78,23 @@ function scanSetupOf(plan: Plan, source: Source, request: Request): ScanSetup {
   };
 }
 
+function unlessRefused(fault: unknown): undefined {
+  if (!(fault instanceof UsageError)) throw fault;
+}
+
+/** A query that is refused may name columns that only lines past the samples have. */
+async function firstPlan(
+  sampled: Source,
+  planFor: (source: Source) => Promise<Plan>,
+  how: Search,
+): Promise<[Source, Plan]> {
+  const planOn = (source: Source) => planFor(source).catch(unlessRefused);
+  const plan = await planOn(sampled);
+  if (plan) return [sampled, plan];
+  const found = await withColumnsFound(sampled, planOn, how);
+  return [found, await planFor(found)];
+}
+
 /** The query takes over `holds`, and disposes of them when it has run. */
 export async function prepareQuery(
   program: Program,
@@ -88,12 +107,14 @@ export async function prepareQuery(
   const asked = { ...sampled.settings, now: Date.now() * 1000 };
   const planFor = async (source: Source) =>
     cutStages(withSummedLists(await program.plan(source, { ...clauses, settings: asked })));
-  const draft = await planFor(sampled);
-  const settled = await settleSource(sampled, draft, {
-    onlyProbes: Boolean(request.cluster),
-    signal: request.watcher.signal,
-  });
-  const plan = settled === sampled ? draft : await planFor(settled);
+  const how = { onlyProbes: Boolean(request.cluster), signal: request.watcher.signal };
+  const { optionalColumn } = program;
+  const probed = optionalColumn
+    ? await withColumnFound(sampled, optionalColumn, { ...how, onlyProbes: true })
+    : sampled;
+  const [found, draft] = await firstPlan(probed, planFor, how);
+  const settled = await settleSource(found, draft, how);
+  const plan = settled === found ? draft : await planFor(settled);
   const output = plan.outputs[0] as Output;
   checkParts(output, request);
   const source = await sourceToRead({ ...settled, settings: asked }, plan, request);

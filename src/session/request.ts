@@ -15,6 +15,8 @@ import type { Budget } from './budget.ts';
 /** What a run computes: a query, a built-in job, a report's panels or a user's job. */
 export interface Program extends Pick<SourceOptions, 'needed'> {
   plan(source: Source, options: PlanOptions): LogicalPlan | Promise<LogicalPlan>;
+  /** A column that it uses if there is one. Where no sample has that, a few later places are looked at. */
+  readonly optionalColumn?: string;
   /** What it has to tell once all is read. */
   noticeOn?(ledger: Ledger): string | undefined;
   /** A job's threads have heaps of their own size, and so cannot start before it is planned. */

@@ -7,27 +7,10 @@ import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER } from '../kernel/assembly/codes.
 import type { Expression } from '../plan/expression.ts';
 import type { Plan } from '../plan/plan.ts';
 import { hasColumn, isNamedTime } from '../plan/schema.ts';
+import { awaitingInnerRequests, holdsInnerRequests } from './find-columns.ts';
 import { type Source, withLayouts } from './open-source.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
-import { probes, stretchesWith } from './sampling/later-lines.ts';
-import type { SourceFile } from './source-file.ts';
-
-interface Search {
-  /** Whether to make do with a few places: a cluster's input is too large to pass through this machine. */
-  readonly onlyProbes: boolean;
-  readonly signal: AbortSignal | undefined;
-}
-
-async function* search(
-  { options }: Source,
-  files: readonly SourceFile[],
-  hint: RegExp,
-  { onlyProbes, signal }: Search,
-) {
-  const { encoding, limits } = options;
-  yield* probes(files);
-  if (!onlyProbes) yield* stretchesWith(hint, files, { encoding, mostWindowBytes: limits.mostWindowBytes, signal });
-}
+import { type Search, search } from './sampling/later-lines.ts';
 
 /** A server's JSON log may begin with a long stretch of its other lines. */
 async function withRequestsSettled(source: Source, { scan, requestsOnly }: Plan, how: Search): Promise<Source> {
@@ -39,17 +22,23 @@ async function withRequestsSettled(source: Source, { scan, requestsOnly }: Plan,
     withCommonColumns({ ...awaitingRequests(fit.layout), isDoubtful: false }, options.client),
   );
   if (!requestsOnly && !unknown.some(({ name }) => hasColumn(web.schema, name))) return source;
-  for await (const [{ layout, setup }, lines] of search(source, web.files, REQUEST_HINT, how)) {
+  for await (const [{ layout, setup }, lines] of search(source.options, web.files, REQUEST_HINT, how)) {
     const { texts } = await evaluateSample(lines, layout.scanner, setup, [layout.isRequest as Expression], settings);
     if (texts[0]?.includes('true')) return web;
   }
   return source;
 }
 
+/** Every format has the column `page_view`, so a query for it does not fail for want of requests. */
+async function withPageViewsSettled(source: Source, { scan, requestsOnly, job }: Plan, how: Search): Promise<Source> {
+  const web = (requestsOnly || scan.some(({ name }) => name === 'page_view')) && !job && awaitingInnerRequests(source);
+  return web && (await holdsInnerRequests(source, how)) ? web : source;
+}
+
 /** A key `time` that comes late may hold durations as well as times. */
 async function withTimeKeySettled(source: Source, { scan }: Plan, how: Search): Promise<Source> {
   if (hasColumn(source.schema, 'time') || !scan.some(({ name }) => name === 'time')) return source;
-  for await (const [file, lines] of search(source, source.files, /time\\?"? *[:=]/, how)) {
+  for await (const [file, lines] of search(source.options, source.files, /time\\?"? *[:=]/, how)) {
     if (withLateTime(file.layout, lines))
       return withLayouts(source, ({ layout }) => withLateTime(layout, lines) ?? layout);
   }
@@ -66,7 +55,7 @@ async function withDatesSettled(source: Source, { scan }: Plan, how: Search): Pr
     NO_DATE_ORDER,
   );
   if (isOne(sampled)) return settled(sampled);
-  for await (const [{ layout, fit }, lines] of search(source, open, DECISIVE_DATE, how)) {
+  for await (const [{ layout, fit }, lines] of search(source.options, open, DECISIVE_DATE, how)) {
     const texts = lines.fields(layout.scanner, layout.dates?.fields ?? [], { directive: fit.trial.directive });
     const orders = dateOrdersOf(texts.flat().map((text) => String(text).trim()));
     if (orders !== NO_DATE_ORDER) return isOne(orders) ? settled(orders) : source;
@@ -77,7 +66,7 @@ async function withDatesSettled(source: Source, { scan }: Plan, how: Search): Pr
 /** The source itself, unless the plan must be made again. */
 export async function settleSource(source: Source, plan: Plan, how: Search): Promise<Source> {
   let settled = source;
-  for (const settle of [withRequestsSettled, withTimeKeySettled, withDatesSettled])
+  for (const settle of [withRequestsSettled, withPageViewsSettled, withTimeKeySettled, withDatesSettled])
     settled = await settle(settled, plan, how);
   return settled;
 }

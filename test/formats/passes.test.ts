@@ -56,6 +56,11 @@ const LOGS = {
     line: (n) =>
       `[${iso(n)}] ${request(n)} 200 - 0 ${n} 48 10 "192.0.2.${n}" "${AGENT}" "c1" "example.com" "192.0.2.9:80"`,
   },
+  'several patterns': {
+    line: (n) =>
+      `[${web(n)} +0100] ${n % 3 ? '- 200 ' : ''}200 - GET https example.com "/${n}" [Client 192.0.2.${n}] [Length ${n}] [Gzip -] ${n % 3 ? '[Sent-to web] ' : ''}"${AGENT}" "-"`,
+  },
+  tails: { line: (n) => `${access(n)} ${n % 2 ? `rt=0.${n} cache="a b"` : `7 "web" "-" ${n}ms`}` },
   alb: {
     all: 'time, ip, status, target_status, bytes, request, agent, ssl_protocol, line',
     line: (n) =>

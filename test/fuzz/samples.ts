@@ -59,6 +59,23 @@ const HAPROXY = [
   '192.0.2.1:3317 [05/Mar/2024:10:00:00.000] web app/one 10/0/30/69/500 200 5 - - ---- 1/1/1/1/0 0/0 {a b} {} "GET /a?b=1 HTTP/1.1"',
   '192.0.2.1:3318 [05/Mar/2024:10:00:01.000] web app/<NOSRV> -1/-1/-1/-1/3 -1 0 - - CR-- 1/1/0/0/0 0/0 "<BADREQ>"',
 ];
+const TAILS = [
+  'rt=0.250 urt=0.1, 0.2 : - cache="a \\"b"',
+  '7 "web" - 250ms',
+  '85 0.250 [web] [] 10.0.0.2:80 5 0.2 200 5f',
+].map((tail) => `192.0.2.1 - - [05/Mar/2024:10:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "curl" ${tail}`);
+const NPM = [
+  '- 502, 200 200 - GET https example.com "/a" [Client 192.0.2.1] [Length 5] [Gzip -] [Sent-to web]',
+  '301 - GET http example.com "/" [Client 192.0.2.2] [Length 0] [Gzip 2.5]',
+].map((middle) => `[05/Mar/2024:10:00:00 +0000] ${middle} "curl" "-"`);
+const SQUID = [
+  '1709632800.000    250 192.0.2.1 TCP_MISS/200 5 GET http://example.com/a - HIER_DIRECT/198.51.100.1 text/html',
+  '1709632801.000 123456 192.0.2.1 TCP_TUNNEL/200 5 CONNECT example.com:443 ann HIER_DIRECT/198.51.100.1 -',
+];
+const LOGRAGE = [
+  'I, [2024-03-05T10:00:00.000000 #7]  INFO -- : method=GET path=/a format=html controller=Shop status=200 duration=2.5',
+  'method=GET path=/b format=*/* controller=Shop status=404 error="no" time=2024-03-05 10:00:00 UTC ip=192.0.2.1',
+];
 const ZEEK_HEAD = ['#separator \\x09', '#fields\tts\tid.orig_h\tservice', '#types\ttime\taddr\tstring'];
 const ZEEK = ['1709632800.000000\t192.0.2.1\t-', '1709632801.500000\t2001:db8::1\tdns', '#close\tx'];
 const ETL = ['192.0.2.1\thttps://example.com/?topicId=7\t7\t中国\t北京\t-', '2001:db8::1\t/a\\tb\t-\t-\t-\t-'];
@@ -73,7 +90,7 @@ async function table(random, separators) {
 }
 
 export const SAMPLES = {
-  access: mixed('access', example('access.log')),
+  access: mixed('access', example('access.log'), TAILS),
   telecom: mixed('telecom', example('traffic.dat')),
   syslog: mixed('syslog', example('router.log'), SYSLOG),
   trackinfo: () => ({ lines: example('shop.txt') }),
@@ -90,6 +107,10 @@ export const SAMPLES = {
   haproxy: (random) => ({
     lines: HAPROXY.map((line) => (random.chance(0.5) ? line : `Mar  5 10:00:00 lb haproxy[7]: ${line}`)),
   }),
+  npm: () => ({ lines: NPM }),
+  squid: () => ({ lines: SQUID }),
+  uvicorn: () => ({ lines: ['INFO:     192.0.2.1:50000 - "GET /a?b=1 HTTP/1.1" 200 OK'] }),
+  lograge: () => ({ lines: LOGRAGE }),
   zeek: () => ({ head: ZEEK_HEAD, lines: ZEEK }),
   lines: mixed('lines', example('access.log')),
 };

@@ -15,6 +15,7 @@ import type { Settings } from '../../plan/settings.ts';
 import { isText, type ValueType } from '../../plan/values.ts';
 import type { Batch, Node } from '../batch.ts';
 import { builtInPlaces } from './built-in-places.ts';
+import { innerField } from './inner-field.ts';
 import { TIME_OPERATIONS } from './time-operations.ts';
 
 /** Every operation has an argument; those of two know that they have the second. */
@@ -225,6 +226,8 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   behindProxy,
   withoutUpstreams: (batch, [list, vhost]) =>
     batch.kernel.call.withoutUpstreams(batch.column(list), batch.column(vhost), batch.rows),
+  innerField,
+  pairValue: applying(codes.PAIR_VALUE),
   forwardedClient: textCut(codes.FORWARDED_CLIENT),
   forwardedInLine: textCut(codes.FORWARDED_IN_LINE),
   pathEnding: textCut(codes.PATH_ENDING),
@@ -235,6 +238,7 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   firstMac: textCut(codes.FIRST_MAC),
   squeezeSpaces: textCut(codes.SQUEEZE_SPACES),
   dashAsNull: textCut(codes.DASH_AS_NULL),
+  unescapeJson: textCut(codes.UNESCAPE_JSON),
   unescapeQuotes: textCut(codes.UNESCAPE_QUOTES),
   unescapeTsv: textCut(codes.UNESCAPE_TSV),
   withoutClearPort: textCut(codes.WITHOUT_CLEAR_PORT),

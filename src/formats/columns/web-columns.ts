@@ -23,6 +23,8 @@ const WEB_COLUMNS = {
   vhost: 'text',
 } as const satisfies Record<string, ValueType>;
 
+export const WEB_COLUMN_NAMES: readonly string[] = [...Object.keys(WEB_COLUMNS), 'duration'];
+
 export type WebColumn = keyof typeof WEB_COLUMNS | 'duration';
 export type WebColumns = Partial<Record<WebColumn, Expression | undefined>>;
 

@@ -3,7 +3,8 @@
 import * as codes from '../../kernel/assembly/codes.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import type { ValueType } from '../../plan/values.ts';
-import { proxiedRequest, webColumns } from '../columns/web-columns.ts';
+import { recordTime } from '../columns/record-time.ts';
+import { joined, proxiedRequest, seconds, webColumns } from '../columns/web-columns.ts';
 import { converted, cut, type Format, listed } from '../format.ts';
 import { awsLayout } from './aws.ts';
 
@@ -52,5 +53,35 @@ export const alb: Format = {
     });
     const cells = names.map((name) => KINDS[TYPES[name] ?? 'text'] ?? codes.ANY_TEXT);
     return awsLayout(cells, names.indexOf('request') + 1, web, own);
+  },
+};
+
+const NETWORK_FIELDS = `type version time elb listener client destination connection_time tls_handshake_time
+  received_bytes bytes incoming_tls_alert chosen_cert_arn chosen_cert_serial tls_cipher tls_protocol_version
+  tls_keyexchange domain_name alpn_fe_protocol alpn_be_protocol alpn_client_preference_list
+  tls_connection_creation_time`.split(/\s+/);
+const NETWORK_INTEGERS = ['connection_time', 'tls_handshake_time', 'received_bytes', 'bytes'];
+
+/** A network load balancer logs TLS connections, and sees no request. */
+export const nlb: Format = {
+  name: 'nlb',
+  description: "a network load balancer's time, listener, client and counts",
+  mayFit: (sample) => sample.bytes.includes(' net/') && sample.mostlyMatches(/^tls \d\.\d \d{4}-\S+ net\//),
+  layout() {
+    const isInteger = (name: string) => NETWORK_INTEGERS.includes(name);
+    const own = new Map(NETWORK_FIELDS.map((name, at) => [name, listed(at, isInteger(name) ? 'integer' : 'text')]));
+    const cell = (name: string) => own.get(name) as Expression;
+    const web = webColumns({
+      ip: cut(cell('client'), 'withoutPort'),
+      // It is in UTC, and does not say so.
+      time: recordTime([joined(cell('time'), 'Z'), cell('time')]),
+      // A constant would say that the log does not record it, and each connection would pass for a page view.
+      status: choice([], constant(null, 'integer')),
+      bytes: cell('bytes'),
+      vhost: cell('domain_name'),
+      duration: seconds(cell('connection_time'), 1e3),
+    });
+    const cells = NETWORK_FIELDS.map((name) => (isInteger(name) ? codes.AN_INTEGER : codes.ANY_TEXT));
+    return awsLayout(cells, NETWORK_FIELDS.indexOf('domain_name') + 1, web, own, codes.QUOTE_NEVER);
   },
 };

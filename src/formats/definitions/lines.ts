@@ -9,6 +9,9 @@ import { columnsOf, type Format, field, firstPresent, type Layout } from '../for
 const LINE = field(LINE_FIELD);
 const WRITTEN = field(WRITTEN_FIELD);
 
+/** The time that a line begins with, or else that of its wrapping. */
+export const LINE_TIME = firstPresent(operation('leadingTime', 'time', LINE, WRITTEN), WRAPPING_TIME);
+
 function linesLayout(): Layout {
   const hasNoStamp = operation('isNull', 'boolean', WRAPPING_TIME);
   const rest = operation('afterLeadingTime', 'text', LINE, WRITTEN);
@@ -17,7 +20,7 @@ function linesLayout(): Layout {
     scanner: { kind: 'lines' },
     columns: columnsOf({ line: LINE }),
     extras: columnsOf({
-      time: firstPresent(operation('leadingTime', 'time', LINE, WRITTEN), WRAPPING_TIME),
+      time: LINE_TIME,
       level: call('upper', operation('firstLevel', 'text', searched)),
     }),
   };

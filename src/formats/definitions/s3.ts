@@ -16,17 +16,19 @@ const INTEGERS = ['status', 'bytes', 'object_size', 'total_time', 'turn_around_t
 export const s3: Format = {
   name: 's3',
   description: "an owner, a bucket, a [time], a client, S3's operation and a request",
-  mayFit: (sample) => sample.mostlyMatches(/^\S+ \S+ \[\S+ \+0000\] \S+ \S+ \S+ [A-Z\d]+\.[A-Z_.]+ /),
+  mayFit: (sample) => sample.mostlyMatches(/^\S+ \S+ \[\S+ [+-]\d{4}\] \S+ \S+ \S+ [A-Z\d]+\.[A-Z_.]+ /),
   layout() {
     const own = new Map(FIELDS.map((name, at) => [name, listed(at, INTEGERS.includes(name) ? 'integer' : 'text')]));
     const cell = (name: string) => own.get(name) as Expression;
+    const clock = operation('after', 'text', cell('time'), textConstant('['));
+    const offset = operation('before', 'text', cell('offset'), textConstant(']'));
     const web = webColumns({
       ...Object.fromEntries(own),
-      time: recordTime([joined(operation('after', 'text', cell('time'), textConstant('[')), 'Z')]),
+      time: recordTime([joined(clock, ' ', offset)]),
       duration: seconds(cell('total_time'), 1e3),
     });
     own.delete('offset');
     const cells = FIELDS.map((name) => (INTEGERS.includes(name) ? codes.AN_INTEGER : codes.ANY_TEXT));
-    return awsLayout(cells, FIELDS.indexOf('agent') + 1, web, own, codes.QUOTE_S3);
+    return awsLayout(cells, FIELDS.indexOf('turn_around_time') + 1, web, own, codes.QUOTE_S3);
   },
 };

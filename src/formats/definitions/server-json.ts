@@ -1,5 +1,6 @@
 // The JSON logs of web servers, whose keys also fill the columns of `access`.
 
+import { call } from '../../functions/table.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import { recordTime } from '../columns/record-time.ts';
 import { joined, seconds, type WebColumn, type WebColumns, webColumns } from '../columns/web-columns.ts';
@@ -99,22 +100,66 @@ const GOOGLE_CLOUD: Server = {
   },
 };
 
+/** The keys with dashes are Envoy Gateway's. */
 const ENVOY: Server = {
-  marks: [['path'], ['response_code'], ['downstream_remote_address', 'response_flags']],
+  marks: [['path', 'x-envoy-origin-path'], ['response_code'], ['downstream_remote_address', 'response_flags']],
   mend: { ip: (list) => cut(list, 'firstOfList') },
   durationUnitsInSecond: 1e3,
   keys: {
-    ip: ['downstream_remote_address', 'x_forwarded_for'],
+    ip: ['downstream_remote_address', 'x_forwarded_for', 'x-forwarded-for'],
     time: ['start_time'],
     method: ['method'],
-    url: ['path'],
+    url: ['path', 'x-envoy-origin-path'],
     protocol: ['protocol'],
     status: ['response_code'],
     bytes: ['bytes_sent'],
-    agent: ['user_agent'],
-    forwarded_for: ['x_forwarded_for'],
-    vhost: ['authority'],
+    agent: ['user_agent', 'user-agent'],
+    forwarded_for: ['x_forwarded_for', 'x-forwarded-for'],
+    vhost: ['authority', ':authority'],
     duration: ['duration'],
+  },
+};
+
+/** Its keys are the fields of a W3C log, so those of IIS fit too, whose whole numbers count milliseconds. */
+const CLOUDFRONT: Server = {
+  marks: [['cs-uri-stem'], ['sc-status']],
+  mend: {
+    url: (path, keyed) => firstPresent(joined(path, '?', presentText(keyed('cs-uri-query'))), path),
+    time: (count, keyed) => firstPresent(count, joined(keyed('date'), 'T', keyed('time'), 'Z'), keyed('timestamp')),
+    agent: (agent) => call('url_decode', agent),
+    duration: (taken) => choice([{ when: isLike(taken, '%.%'), result: taken }], joined(presentText(taken), 'ms')),
+  },
+  durationUnitsInSecond: 1,
+  keys: {
+    ip: ['c-ip'],
+    time: ['timestamp(ms)'],
+    method: ['cs-method'],
+    url: ['cs-uri-stem'],
+    protocol: ['cs-protocol-version'],
+    status: ['sc-status'],
+    bytes: ['sc-bytes'],
+    referer: ['cs(Referer)'],
+    agent: ['cs(User-Agent)'],
+    forwarded_for: ['x-forwarded-for'],
+    vhost: ['x-host-header', 'cs(Host)'],
+    duration: ['time-taken'],
+  },
+};
+
+/** Only the first keys are its own. The client's and the host's are those that people mostly add. */
+const LOGRAGE: Server = {
+  marks: [['controller'], ['status'], ['path']],
+  check: hasNumericStatus,
+  durationUnitsInSecond: 1e3,
+  keys: {
+    method: ['method'],
+    url: ['path'],
+    status: ['status'],
+    duration: ['duration'],
+    ip: ['remote_ip', 'client_ip', 'ip'],
+    referer: ['referer', 'referrer'],
+    agent: ['user_agent'],
+    vhost: ['host'],
   },
 };
 
@@ -127,8 +172,7 @@ const NGINX: Server = {
     ['status'],
     [...CLIENT_KEYS, 'body_bytes_sent', 'request_method'],
   ],
-  // A program's own log may have such keys too, with a status of `ok`.
-  check: (keyed) => isPresent(operation('tryConvert', 'integer', keyed('status'))),
+  check: hasNumericStatus,
   mend: {
     url(url, keyed) {
       const [path, query] = [keyed('uri', 'path'), presentText(keyed('args', 'query_string', 'request_query'))];
@@ -155,12 +199,17 @@ const NGINX: Server = {
   },
 };
 
+/** A program's own log may have a server's keys, with a status of `ok`. */
+function hasNumericStatus(keyed: Keyed): Expression {
+  return isPresent(operation('tryConvert', 'integer', keyed('status')));
+}
+
 function presentText(text: Expression): Expression {
   const isEmpty = operation('equal', 'boolean', text, textConstant(''));
   return choice([{ when: isEmpty, result: constant(null, 'text') }], cut(text, 'dashAsNull'));
 }
 
-const SERVERS = [CADDY, TRAEFIK, CLOUDFLARE, GOOGLE_CLOUD, ENVOY, NGINX];
+const SERVERS = [CADDY, TRAEFIK, CLOUDFLARE, GOOGLE_CLOUD, ENVOY, CLOUDFRONT, LOGRAGE, NGINX];
 
 /** Each server's second mark is its status. */
 const STATUS_NAMES = SERVERS.flatMap(({ marks }) => marks[1] ?? []).map((key) => key.split('.').at(-1));
@@ -190,6 +239,13 @@ function webColumnsOf(server: Server, keyed: Keyed): Map<string, Expression> {
   return fromParts.set('request', firstPresent(request, fromParts.get('request') as Expression));
 }
 
+/** The keys that may hold a server's time, or its text where that is put together. */
+function timesOf(server: Server, keyed: Keyed): readonly (string | Expression)[] {
+  const { time: keys = [] } = server.keys;
+  const result = server.mend?.time?.(keyed(...keys), keyed);
+  return result ? [choice([{ when: isRequestOf(server, keyed), result }], constant(null, 'text'))] : keys;
+}
+
 function serverWith(found: (key: string) => boolean): Server | undefined {
   return SERVERS.find(({ marks }) => marks.every((keys) => keys.some(found)));
 }
@@ -206,7 +262,7 @@ export function serverLayout(
   holdsNumbers: (key: string) => boolean,
 ): Layout | undefined {
   const likeliest = serverWith((key) => sampled.includes(key));
-  const isOther = !likeliest || (likeliest === NGINX && !holdsNumbers('status'));
+  const isOther = !likeliest || (likeliest.check === hasNumericStatus && !holdsNumbers('status'));
   return isOther ? undefined : withWebColumns(layout, sampled, likeliest);
 }
 
@@ -237,8 +293,9 @@ function withWebColumns(layout: Layout, sampled: readonly string[], likeliest: S
     const branches = servers.map(({ when, columns }) => ({ when, result: columns.get(name) ?? own }));
     web.set(name, type === 'text' ? firstPresent(choice(branches, own), presentText(own)) : choice(branches, own));
   }
-  const ownTimes = [...new Set([likeliest, ...SERVERS].flatMap(({ keys }) => keys.time ?? []))];
-  web.set('time', firstPresent(recordTime(ownTimes.map((key) => keyed(key))), layout.time as Expression));
+  const ownTimes = [...new Set([likeliest, ...SERVERS].flatMap((server) => timesOf(server, keyed)))];
+  const texts = ownTimes.map((time) => (typeof time === 'string' ? keyed(time) : time));
+  web.set('time', firstPresent(recordTime(texts), layout.time as Expression));
   // Nothing tells the unit of a key that nginx's user has called `duration`.
   if (likeliest === NGINX && sampled.includes('duration') && !sampled.includes('request_time')) web.delete('duration');
   const columns = new Map([...layout.columns].map(([name, own]) => [name, web.get(name) ?? own]));

@@ -62,7 +62,7 @@ type DelimitedSetup = Extract<ScannerSetup, { kind: 'delimited' }>;
 function fieldCountOf(setup: ScannerSetup): number {
   if ('keys' in setup) return codes.FIRST_FIELD + setup.keys.length;
   if ('cells' in setup) return codes.FIRST_FIELD + setup.cells.length;
-  if ('steps' in setup) return codes.FIRST_FIELD + setup.steps.length;
+  if ('fieldCount' in setup) return setup.fieldCount;
   return setup.kind === 'regex' ? codes.FIRST_FIELD + setup.groupCount : codes.FIXED_FIELDS;
 }
 
@@ -102,11 +102,10 @@ export class Scanner {
       for (const name of tableOf(setup)?.names ?? []) kernel.call.addHeaderName(this.handle, ...this.kept(name));
       this.followDirective(directive);
     }
-    if (setup.kind === 'pattern') {
-      kernel.call.configurePattern(this.handle, ...this.kept(setup.prefix));
-      for (const [position, { kind, literal }] of setup.steps.entries()) {
-        kernel.call.addPatternStep(this.handle, codes.FIRST_FIELD + position, kind, ...this.kept(literal));
-      }
+    for (const { prefix, steps } of setup.kind === 'pattern' ? setup.patterns : []) {
+      kernel.call.addPattern(this.handle, ...this.kept(prefix));
+      for (const { field, kind, literal } of steps)
+        kernel.call.addPatternStep(this.handle, field, kind, ...this.kept(literal));
     }
     for (const [key, field] of this.wantedKeys()) kernel.call.wantKey(this.handle, ...this.kept(key), field);
   }
@@ -145,6 +144,11 @@ export class Scanner {
   /** A field's column for the last batch. */
   field(index: number): ColumnHandle {
     return this.kernel.call.scannedField(this.handle, index);
+  }
+
+  /** A field of each of these texts, as if they were lines. */
+  innerField(index: number, texts: ColumnHandle, rows: number): ColumnHandle {
+    return this.kernel.call.innerField(this.handle, index, texts, rows);
   }
 
   /** Lines into the last batch. */

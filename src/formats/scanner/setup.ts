@@ -26,9 +26,16 @@ export interface Table {
 }
 
 interface PatternStep {
+  readonly field: number;
   readonly kind: number;
   /** The text after the field. */
   readonly literal: string;
+}
+
+interface PatternSetup {
+  /** The text before the first field. */
+  readonly prefix: string;
+  readonly steps: readonly PatternStep[];
 }
 
 /** Where a setup has a list, its entries are the fields from FIRST_FIELD on. */
@@ -41,7 +48,7 @@ export type ScannerSetup =
       readonly cells: readonly number[];
       readonly table?: Table;
     }
-  | { readonly kind: 'pattern'; readonly prefix: string; readonly steps: readonly PatternStep[] }
+  | { readonly kind: 'pattern'; readonly patterns: readonly PatternSetup[]; readonly fieldCount: number }
   | { readonly kind: 'json' | 'logfmt' | 'w3c'; readonly keys: readonly string[] }
   | { readonly kind: 'regex'; readonly program: string; readonly groupCount: number };
 

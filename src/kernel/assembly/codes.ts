@@ -64,6 +64,7 @@ export const FORWARDED_IN_LINE = 15;
 export const WITHOUT_CLEAR_PORT = 16;
 export const SUM_OF_TIMES = 17;
 export const SPELLED_SECONDS = 18;
+export const UNESCAPE_JSON = 19;
 
 // Functions.
 export const LENGTH = 0;
@@ -92,6 +93,7 @@ export const TRIM_END = 22;
 export const STARTS_WITH = 23;
 export const ENDS_WITH = 24;
 export const WITHOUT_PREFIX = 25;
+export const PAIR_VALUE = 26;
 
 // Functions of a regular expression.
 export const REGEX_MATCHES = 0;
@@ -250,6 +252,11 @@ export const ACCESS_BYTES = 9;
 export const ACCESS_REFERER = 10;
 export const ACCESS_AGENT = 11;
 export const ACCESS_FORWARDED = 12;
+/** What a server adds after the size and the quoted headers. */
+export const ACCESS_TAIL = 13;
+
+/** Which of several patterns a line has, from 0. */
+export const PATTERN_NUMBER = 3;
 
 export const TELECOM_PHONE = 3;
 export const TELECOM_STATUS = 4;
@@ -283,6 +290,8 @@ export const AN_INTEGER = 1;
 export const A_TIME = 2;
 /** Text that may hold `, ` and ` : ` even where a space ends it, as nginx writes its upstream variables. */
 export const A_LIST = 3;
+/** Only in a pattern: a number, perhaps padded with spaces before it. */
+export const A_DECIMAL = 4;
 
 /** What may stand between a table's cells, the likeliest first. */
 export const TABLE_SEPARATORS = ',;|\t\x01';

@@ -99,11 +99,12 @@ export {
   headerWidth,
   readHeader,
 } from './scan/formats/header-names';
-export { addPatternStep, configurePattern } from './scan/formats/pattern';
+export { addPattern, addPatternStep } from './scan/formats/pattern';
 export { configureRegex } from './scan/formats/regex';
 export { setLatestTime } from './scan/formats/syslog-stamps';
 export { configureTelecom } from './scan/formats/telecom';
 export { keyWasSeen, otherKeyEnd, otherKeyStart, wantKey, watchOtherKeys } from './scan/formats/wanted-keys';
+export { innerField } from './scan/inner-field';
 export { scanBatch, scanTally } from './scan/lines';
 export { createScanner, destroyScanner, scannedField, skippedLines, wantField } from './scan/scanner';
 export { afterLastLineEnd, firstLineEnd } from './scan/state';

@@ -1,4 +1,5 @@
 import { RunError } from '../../base/errors.ts';
+import { hasInnerRequests, mayHoldRequests, withInnerRequests } from '../../formats/definitions/inner-requests.ts';
 import { lines } from '../../formats/definitions/lines.ts';
 import {
   detectFormat,
@@ -78,6 +79,12 @@ function misfitText({ file }: SampledFile, name: string, failure: Failure | unde
   return `${displayName(file)} ${what}${failure ? ` (line ${failure.line}: ${failure.reason})` : ''}.`;
 }
 
+/** For a job that needs requests: a system's log or a program's, if some of its lines are such. */
+function fitOfInnerRequests({ fit: detected, sample }: SampledFile): Fit | undefined {
+  const fit = mayHoldRequests(detected.layout) ? detected : fitFormat(lines, sample);
+  return hasInnerRequests(fit.layout, fit.sample) ? { ...fit, layout: withInnerRequests(fit.layout) } : undefined;
+}
+
 /** The file with the fit of the run's format, and whether that is good enough to read it. */
 function tryFile(
   sampled: SampledFile,
@@ -90,6 +97,9 @@ function tryFile(
   const fit = isOwn ? sampled.fit : fitFormat(formatNamed(name), sample);
   // A part may be under a header that no sample has shown.
   if (isEmpty || (fit.layout.part && !oddity)) return { fit, isRead: true };
+  const lacksRequests = !isOwn && !oddity && needed === 'access' && fit.trial.records === 0;
+  const inner = lacksRequests && file.named && fitOfInnerRequests(sampled);
+  if (inner) return { fit: inner, isRead: true };
   const isConvincing = isOwn || !fit.layout.isDoubtful || (file.named && needed !== undefined);
   const fits = isConvincing && fit.trial.share >= LEAST_SHARE;
   if (oddity) return { fit, isRead: fits && oddity === 'binary' && given !== undefined && file.named };

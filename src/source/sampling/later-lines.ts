@@ -39,7 +39,7 @@ export async function* probes(files: readonly SourceFile[]): Later {
 }
 
 /** Every stretch of lines in which `hint` matches. A pipe cannot be read twice, and has none. */
-export async function* stretchesWith(hint: RegExp, files: readonly SourceFile[], options: StreamOptions): Later {
+async function* stretchesWith(hint: RegExp, files: readonly SourceFile[], options: StreamOptions): Later {
   for (const sourceFile of files.filter(({ file, sample }) => file.kind === 'file' && !sample.isWhole)) {
     const matching = (text: Buffer) =>
       hint.test(text.toString('latin1')) ? [[sourceFile, sourceFile.fit.sample.withLines(text)] as const] : [];
@@ -53,4 +53,21 @@ export async function* stretchesWith(hint: RegExp, files: readonly SourceFile[],
     }
     yield* matching(Buffer.concat([rest, Buffer.from('\n')]));
   }
+}
+
+export interface Search {
+  /** Whether to make do with a few places: a cluster's input is too large to pass through this machine. */
+  readonly onlyProbes: boolean;
+  readonly signal: AbortSignal | undefined;
+}
+
+/** A few places first, and then all that may match `hint`. */
+export async function* search(
+  { encoding, limits }: { readonly encoding: string; readonly limits: { readonly mostWindowBytes: number } },
+  files: readonly SourceFile[],
+  hint: RegExp,
+  { onlyProbes, signal }: Search,
+): Later {
+  yield* probes(files);
+  if (!onlyProbes) yield* stretchesWith(hint, files, { encoding, mostWindowBytes: limits.mostWindowBytes, signal });
 }

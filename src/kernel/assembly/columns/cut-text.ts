@@ -15,7 +15,7 @@ import {
   writeByte,
 } from '../base/ascii';
 import { Column, cellAt, endOf, NULL, setCell, span, spanOrNull, spanUnlessDash, startOf } from '../base/cells';
-import { CONTROL_ESCAPES, QUOTE_ESCAPES, unescaped } from '../base/escapes';
+import { CONTROL_ESCAPES, JSON_ESCAPES, QUOTE_ESCAPES, unescaped } from '../base/escapes';
 import { copyBytes, newColumn, scratch } from '../base/memory';
 import {
   afterLastEither,
@@ -44,6 +44,7 @@ import {
   SPELLED_SECONDS,
   SQUEEZE_SPACES,
   SUM_OF_TIMES,
+  UNESCAPE_JSON,
   UNESCAPE_QUOTES,
   UNESCAPE_TSV,
   WITHOUT_CLEAR_PORT,
@@ -110,6 +111,8 @@ function cutOne(cut: i32, byte: u32, start: usize, end: usize): i64 {
       return spanUnlessDash(start, end);
     case UNESCAPE_QUOTES:
       return mayHold(start, end, BACKSLASH) ? unescaped(start, end, QUOTE_ESCAPES) : span(start, end);
+    case UNESCAPE_JSON:
+      return unescaped(start, end, JSON_ESCAPES);
     case UNESCAPE_TSV:
       return unescaped(start, end, CONTROL_ESCAPES);
     case WITHOUT_CLEAR_PORT:

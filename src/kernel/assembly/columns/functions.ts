@@ -16,6 +16,7 @@ import {
   startOf,
 } from '../base/cells';
 import { copyBytes, newColumn } from '../base/memory';
+import { valueOfPair } from '../base/pairs';
 import {
   characters,
   countCharacters,
@@ -42,6 +43,7 @@ import {
   LOGARITHM_2,
   LOGARITHM_10,
   LOWER_ASCII,
+  PAIR_VALUE,
   POSITION,
   REPLACE,
   RIGHT,
@@ -113,6 +115,8 @@ function apply(code: i32, first: i64, second: i64, third: i64, row: usize): i64 
       return hostOf(first);
     case URL_DIGITS:
       return digitsOfParameter(first, second);
+    case PAIR_VALUE:
+      return valueOfPair(first, second);
     case URL_PARAMETER:
       return parameter(first, second);
     default:

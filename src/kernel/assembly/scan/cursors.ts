@@ -46,6 +46,13 @@ export function giveUp(cursor: Cursor): void {
   store<u8>(GIVEN_UP + ((cursor.row - firstRow) >>> 3), 1);
 }
 
+// @inline
+export function takeUpAgain(cursor: Cursor, start: usize, end: usize): void {
+  cursor.at = start;
+  cursor.end = end;
+  store<u8>(GIVEN_UP + ((cursor.row - firstRow) >>> 3), 0);
+}
+
 /** A call in a pass would cost it its registers. So it lists the cursors that need more, and they are seen to after it. */
 export const MISSED = memory.data(<i32>MOST_SLICE_LINES * 4, 16);
 

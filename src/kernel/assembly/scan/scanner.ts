@@ -62,8 +62,7 @@ export class Scanner {
   firstPlace: usize;
 
   // pattern.ts
-  prefix: usize;
-  prefixLength: usize;
+  patterns: ByteList = new ByteList();
   steps: ByteList = new ByteList();
 
   // regex.ts
@@ -112,6 +111,7 @@ export function destroyScanner(target: Scanner): void {
   target.seenFields.destroy();
   target.otherKey.destroy();
   target.shapes.destroy();
+  target.patterns.destroy();
   target.steps.destroy();
   target.program.destroy();
   release(target.fields);

@@ -1,6 +1,6 @@
 // Web server logs:
 //
-//   [vhost] client[:port][, proxy…] ident user [time] "request" status bytes ["referer" "agent" ["forwarded for"]] rest
+//   [vhost] client[:port][, proxy…] ident user [time] "request" status bytes ["referer" "agent" ["forwarded for"]] tail
 
 import { looksLikeAddress, withoutClearPort } from '../../base/addresses';
 import {
@@ -22,7 +22,7 @@ import {
   startsWith,
   TAB,
 } from '../../base/ascii';
-import { endOf, NULL, span, spanUnlessDash, startOf } from '../../base/cells';
+import { endOf, NULL, span, spanOrNull, spanUnlessDash, startOf } from '../../base/cells';
 import { skipDigits, valueOfDigits } from '../../base/digits';
 import { isPrivate } from '../../base/private-addresses';
 import { find, findEither, findQuote, repeated, skipBlanks, skipSpace, trimEnd } from '../../base/search';
@@ -34,6 +34,7 @@ import {
   ACCESS_REFERER,
   ACCESS_REQUEST,
   ACCESS_STATUS,
+  ACCESS_TAIL,
   ACCESS_TIME,
   ACCESS_USER,
   ACCESS_VHOST,
@@ -286,6 +287,7 @@ export function endsWord(at: usize, end: usize): bool {
 export function readHeaders(from: usize, end: usize, row: usize): void {
   clearFields(row, ACCESS_REFERER, ACCESS_FORWARDED);
   const first = skipSpace(from, end);
+  if (scanner.lastWantedField >= ACCESS_TAIL) setField(row, ACCESS_TAIL, tailOf(first, end));
   if (first >= end) return;
   if (byteAt(first) !== QUOTE) {
     findHeaders(first, end, row);
@@ -296,6 +298,14 @@ export function readHeaders(from: usize, end: usize, row: usize): void {
   if (mayBeReferer(at, end) && findHeaders(first, end, row)) return;
   if (scanner.lastWantedField >= ACCESS_AGENT) at = readQuoted(at, end, ACCESS_AGENT, row);
   if (scanner.lastWantedField >= ACCESS_FORWARDED) readForwarded(at, end, row);
+}
+
+/** What follows the fields that are quoted, or dashes. */
+function tailOf(from: usize, end: usize): i64 {
+  let at = from;
+  while (at < end && (byteAt(at) === QUOTE || startsWith(at, end, '- ')))
+    at = skipSpace((byteAt(at) === QUOTE ? closingQuote(at, end) : at) + 1, end);
+  return spanOrNull(at, end);
 }
 
 /** Gives the start of the next field. */

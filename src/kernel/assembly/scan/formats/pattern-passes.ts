@@ -2,21 +2,54 @@
 // could, so each pass guesses that, and leaves its misses to pattern.ts.
 
 import { BACKSLASH, byteAt, COLON, COMMA, QUOTE, SPACE } from '../../base/ascii';
-import { NULL, spanUnlessDash } from '../../base/cells';
+import { endOf, NULL, spanUnlessDash, startOf } from '../../base/cells';
 import { nonDigits16 } from '../../base/digits';
 import { bitsPast, hasText, matches16, matches64, repeated } from '../../base/search';
-import { A_LIST, A_TIME, AN_INTEGER, ANY_TEXT, RECORD } from '../../codes';
+import { A_DECIMAL, A_LIST, A_TIME, AN_INTEGER, ANY_TEXT, LINE_FIELD, RECORD } from '../../codes';
 import { readTime, timeEnd } from '../../time/read-time';
-import { CURSOR_BYTES, CURSORS, cursorAt, giveUp, MISSED, noteMiss } from '../cursors';
+import { CURSOR_BYTES, CURSORS, cursorAt, giveUp, MISSED, noteMiss, takeUpAgain } from '../cursors';
 import { isWanted, scanner } from '../scanner';
-import { setField } from '../state';
-import { hasOpening, isRead, readLastStep, readStep, Step, stepEnd } from './pattern';
+import { fieldOf, setField } from '../state';
+import {
+  beginTry,
+  hasOpening,
+  isRead,
+  Pattern,
+  patternAt,
+  patternCount,
+  readLastStep,
+  readStep,
+  Step,
+  stepEnd,
+} from './pattern';
 
 export function passOverPattern(last: usize): void {
-  takeOpenings(last);
-  if (scanner.steps.length === 0) return;
-  const lastStep = scanner.steps.start + scanner.steps.length - offsetof<Step>();
-  for (let step = scanner.steps.start; step < lastStep; ) {
+  if (patternCount() === 1) takePattern(patternAt(0), last);
+  else takeEachPattern(last);
+}
+
+/** Each pattern gets the lines that those before it have given up. A cursor's note says whether its line is one. */
+function takeEachPattern(last: usize): void {
+  for (let number: usize = 0; number < patternCount(); number++) {
+    let hasLines = false;
+    for (let next = CURSORS; next < last; next += CURSOR_BYTES) {
+      const cursor = cursorAt(next);
+      cursor.note = usize(number === 0 ? cursor.at !== 0 : cursor.note !== 0 && cursor.at === 0);
+      cursor.at = cursor.end = 0;
+      if (cursor.note === 0) continue;
+      takeUpAgain(cursor, startOf(fieldOf(cursor.row, LINE_FIELD)), endOf(fieldOf(cursor.row, LINE_FIELD)));
+      beginTry(cursor.row, number);
+      hasLines = true;
+    }
+    if (!hasLines) return;
+    takePattern(patternAt(number), last);
+  }
+}
+
+function takePattern(pattern: Pattern, last: usize): void {
+  takeOpenings(pattern, last);
+  const lastStep = scanner.steps.start + pattern.lastStep;
+  for (let step = scanner.steps.start + pattern.firstStep; step < lastStep; ) {
     const count = countAlike(step, lastStep);
     takeSteps(step, count, last);
     step += count * offsetof<Step>();
@@ -24,10 +57,11 @@ export function passOverPattern(last: usize): void {
   if (isRead(changetype<Step>(lastStep))) takeLastStep(changetype<Step>(lastStep), last);
 }
 
-function takeOpenings(last: usize): void {
+function takeOpenings(pattern: Pattern, last: usize): void {
   for (let next = CURSORS; next < last; next += CURSOR_BYTES) {
     const cursor = cursorAt(next);
-    if (cursor.at !== 0 && hasOpening(cursor.at, cursor.end)) cursor.at += scanner.prefixLength;
+    if (cursor.at === 0) continue;
+    if (hasOpening(pattern, cursor.at, cursor.end)) cursor.at += pattern.prefixLength;
     else giveUp(cursor);
   }
 }
@@ -61,6 +95,7 @@ function takeSteps(first: usize, count: usize, last: usize): void {
   let missed: usize;
   if (step.kind === A_TIME) missed = takeTimes(step, last);
   else if (step.kind === AN_INTEGER) missed = takeIntegers(step, last);
+  else if (step.kind === A_DECIMAL) missed = missAll(last);
   else if (step.isLong) missed = count > 1 ? skipLongTexts(step, count, last) : takeLongTexts(step, last);
   else if (isPlain(step) && !isWanted(step.field)) missed = skipShortTexts(step, count, last);
   else missed = takeShortTexts(step, last);
@@ -76,6 +111,12 @@ function takeSteps(first: usize, count: usize, last: usize): void {
 }
 
 // Each of these gives the end of the list of the cursors that it missed. Short texts are those within one vector.
+
+function missAll(last: usize): usize {
+  let missed = MISSED;
+  for (let next = CURSORS; next < last; next += CURSOR_BYTES) missed = noteMiss(missed, cursorAt(next));
+  return missed;
+}
 
 function skipShortTexts(step: Step, count: usize, last: usize): usize {
   return skipTexts(step, count, last, false);

@@ -1,23 +1,27 @@
 // Lines laid out by a server's own format text: a literal, and then fields, each ended by the literal after it.
-// A field that must be an integer is checked here, but kept as text.
+// A field that must be a number is checked here, but kept as text. Of several patterns, the first that fits holds.
 
-import { BACKSLASH, byteAt, COLON, COMMA, DOT, isBlank, isDigit, QUOTE, SPACE } from '../../base/ascii';
+import { BACKSLASH, byteAt, COLON, COMMA, DOT, isBlank, isDigit, PLUS, QUOTE, SPACE } from '../../base/ascii';
 import { NULL, span, spanUnlessDash } from '../../base/cells';
-import { distanceInWord, find, findFar, isEscaped, sameBytes, trimEnd } from '../../base/search';
+import { findDecimal } from '../../base/read-number';
+import { distanceInWord, find, findFar, isEscaped, sameBytes, skipBlanks, trimEnd } from '../../base/search';
 import {
+  A_DECIMAL,
   A_LIST,
   A_TIME,
   AN_INTEGER,
+  FIRST_FIELD,
   NO_INTEGER,
   NO_MATCH,
   NO_TIME,
+  PATTERN_NUMBER,
   RECORD,
   WRAP_CERTAIN,
   WRAP_DOUBTFUL,
 } from '../../codes';
 import { readTime, timeEnd } from '../../time/read-time';
 import { Scanner, scanner } from '../scanner';
-import { readField, refuse, setField } from '../state';
+import { faultAt, readField, refuse, setField } from '../state';
 import { mayBeWrapped, textInside } from '../wrappings';
 
 @unmanaged
@@ -30,13 +34,37 @@ export class Step {
   isLong: bool;
 }
 
-export function configurePattern(target: Scanner, literal: usize, literalEnd: usize): void {
-  target.prefix = literal;
-  target.prefixLength = literalEnd - literal;
+@unmanaged
+export class Pattern {
+  prefix: usize;
+  prefixLength: usize;
+  /** Where its steps lie in the scanner's list, in bytes. It has at least one. */
+  firstStep: usize;
+  lastStep: usize;
+}
+
+/** The steps that are added next are its own. */
+export function addPattern(target: Scanner, prefix: usize, prefixEnd: usize): void {
+  const pattern = changetype<Pattern>(target.patterns.append(offsetof<Pattern>()));
+  pattern.prefix = prefix;
+  pattern.prefixLength = prefixEnd - prefix;
+  pattern.firstStep = target.steps.length;
+}
+
+// @inline
+export function patternCount(): usize {
+  return scanner.patterns.length / offsetof<Pattern>();
+}
+
+// @inline
+export function patternAt(number: usize): Pattern {
+  return changetype<Pattern>(scanner.patterns.start + number * offsetof<Pattern>());
 }
 
 /** Only the last step may have an empty literal. */
 export function addPatternStep(target: Scanner, field: i32, kind: i32, literal: usize, literalEnd: usize): void {
+  const pattern = changetype<Pattern>(target.patterns.start + target.patterns.length - offsetof<Pattern>());
+  pattern.lastStep = target.steps.length;
   const step = changetype<Step>(target.steps.append(offsetof<Step>()));
   step.field = field;
   step.kind = kind;
@@ -45,12 +73,34 @@ export function addPatternStep(target: Scanner, field: i32, kind: i32, literal: 
   step.literalLength = literalEnd - literal;
 }
 
+/** A line that fits none is refused for the pattern that it followed furthest. */
 export function scanPattern(start: usize, end: usize, row: usize): i32 {
-  if (!hasOpening(start, end)) return refuse(NO_MATCH, start);
-  if (scanner.steps.length === 0) return RECORD;
-  stepEnd = start + scanner.prefixLength;
-  const last = changetype<Step>(scanner.steps.start + scanner.steps.length - offsetof<Step>());
-  for (let next = scanner.steps.start; next < changetype<usize>(last); next += offsetof<Step>()) {
+  if (patternCount() === 1) return scanOnePattern(patternAt(0), start, end, row);
+  let reason = NO_MATCH;
+  let furthest = start;
+  for (let number: usize = 0; number < patternCount(); number++) {
+    beginTry(row, number);
+    const verdict = scanOnePattern(patternAt(number), start, end, row);
+    if (verdict === RECORD) return RECORD;
+    if (faultAt > furthest) reason = verdict;
+    furthest = max(furthest, faultAt);
+  }
+  return refuse(reason, furthest);
+}
+
+/** Patterns share the fields of the same variables, and those that one lacks are NULL. */
+export function beginTry(row: usize, number: usize): void {
+  const wanted = scanner.wanted;
+  for (let at = wanted.start + FIRST_FIELD * 4; at < wanted.start + wanted.length; at += 4)
+    setField(row, load<i32>(at), NULL);
+  setField(row, PATTERN_NUMBER, number);
+}
+
+function scanOnePattern(pattern: Pattern, start: usize, end: usize, row: usize): i32 {
+  if (!hasOpening(pattern, start, end)) return refuse(NO_MATCH, start);
+  stepEnd = start + pattern.prefixLength;
+  const last = changetype<Step>(scanner.steps.start + pattern.lastStep);
+  for (let next = scanner.steps.start + pattern.firstStep; next < changetype<usize>(last); next += offsetof<Step>()) {
     const verdict = readStep(stepEnd, end, changetype<Step>(next), false, row);
     if (verdict !== RECORD) return verdict;
   }
@@ -58,15 +108,15 @@ export function scanPattern(start: usize, end: usize, row: usize): i32 {
 }
 
 // @inline
-export function hasOpening(start: usize, end: usize): bool {
-  if (scanner.prefixLength > 0) return hasLiteral(start, end, scanner.prefix, scanner.prefixLength);
+export function hasOpening(pattern: Pattern, start: usize, end: usize): bool {
+  if (pattern.prefixLength > 0) return hasLiteral(start, end, pattern.prefix, pattern.prefixLength);
   const startsWithAddress = isDigit(byteAt(start)) && distanceInWord(start, DOT) < 4;
-  return startsWithAddress || !hasPrefix(start, end);
+  return startsWithAddress || !hasPrefix(pattern, start, end);
 }
 
 /** A field of text would swallow a prefix. A client's name is no time, no file's name and no syslog header. */
-function hasPrefix(start: usize, end: usize): bool {
-  const isClient = changetype<Step>(scanner.steps.start).kind === A_LIST;
+function hasPrefix(pattern: Pattern, start: usize, end: usize): bool {
+  const isClient = changetype<Step>(scanner.steps.start + pattern.firstStep).kind === A_LIST;
   if (!isClient && !mayBeWrapped(start, end)) return false;
   return textInside(isClient ? WRAP_CERTAIN | WRAP_DOUBTFUL : WRAP_CERTAIN, start, end) !== NULL;
 }
@@ -74,7 +124,9 @@ function hasPrefix(start: usize, end: usize): bool {
 /** Any text will do for a last field, so it is only read if it is wanted. */
 // @inline
 export function isRead(last: Step): bool {
-  return last.kind === AN_INTEGER || last.kind === A_TIME || last.field <= scanner.lastWantedField;
+  return (
+    last.kind === AN_INTEGER || last.kind === A_TIME || last.kind === A_DECIMAL || last.field <= scanner.lastWantedField
+  );
 }
 
 export function readLastStep(at: usize, end: usize, step: Step, row: usize): i32 {
@@ -85,6 +137,7 @@ export function readLastStep(at: usize, end: usize, step: Step, row: usize): i32
 export let stepEnd: usize = 0;
 
 export function readStep(at: usize, end: usize, step: Step, isLast: bool, row: usize): i32 {
+  if (step.kind === A_DECIMAL) return readDecimalStep(skipBlanks(at, end), end, step, isLast, row);
   let cell = step.kind === A_TIME ? readTime(at, end) : NULL;
   const fieldEnd = cell !== NULL ? timeEnd : findFieldEnd(at, end, step, isLast);
   if (cell !== NULL ? !hasLiteral(fieldEnd, end, step.literal, step.literalLength) : fieldEnd === end) {
@@ -93,10 +146,22 @@ export function readStep(at: usize, end: usize, step: Step, isLast: bool, row: u
   }
   if (cell === NULL && spanUnlessDash(at, fieldEnd) !== NULL) {
     const textEnd = fieldEnd === end ? trimEnd(at, end) : fieldEnd;
-    cell = readField(step.kind, at, textEnd);
+    // HAProxy puts a plus before a count that is not final.
+    cell = readField(step.kind, at + usize(step.kind === AN_INTEGER && byteAt(at) === PLUS), textEnd);
     if (cell === NULL) return refuse(step.kind === A_TIME ? NO_TIME : NO_INTEGER, at);
     if (step.kind === AN_INTEGER) cell = span(at, textEnd);
   }
+  setField(row, step.field, cell);
+  stepEnd = fieldEnd + step.literalLength;
+  return RECORD;
+}
+
+/** Its literal may be its unit, so that is needed even in the last step. */
+function readDecimalStep(at: usize, end: usize, step: Step, isLast: bool, row: usize): i32 {
+  const fieldEnd = step.literalLength === 0 ? find(at, end, SPACE) : findFieldEnd(at, end, step, isLast);
+  const cell = spanUnlessDash(at, fieldEnd);
+  if (fieldEnd + step.literalLength > end) return refuse(NO_MATCH, at);
+  if (cell !== NULL && !findDecimal(at, fieldEnd)) return refuse(NO_INTEGER, at);
   setField(row, step.field, cell);
   stepEnd = fieldEnd + step.literalLength;
   return RECORD;

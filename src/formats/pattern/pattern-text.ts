@@ -9,7 +9,15 @@ export interface Run {
   readonly literal: string;
 }
 
-interface Pattern {
+/** A format's own text, without the directive and the quotes around it. */
+export interface PatternText {
+  readonly text: string;
+  readonly dialect: 'nginx' | 'apache' | 'tomcat';
+  /** nginx's `escape=`, where it is not the default. Both others write nothing for an absent value, rather than a dash. */
+  readonly escaping?: 'json' | 'none' | undefined;
+}
+
+export interface Pattern extends Pick<PatternText, 'escaping'> {
   readonly prefix: string;
   readonly runs: readonly Run[];
 }
@@ -25,8 +33,10 @@ const APACHE_VARIABLE = /%[<>]?!?[\d,]*(?:\{([^}]*)\})?[<>]?(\^FB|\^t[io]|[a-zA-
 const PIECE = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|#[^\n]*/gs;
 /** Apache writes a fraction and an offset with directives of their own. They are read with the time before them. */
 const TIME_SEQUEL = /(?<=\}t)([.,]%\{(begin:|end:)?[mu]sec_frac\}t| ?%\{%z\}t)/g;
+export const NGINX_COMBINED =
+  '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"';
 const COMMON = '%h %l %u %t "%r" %>s %b';
-const NICKNAMES: ReadonlyMap<string, string> = new Map([
+export const NICKNAMES: ReadonlyMap<string, string> = new Map([
   ['common', COMMON],
   ['combined', `${COMMON} "%{Referer}i" "%{User-Agent}i"`],
 ]);
@@ -67,14 +77,27 @@ function bareText(pasted: string): string {
   const text = unquoted(pasted.trim().replace(/\\\r?\n/g, ''));
   return (NICKNAMES.get(text) ?? text)
     .replaceAll('&quot;', '"')
-    .replace(/\\(["'\\t])/g, (_escape, letter) => (letter === 't' ? '\t' : letter))
-    .replace(TIME_SEQUEL, '');
+    .replace(/\\(["'\\t])/g, (_escape, letter) => (letter === 't' ? '\t' : letter));
+}
+
+export function escapingOf(text: string): PatternText['escaping'] {
+  return /\bescape=(json|none)\b/.exec(text)?.[1] as PatternText['escaping'];
 }
 
 export function readPattern(pasted: string): Pattern {
   const text = bareText(pasted);
-  const isNginx = /\$\{?[a-z]/i.test(text);
-  const directives = TOMCAT.test(pasted) ? { ...DIRECTIVES, ...TOMCAT_DIRECTIVES } : DIRECTIVES;
+  const dialect = /\$\{?[a-z]/i.test(text) ? 'nginx' : TOMCAT.test(pasted) ? 'tomcat' : 'apache';
+  return parsePattern({ text, dialect, escaping: escapingOf(pasted) });
+}
+
+export function nginxPattern(text: string, escaping?: PatternText['escaping']): Pattern {
+  return parsePattern({ text, dialect: 'nginx', escaping });
+}
+
+export function parsePattern({ text: written, dialect, escaping }: PatternText): Pattern {
+  const text = written.replace(TIME_SEQUEL, '');
+  const isNginx = dialect === 'nginx';
+  const directives = dialect === 'tomcat' ? { ...DIRECTIVES, ...TOMCAT_DIRECTIVES } : DIRECTIVES;
   const literals = [''];
   const names: string[] = [];
   const addLiteral = (literal: string) => literals.push(literals.pop() + literal);
@@ -103,7 +126,7 @@ export function readPattern(pasted: string): Pattern {
     const better = isNginx ? undefined : STAND_INS[own];
     addVariable(runs, better && !names.includes(better) ? better : own, literals[index + 1] as string);
   }
-  return { prefix: literals[0] as string, runs: runs.flatMap(partsOfBareRequest) };
+  return { prefix: literals[0] as string, runs: runs.flatMap(partsOfBareRequest), escaping };
 }
 
 function addVariable(runs: Run[], name: string, literal: string): void {
