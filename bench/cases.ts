@@ -5,6 +5,7 @@ import {
   hadoop,
   job,
   library,
+  lnav,
   logfold,
   node,
   onSome,
@@ -116,6 +117,8 @@ export const BESIDE_BASELINES: readonly Case[] = [
   }),
   beside('spill-growth', 'the same', logs.keys, [countKeys, onTenth(countKeys, logs.tenthOf)], withinTimes(13)),
   BESIDE_GOACCESS,
+  // lnav prints junk lines too, and rewrites JSON, so the answers are not compared.
+  beside('cat', '`cat` over three formats', logs.threeLogs, [logfold('cat', '--year', '2026'), lnav], timesFaster(10)),
 
   beside(
     'since',

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hadoopJars } from '../scripts/cluster/fetch.ts';
 import { cached, ROOT } from './cache.ts';
@@ -36,7 +36,7 @@ export function logfold(...args: string[]): Program {
       return [process.execPath, join(ROOT, 'bench/programs/write-result.js'), sql, input, output, ...rest];
     },
   };
-  const isQuery = !['run', 'report', 'summary'].includes(command) && !args.includes('table');
+  const isQuery = !['run', 'report', 'summary', 'cat'].includes(command) && !args.includes('table');
   return { ...node(name, COMMAND, ...args), inLibrary: isQuery ? inLibrary : undefined };
 }
 
@@ -100,6 +100,13 @@ export function hadoop(name: string): Program {
     },
   };
 }
+
+/** lnav without its screen, which prints a folder's logs merged by time. It must be on the PATH. */
+export const lnav: Program = {
+  name: 'lnav',
+  peer: true,
+  command: async (input) => ['lnav', '-n', ...readdirSync(input).map((name) => join(input, name))],
+};
 
 /** The same program on a log of a tenth of the size. */
 export function onTenth(program: Program, tenth: (input: string) => Promise<string>): Program {

@@ -120,6 +120,14 @@ export const smallFiles = log('small-files', async (path, { megabytes, seed }) =
   }
 });
 
+/** A web server's, a service's and a router's log of the same week. */
+export const threeLogs = log('three-logs', async (path, { megabytes, seed }) => {
+  await mkdir(path);
+  const makers = { 'access.log': accessLines, 'app.jsonl': jsonLines, 'router.log': routerLines };
+  for (const [name, lines] of Object.entries(makers))
+    await writeFile(join(path, name), blocks(lines(new Random(seed)), (megabytes * 1e6) / 3));
+});
+
 const ARCHIVE_ENDINGS = { gzip: 'gz', zstd: 'zst', xz: 'xz', bzip2: 'bz2' };
 
 /** The access log as one archive, or a tenth of it for the programs that are slow to unpack. */

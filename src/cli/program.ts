@@ -77,6 +77,24 @@ function addTop(program: Command): void {
     });
 }
 
+function addCat(program: Command): void {
+  const examples = [
+    '--level warn --since 1h /var/log/nginx app.log',
+    "--since '2026-03-05 10:00' --until '2026-03-05 10:05' logs/",
+    '--where "status >= 500 OR level = \'error\'" access.log app.log',
+  ];
+  const flags = queryFlags().filter(
+    ({ long, helpGroupHeading }) => long === '--output' || !['Writing:', 'Clusters:'].includes(helpGroupHeading ?? ''),
+  );
+  for (const flag of flags) if (flag.long === '--output') flag.description = 'write to a file';
+  addCommand(program, 'cat', 'print the records of logs of any formats, merged by time', examples, [
+    ...flags,
+    followFlag(),
+  ])
+    .argument(...INPUT)
+    .action(async (inputs: string[], flags: QueryFlags) => (await import('./run-cat.ts')).runCat(inputs, flags));
+}
+
 function readQuery(file: string, inputs: readonly string[], flags: QueryFlags): string {
   if (file === '-' && (inputs.length === 0 || inputs.includes('-'))) {
     throw new UsageError('standard input cannot hold both the query and the log. Name a file for one of them.');
@@ -149,6 +167,7 @@ const COMMANDS = new Map<string, (program: Command) => void>([
   ['report', addReport],
   ...BUILT_IN_JOBS.map((job) => [job.name, (program: Command) => addJob(program, job)] as const),
   ['top', addTop],
+  ['cat', addCat],
   ['sql', addSql],
   ['run', addRun],
   ['inspect', addInspect],

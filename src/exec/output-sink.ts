@@ -78,6 +78,7 @@ function separated(count: number, separator: string, ending: string): string[] {
 function writerFor(kernel: Kernel, encoding: Encoding, { columns }: Output): RowWriter {
   if (encoding === 'tsv') return new RowWriter(kernel, codes.TSV, separated(columns.length, '\t', '\n'));
   if (encoding === 'csv') return new RowWriter(kernel, codes.CSV, separated(columns.length, ',', '\n'));
+  if (encoding === 'raw') return new RowWriter(kernel, codes.RAW, separated(columns.length, '', ''));
   const opening = encoding === 'json' ? ',\n{' : '{';
   const keys = columns.map(({ name }, index) => `${index === 0 ? opening : ','}${JSON.stringify(name)}:`);
   return new RowWriter(kernel, codes.JSON_ROWS, [...keys, encoding === 'json' ? '}' : '}\n']);

@@ -26,6 +26,8 @@ export interface Sink {
   isFull?(): boolean;
   /** Gives its runs so far, and goes on. */
   snapshot?(file: SpillFile): Run[];
+  /** The same, but it goes on without them. They last until the next call. */
+  drain?(file: SpillFile): Run[];
   /** Before the end of the phase, drops what the other threads show that the result cannot need. */
   prune?(exchange: Exchange): Promise<void>;
   /** Ends the phase. With `isWanted`, gives its runs. */

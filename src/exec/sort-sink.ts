@@ -91,6 +91,10 @@ export class SortSink implements Sink {
     return this.memory.snapshot(this.table, file);
   }
 
+  drain(file: SpillFile): Run[] {
+    return this.memory.drain(this.table, file);
+  }
+
   finish(isWanted: boolean): Run[] {
     return this.memory.finish(this.table, isWanted);
   }

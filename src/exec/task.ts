@@ -1,6 +1,6 @@
 // A task's side of whatever runs it, and what the task sends back.
 
-export type Encoding = 'tsv' | 'csv' | 'jsonl' | 'json' | 'columns';
+export type Encoding = 'tsv' | 'csv' | 'jsonl' | 'json' | 'raw' | 'columns';
 
 /** Rows in their final form. They leave as bytes, written by the thread that computed them. */
 export interface RowBlock {

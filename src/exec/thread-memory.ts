@@ -24,7 +24,9 @@ export class ThreadMemory {
   private readonly limit: number;
   /** The most that runs may take before their tables are full. */
   private readonly earlyRunBytes: number;
-  private readonly file = new SpillFile();
+  private file = new SpillFile();
+  /** What the runs of the last `drain` take. */
+  private drained: { readonly file: SpillFile; readonly runBytes: number } | undefined;
   private readonly open = new Set<SpillableTable>();
   /** The kernel's memory never shrinks, so what counts is the most that it ever held. */
   private peakBytes = 0;
@@ -93,7 +95,20 @@ export class ThreadMemory {
     return [...runs, writeRun(this.kernel, store, distinct, isSmall ? undefined : file, true)];
   }
 
+  /** The same for a thread's only table, which then starts anew. The runs last until the next call. */
+  drain(table: SpillableTable, file: SpillFile): Run[] {
+    const runs = this.snapshot(table, file);
+    table.runs.length = 0;
+    this.kernel.call.clearStore(table.store);
+    this.drained?.file.close();
+    this.runBytes -= this.drained?.runBytes ?? 0;
+    this.drained = { file: this.file, runBytes: this.runBytes };
+    this.file = new SpillFile();
+    return runs;
+  }
+
   close(): void {
+    this.drained?.file.close();
     this.file.close();
   }
 

@@ -1,14 +1,14 @@
 // Joins the layouts of a run's files into the one table that a query sees, and binds a plan's columns to each layout.
 
 import { derivedColumns } from '../functions/derived.ts';
-import { LINE_FIELD } from '../kernel/assembly/codes.ts';
+import { LINE_FIELD, WRITTEN_FIELD } from '../kernel/assembly/codes.ts';
 import { constant, type Expression, operation } from '../plan/expression.ts';
-import { INTERNAL_COLUMNS, isRecordTime, type Schema } from '../plan/schema.ts';
+import { INTERNAL_COLUMNS, isRecordTime, RECORD_FILE, RECORD_TEXT, type Schema } from '../plan/schema.ts';
 import { type Column, isText, type ValueType } from '../plan/values.ts';
 import { type ClientSource, clientColumns } from './columns/client.ts';
 import { withEventColumns } from './columns/event-columns.ts';
 import { isPageView } from './columns/page-view.ts';
-import { columnOf, field, type Layout, listed } from './format.ts';
+import { columnOf, cut, field, type Layout, listed } from './format.ts';
 import type { ScannerSetup } from './scanner/setup.ts';
 
 /** Not a scanner's field: the task that reads a file fills it in. */
@@ -40,7 +40,10 @@ export function withCommonColumns(own: Layout, client: ClientSource | undefined)
   }
   if (layout.isWebLog) set('page_view', isPageView(layout));
   else if (!names.has('page_view')) set('page_view', constant(true, 'boolean'));
-  return { ...layout, columns, extras };
+  const unlisted = new Map(layout.unlisted)
+    .set(RECORD_TEXT, cut(field(WRITTEN_FIELD), 'withLineEnd'))
+    .set(RECORD_FILE, field(FILE_FIELD));
+  return { ...layout, columns, extras, unlisted };
 }
 
 export function schemaOf(layouts: readonly Layout[]): Schema {

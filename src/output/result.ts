@@ -19,7 +19,7 @@ export interface Result<Outcome> {
    * the threads go on for longer while it is busy.
    */
   run(
-    encoding: 'tsv' | 'csv' | 'jsonl' | 'json' | 'columns',
+    encoding: 'tsv' | 'csv' | 'jsonl' | 'json' | 'raw' | 'columns',
     deliver: Deliver,
     options?: { runsAhead: boolean },
   ): Promise<Outcome>;

@@ -22,9 +22,10 @@ import { writeFully, writing } from './write-fully.ts';
 
 /** Disposing of it before `commit` leaves the place as it was. */
 export interface WholeFile extends Disposable {
-  /** Where the file is a terminal, its width. No control character that is written reaches one. */
+  /** Where the file is a terminal, its width. */
   readonly width: number | undefined;
-  write(bytes: Uint8Array): void;
+  /** No control character reaches a terminal, unless the caller has spelled out all but its own colours. */
+  write(bytes: Uint8Array, isVisible?: boolean): void;
   /** Puts the file in its place. */
   commit(): void;
 }
@@ -78,8 +79,8 @@ function fileOn(path: string, descriptor: number, ending: Ending): WholeFile {
   }
   return {
     width,
-    write(bytes) {
-      const safe = decoder ? Buffer.from(visibleLines(decoder.decode(bytes, { stream: true }))) : bytes;
+    write(bytes, isVisible = false) {
+      const safe = decoder && !isVisible ? Buffer.from(visibleLines(decoder.decode(bytes, { stream: true }))) : bytes;
       writing(path, () => writeFully(descriptor, safe));
     },
     commit: () => writing(path, () => finish(ending.publish)),

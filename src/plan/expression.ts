@@ -67,6 +67,8 @@ export type Operation =
   | 'afterLeadingTime'
   | 'firstLevel'
   | 'wrappingTime'
+  // (time, the time to start from where the first is NULL): the latest that the task has had, up to each row.
+  | 'latestTime'
   // (a record's time, its text): the time. Where that is NULL and the text is not, the run tells of it.
   | 'checkedTime'
   // (text, constant _NUMBERS code): the level that it spells, as one of the six names or as its LEVEL_ code.
@@ -140,6 +142,7 @@ export type Operation =
   | 'sumOfTimes'
   | 'spelledSeconds'
   | 'withoutOrigin'
+  | 'withLineEnd'
   | 'concatenate';
 
 interface CaseBranch {

@@ -24,6 +24,11 @@ export interface LogicalPlan {
   readonly selectsAll?: boolean;
   /** Whether it passes over the records of a web server's JSON log that are no requests. */
   readonly requestsOnly?: boolean;
+  /**
+   * Whether it merges files by a sort on `latestTime`. One task must then read all of a file, and a run that follows
+   * gives each row once, as soon as it has caught up.
+   */
+  readonly isTimeline?: boolean;
   /** The user's job whose functions the `map` and `reduce` operators call. */
   readonly job?: JobCode;
 }

@@ -21,10 +21,15 @@ export const RECORD_TIME = '$time';
 
 /** The same for their level, as one of the six names. */
 export const RECORD_LEVEL = '$level';
+/** All of a record's lines as they are written, with their ends. */
+export const RECORD_TEXT = '$text';
+export const RECORD_FILE = '$file';
 
 /** What a query may ask of any log, though no list of its columns shows them. */
 export const INTERNAL_COLUMNS: readonly Column[] = [
   { name: RECORD_LEVEL, type: 'text' },
+  { name: RECORD_TEXT, type: 'text' },
+  { name: RECORD_FILE, type: 'text' },
   { name: 'repeats', type: 'integer' },
 ];
 

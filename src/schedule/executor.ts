@@ -39,6 +39,7 @@ export interface PhaseRun {
   finish(isWanted: boolean): StageRuns;
   /** The same between two chunks, with the phase going on. */
   snapshot?(file: SpillFile): StageRuns;
+  drain?(file: SpillFile): StageRuns;
 }
 
 export class Executor {
@@ -80,6 +81,7 @@ export class Executor {
       prune: (exchange) => (fed.size === 1 ? fed.values().next().value?.prune?.(exchange) : undefined),
       finish: (isWanted) => byStage((sink) => sink.finish(isWanted)),
       snapshot: (file) => byStage((sink) => sink.snapshot?.(file)),
+      drain: (file) => byStage((sink) => sink.drain?.(file)),
     };
   }
 

@@ -148,7 +148,7 @@ export async function prepareQuery(
         runsAreCheap: !request.cluster,
       };
       // A followed log is one task, which does not end.
-      const fixedSize = request.following ? Number.POSITIVE_INFINITY : budget.splitBytes;
+      const fixedSize = request.following || plan.isTimeline ? Number.POSITIVE_INFINITY : budget.splitBytes;
       const splits = splitsOf(
         source.files,
         source.layouts,

@@ -54,6 +54,7 @@ export function timeNotices(
       ? `left out ${counted(untimed, 'record')} with no time; --where 'time IS NULL' alone shows them.${cause}`
       : unreadableTime && `time is NULL where it cannot be read.${cause}${asWritten}`,
     guessesZone &&
+      !plan.isTimeline &&
       saw(SAW_OTHER_OFFSET) &&
       `the log's times have different offsets. They are shown in ${clock.zone.name}; --tz picks another zone.`,
     guessesZone &&

@@ -16,7 +16,8 @@ import type { Listing } from '../storage/input-file.ts';
 import { machineZone, Zone } from '../time/zone.ts';
 import { HeldPipes, type OpenPipes } from './held-pipes.ts';
 import { type Copy, withoutCopies } from './listing/copies.ts';
-import { type Choice, chooseFormat } from './sampling/choose-format.ts';
+import { withRotationsInOrder } from './listing/rotation-order.ts';
+import { ANY_FORMAT, type Choice, chooseFormat } from './sampling/choose-format.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
 import { withFirstClock } from './sampling/find-clock.ts';
 import { sampleInputs } from './sampling/sample-inputs.ts';
@@ -158,7 +159,9 @@ export async function openSource(
   const readsEveryLine = needed === EVERY_LINE && !options.format;
   const format = readsEveryLine ? lines : options.format;
   if (geo !== undefined) await checkGeoFile(geo);
-  const { inputs, copies } = await withoutCopies(listed, {
+  // A shell lists `a.log` before `a.log.1`, and in a merge by time the order of files settles ties.
+  const ordered = needed === ANY_FORMAT ? withRotationsInOrder(listed, ({ file }) => file.path) : listed;
+  const { inputs, copies } = await withoutCopies(ordered, {
     mostWindowBytes,
     keepsLiveLogs: options.isFollowed,
     signal,

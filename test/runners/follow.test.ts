@@ -262,3 +262,19 @@ test.skipIf(!hasTerminal)('a summary is redrawn, and ends as an ordinary one doe
   const { stdout, stderr } = logfold(['a.log'], { cwd });
   expect(await run.finalText()).toBe(stdout + stderr);
 });
+
+test('cat merges what is there, and then prints each new record once, also of a file that was empty', async () => {
+  const event = (second, level = 50) => `{"time":"2026-03-09T02:00:0${second}Z","level":${level}}\n`;
+  const failed = request('/', 502);
+  const { cwd, at, add } = logIn({ 'a.log': event(1), 'b.log': request() + failed, 'c.log': '' });
+  const run = follow(['cat', '--level', 'error', 'a.log', 'b.log', 'c.log', '--counters', 'counters.json'], cwd);
+  await run.prints(failed + event(1));
+  add(event(2, 30) + event(3), 'c.log');
+  await run.prints(failed + event(1) + event(3));
+  renameSync(at('a.log'), at('a.log.1'));
+  add(event(4));
+  await run.prints(failed + event(1) + event(3) + event(4));
+  add(failed, 'b.log');
+  expect(await run.stop()).toEqual({ status: 0, stdout: failed + event(1) + event(3) + event(4) + failed, stderr: '' });
+  expect(JSON.parse(readFileSync(at('counters.json'), 'utf8'))).toMatchObject({ records: 7, output_rows: 5 });
+});

@@ -181,6 +181,7 @@ export const LAZY_OPERATIONS: ReadonlySet<Operation> = new Set([
   'behindProxy',
   'recordTime',
   'checkedTime',
+  'latestTime',
 ]);
 
 export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>> = {
@@ -246,6 +247,7 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   spelledSeconds: textCut(codes.SPELLED_SECONDS),
   withoutPort: textCut(codes.WITHOUT_PORT),
   withoutOrigin: textCut(codes.WITHOUT_ORIGIN),
+  withLineEnd: textCut(codes.WITH_LINE_END),
   concatenate: onColumns((call, ...list) => call.concatenate(...list)),
   length: applying(codes.LENGTH),
   byteLength: applying(codes.BYTE_LENGTH),

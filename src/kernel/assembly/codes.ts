@@ -65,6 +65,7 @@ export const WITHOUT_CLEAR_PORT = 16;
 export const SUM_OF_TIMES = 17;
 export const SPELLED_SECONDS = 18;
 export const UNESCAPE_JSON = 19;
+export const WITH_LINE_END = 20;
 
 // Functions.
 export const LENGTH = 0;
@@ -172,6 +173,8 @@ export const OPENTELEMETRY_NUMBERS = 2;
 export const TSV = 0;
 export const CSV = 1;
 export const JSON_ROWS = 2;
+/** Text as it is. */
+export const RAW = 3;
 
 // Faults that fail a run.
 export const FAULT_OVERFLOW = 0;
@@ -238,7 +241,7 @@ export const TOO_LONG = 20;
 // Every scanner fills these fields, and numbers its own from FIRST_FIELD.
 export const LINE_FIELD = 0;
 export const LINE_NUMBER_FIELD = 1;
-/** The record's first line with all that is wrapped around it. */
+/** The record's lines, with all that is wrapped around them. */
 export const WRITTEN_FIELD = 2;
 export const FIRST_FIELD = 3;
 

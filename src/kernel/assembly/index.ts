@@ -51,7 +51,7 @@ export {
   scatter,
   selectRows,
 } from './columns/select';
-export { earliestBucket, fillRecordTimes, floorTimes, wrappingTimes } from './columns/times';
+export { earliestBucket, fillRecordTimes, floorTimes, runningMaxima, wrappingTimes } from './columns/times';
 export { aggregateRows, distinctPrefixes } from './records/aggregates';
 export {
   cellsOfRecords,

@@ -4,6 +4,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RunError, UsageError } from '../../base/errors.ts';
 import type { Block, Encoding, RowBlock } from '../../exec/task.ts';
+import type { Reading } from '../../formats/schema.ts';
 import type { Result } from '../../output/result.ts';
 import type { Output } from '../../plan/plan.ts';
 import type { Interim, PhaseListener, PhaseOptions, Runner } from '../../schedule/runner.ts';
@@ -11,6 +12,7 @@ import type { Phase, Work } from '../../schedule/work.ts';
 import { SpillFile, type StageRuns } from '../../shuffle/runs.ts';
 import type { Counters } from '../../source/counters.ts';
 import { firstWithLines, type Source } from '../../source/open-source.ts';
+import { ANY_FORMAT } from '../../source/sampling/choose-format.ts';
 import type { SourceFile } from '../../source/source-file.ts';
 import type { Split } from '../../source/splits.ts';
 import { emptyTally, joinTallies, type Tally } from '../../source/tally.ts';
@@ -21,6 +23,7 @@ import { endingOn } from './ending-on.ts';
 import { followName, POLL_MS } from './follow-name.ts';
 import { headerOf } from './header-of.ts';
 import { Lanes } from './lanes.ts';
+import { detectLate } from './late-format.ts';
 import { pathWatcher, supersededAmong } from './live-inputs.ts';
 import { OpenLog } from './open-log.ts';
 import { wholeLines } from './whole-lines.ts';
@@ -61,6 +64,8 @@ export class FollowRunner implements Runner {
   private readonly running = new Set<Promise<void>>();
   private readonly notices: string[] = [];
   private readonly lanes: Lanes;
+  private readonly readings: Reading[];
+  private isCaughtUp = false;
   private failure: { readonly error: unknown } | undefined;
 
   constructor(work: Work, setup: FollowSetup) {
@@ -75,7 +80,8 @@ export class FollowRunner implements Runner {
       throw new UsageError(
         `${live.length} files are too many to follow. Name those that still grow, or raise --memory.`,
       );
-    this.lanes = new Lanes({ ...work, threadBytes });
+    this.readings = [...work.scan.readings];
+    this.lanes = new Lanes({ ...work, scan: { ...work.scan, readings: this.readings }, threadBytes });
     for (const input of live) this.openLog(input);
   }
 
@@ -90,6 +96,10 @@ export class FollowRunner implements Runner {
         if (until.aborted || this.lanes.isSatisfied) this.ending.abort();
         await sleep(POLL_MS / 2);
         const interim = listener.interim?.(this.talliesOfInputs());
+        if (interim && this.work.plan.isTimeline) {
+          if (this.isCaughtUp) await this.passOn(interim);
+          continue;
+        }
         const began = Date.now();
         if (!interim || interim.counters.input_lines === shownLines || began < due || this.ending.signal.aborted)
           continue;
@@ -178,6 +188,7 @@ export class FollowRunner implements Runner {
         );
       }
     }
+    this.isCaughtUp = true;
   }
 
   /** A file that is still empty is taken to be like the others. */
@@ -221,9 +232,13 @@ export class FollowRunner implements Runner {
     });
     const { value: first } = await lines.next();
     if (!first) return;
-    const { setup, reading } = this.setupOf(input);
+    const { source } = this.setup;
+    const isLate = input.isEmpty && source.options.needed === ANY_FORMAT && !source.options.format;
+    const { setup, reading } = isLate
+      ? detectLate(input, first, source, this.work.plan, this.readings)
+      : this.setupOf(input);
     const isSampled = !input.isEmpty && !this.tallies.has(input);
-    const header = isSampled || setup.headerLines === 0 ? 'same' : headerOf(first, this.modelOf(input).fit);
+    const header = isSampled || isLate || setup.headerLines === 0 ? 'same' : headerOf(first, this.modelOf(input).fit);
     if (header === 'other') throw new RunError(`the header of ${name} has changed. Run again to read its new columns.`);
     async function* all() {
       yield first;
@@ -256,17 +271,33 @@ export class FollowRunner implements Runner {
     }));
   }
 
-  private async update({ counters, merge }: Interim): Promise<void> {
+  /** Runs the stages after the scan on some of the lanes' runs. */
+  private async merge(
+    { merge }: Interim,
+    take: 'snapshot' | 'drain',
+    encoding: Encoding,
+    deliver: (block: Block) => void | Promise<void>,
+  ): Promise<void> {
     const { work } = this;
-    const { columns, order } = work.plan.outputs[0] as Output;
+    using cleanUp = new DisposableStack();
+    const runs = this.lanes[take](cleanUp.adopt(new SpillFile(), (file) => file.close()));
+    if (take === 'drain' && runs.values().every(({ length }) => length === 0)) return;
+    const runner = cleanUp.adopt(new ThreadRunner({ ...work, encoding, threadBytes: work.threadBytes / 4 }), (runner) =>
+      runner.close(),
+    );
+    await merge(runner, runs, deliver);
+  }
+
+  /** Writes the rows that have come since the last time, in their order. */
+  private passOn(interim: Interim): Promise<void> {
+    return this.merge(interim, 'drain', this.work.encoding, this.lanes.deliver);
+  }
+
+  private async update(interim: Interim): Promise<void> {
+    const { counters } = interim;
+    const { columns, order } = this.work.plan.outputs[0] as Output;
     const run = async (encoding: Encoding, deliver: (block: RowBlock) => void | Promise<void>) => {
-      using cleanUp = new DisposableStack();
-      const file = cleanUp.adopt(new SpillFile(), (file) => file.close());
-      const runner = cleanUp.adopt(
-        new ThreadRunner({ ...work, encoding, threadBytes: work.threadBytes / 4 }),
-        (runner) => runner.close(),
-      );
-      await merge(runner, this.lanes.snapshot(file), deliver as (block: Block) => void);
+      await this.merge(interim, 'snapshot', encoding, deliver as (block: Block) => void);
       return counters;
     };
     if (order !== 'input') await this.setup.following.onUpdate({ columns, order, run }, counters);

@@ -58,6 +58,11 @@ export class Lanes {
     return joinRuns(this.all.flatMap(({ run }) => run.snapshot?.(file) ?? []));
   }
 
+  /** The runs since the last call, which last until the next. */
+  drain(file: SpillFile): StageRuns {
+    return joinRuns(this.all.flatMap(({ run }) => run.drain?.(file) ?? []));
+  }
+
   finish(): StageRuns {
     return joinRuns(this.all.map(({ run }) => run.finish(true)));
   }

@@ -33,7 +33,7 @@ export const NO_SHARED_STREAMS: StreamTerms = {
 
 export function streamTermsFor({ plan, scan }: Work, phase: Phase, threads: number, readsOnce: boolean): StreamTerms {
   const streams = phase.kind === 'scan' && threads > 1 ? phase.tasks.filter(({ input }) => !input.isPlain) : [];
-  if (streams.length === 0) return NO_SHARED_STREAMS;
+  if (streams.length === 0 || plan.isTimeline) return NO_SHARED_STREAMS;
   const pipelines = plan.stages[0]?.pipelines ?? [];
   const sinks = pipelines.map(({ sink }) => sink);
   const takesFirstRows = sinks.some((sink) => {

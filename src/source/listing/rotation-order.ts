@@ -1,3 +1,5 @@
+import { basename, dirname } from 'node:path';
+
 const ARCHIVE_ENDING = /\.(?:gz|zst|zstd|bz2|xz)$/;
 // a.log-20240131, a.log.2024-01-31-23, a-2024-01-31.log, a.log-1706745600
 const DATED = /^(.+?)[-._]((?:19|20)\d\d[-._]?[01]\d(?:[-._T]?\d)*|1\d{9})(\.[a-z]+)?$/i;
@@ -54,4 +56,14 @@ export function inRotationOrder<Entry extends { name: string }>(
         compareText(left.entry.name, right.entry.name),
     )
     .map(({ entry }) => entry);
+}
+
+/** The same files, where the rotations of each log have changed places so that they come oldest first. */
+export function withRotationsInOrder<File>(files: readonly File[], pathOf: (file: File) => string): File[] {
+  const entries = files.map((file) => {
+    const name = basename(pathOf(file));
+    return { file, name, log: `${dirname(pathOf(file))}/${placeOf(name).stem}` };
+  });
+  const newestFirst = Map.groupBy(inRotationOrder(entries, () => false).reverse(), ({ log }) => log);
+  return entries.map(({ log }) => newestFirst.get(log)?.pop()?.file as File);
 }

@@ -33,6 +33,9 @@ interface Demands {
   readonly hasBound: boolean;
 }
 
+/** What a program needs that reads each file in its own format. */
+export const ANY_FORMAT = 'any format';
+
 const ODDITY_NAMES = { binary: 'a binary file', 'utf-16le': 'UTF-16 text', 'utf-16be': 'UTF-16 text' };
 
 function familyOf({ format, layout }: Fit): string {
@@ -115,16 +118,18 @@ function kindOf({ sample, oddity, fit }: SampledFile, isDetected: boolean): stri
 }
 
 export function chooseFormat(files: readonly SampledFile[], demands: Demands, store: SampleStore): Choice {
-  const name = demands.given?.name ?? demands.needed ?? commonestFamily(files);
+  const isMixed = !demands.given && demands.needed === ANY_FORMAT;
+  const name = demands.given?.name ?? (isMixed ? undefined : demands.needed) ?? commonestFamily(files);
   const read: SampledFile[] = [];
   const leftOut: { path: string; kind: string }[] = [];
   for (const sampled of files) {
-    const { fit, isRead } = tryFile(sampled, name, demands);
+    const wanted = isMixed ? familyOf(sampled.fit) : name;
+    const { fit, isRead } = tryFile(sampled, wanted, demands);
     if (isRead) {
       read.push(fit === sampled.fit ? sampled : withFit(sampled, store.compact(fit)));
     } else if (sampled.file.named) {
       const failure = sampled.oddity ? undefined : fit.trial.failures[0];
-      throw new RunError(`${misfitText(sampled, name, failure)} ${remedyFor(sampled, name)}`);
+      throw new RunError(`${misfitText(sampled, wanted, failure)} ${remedyFor(sampled, wanted)}`);
     } else {
       leftOut.push({ path: sampled.file.path, kind: kindOf(sampled, demands.given === undefined) });
     }

@@ -7,7 +7,9 @@ import {
   CLOSE_BRACKET,
   COLON,
   COMMA,
+  CR,
   DASH,
+  LF,
   OPEN_BRACKET,
   SLASH,
   SPACE,
@@ -47,9 +49,11 @@ import {
   UNESCAPE_JSON,
   UNESCAPE_QUOTES,
   UNESCAPE_TSV,
+  WITH_LINE_END,
   WITHOUT_CLEAR_PORT,
   WITHOUT_PORT,
 } from '../codes';
+import { nextLineStart } from '../scan/state';
 import { spelledSeconds, sumOfTimes } from '../time/durations';
 import { forwardedClient, forwardedInLine } from './clients';
 
@@ -121,6 +125,8 @@ function cutOne(cut: i32, byte: u32, start: usize, end: usize): i64 {
       return sumOfTimes(start, end);
     case SPELLED_SECONDS:
       return spelledSeconds(start, end);
+    case WITH_LINE_END:
+      return withLineEnd(start, end);
     case WITHOUT_PORT:
       return withoutPort(start, end);
     default:
@@ -194,6 +200,14 @@ function withSingleSpaces(start: usize, end: usize): i64 {
     for (at = wordEnd; at < end && byteAt(at) === SPACE; ) at++;
   }
   return span(text, to);
+}
+
+/** A record that still lies in its chunk, with the line end that follows it there. Any other gets an LF. */
+function withLineEnd(start: usize, end: usize): i64 {
+  if (byteAt(end) === LF || byteAt(end) === CR) return span(start, nextLineStart(end));
+  const text = scratch(end - start + 1);
+  memory.copy(text, start, end - start);
+  return span(text, writeByte(text + (end - start), LF));
 }
 
 /** The address in `192.0.2.1:80`, `[2001:db8::1]:80` or, as load balancers write it, `2001:db8::1:80`. */

@@ -51,6 +51,17 @@ export function wrappingTimes(lines: Column, rows: usize): Column {
   return result;
 }
 
+/** NULL is less than any time, and so takes the latest before it. */
+export function runningMaxima(times: Column, before: i64, rows: usize): Column {
+  const result = newColumn(rows);
+  let latest = before;
+  for (let row: usize = 0; row < rows; row++) {
+    latest = max(latest, cellAt(times, row));
+    setCell(result, row, latest);
+  }
+  return result;
+}
+
 let earliest: i64 = 0;
 
 /** The earliest start that `floorTimes` last gave, in microseconds. */

@@ -125,12 +125,13 @@ export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize
       break;
     }
     setField(row, LINE_NUMBER_FIELD, line);
-    setField(row, WRITTEN_FIELD, span(cursor, lineEnd));
     let lineCount: usize = 1;
     if (continuedTo !== 0) {
       for (; lineEnd < continuedTo; lineEnd = findLineEnd(nextLineStart(lineEnd))) lineCount++;
       continueTo(0);
     }
+    const isInPieces = scanner.stretchEnd !== 0 && verdict === RECORD && wasJoined(cursor);
+    setField(row, WRITTEN_FIELD, isInPieces ? writtenPieces(cursor) : span(cursor, lineEnd));
     if (verdict === RECORD) row += 8;
     else if (verdict !== PIECE) countOther(verdict, cursor, lineEnd, row, line);
     line += lineCount;

@@ -20,7 +20,7 @@ import { skipDigits } from '../base/digits';
 import { ByteList, blockSize, copyBytes, newColumn, scratch } from '../base/memory';
 import { floatOfNumber } from '../base/numbers';
 import { skipJsonNumber } from '../base/read-number';
-import { CSV, DATE, FAULT_PART, FLOAT, INTERVAL, JSON_ROWS, LOOSE, NUMBER, TEXT, TIME, TSV } from '../codes';
+import { CSV, DATE, FAULT_PART, FLOAT, INTERVAL, JSON_ROWS, LOOSE, NUMBER, RAW, TEXT, TIME, TSV } from '../codes';
 import { fail } from '../host';
 import { MOST_GROWTH, writeCsvText, writeJsonText, writeTsvText } from './escape-text';
 import { MOST_PRINTED_BYTES, printCell } from './print';
@@ -118,7 +118,10 @@ function writeCell(at: usize, encoding: i32, type: i32, cell: i64): usize {
   if (encoding === JSON_ROWS) return writeJsonCell(at, type, cell);
   if (cell === NULL) return encoding === CSV ? at : writeByte(at, DASH);
   if (type < TEXT) return printCell(at, type, cell);
-  return encoding === TSV ? writeTsvText(at, startOf(cell), endOf(cell)) : writeCsvText(at, startOf(cell), endOf(cell));
+  if (encoding === TSV) return writeTsvText(at, startOf(cell), endOf(cell));
+  if (encoding !== RAW) return writeCsvText(at, startOf(cell), endOf(cell));
+  copyBytes(at, startOf(cell), lengthOf(cell));
+  return at + lengthOf(cell);
 }
 
 function writeJsonCell(at: usize, type: i32, cell: i64): usize {
