@@ -16,9 +16,13 @@ import { quotedName } from '../sql/parse/lexer.ts';
 import { type PlanOptions, planQuery } from '../sql/plan-query.ts';
 import { checkInputsAreSafe } from './check-outputs.ts';
 
-/** Only running a job tells which fields it reads, so it is offered all. None is computed until it is read. */
-function fieldsOf({ fields = [] }: Job, { columns, extras }: Schema): string[] {
-  return [...new Set([...[...columns, ...extras].map(({ name }) => name), ...fields])];
+/**
+ * Only running a job tells which fields it reads, so it is offered all, and none is computed until it is read. But
+ * templates must be learned beforehand, so they are only for a job whose code names them.
+ */
+function fieldsOf({ fields = [] }: Job, { code }: JobCode, { columns, extras }: Schema): string[] {
+  const offered = extras.filter(({ name }) => name !== 'template' || /\btemplate\b/.test(code));
+  return [...new Set([...[...columns, ...offered].map(({ name }) => name), ...fields])];
 }
 
 function columnsOf(job: Job): Column[] {
@@ -34,7 +38,7 @@ function columnsOf(job: Job): Column[] {
 function planJob(job: Job, code: JobCode, schema: Schema, options: PlanOptions): LogicalPlan {
   if (options.partitionBy !== undefined)
     throw new UsageError('--partition-by is for queries. Give the job a partition(key, reducers) function.');
-  const fields = job.format && fieldsOf(job, schema);
+  const fields = job.format && fieldsOf(job, code, schema);
   const list = (fields ?? ['line']).map(quotedName);
   const { roots } = planQuery(`SELECT ${list.join(', ')} FROM log`, schema, options);
   const pairs: Relation = { kind: 'map', fields, combines: Boolean(job.combine), input: roots[0] as Relation };

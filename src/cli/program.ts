@@ -7,6 +7,8 @@ import { UsageError } from '../base/errors.ts';
 import { reasonOf } from '../base/system-error.ts';
 import { BUILT_IN_JOBS } from '../jobs/built-in-jobs.ts';
 import { programOf } from '../jobs/built-in-program.ts';
+import { patternsQuery } from '../jobs/patterns-query.ts';
+import type { Schema } from '../plan/schema.ts';
 import { defaultMemory } from '../session/budget.ts';
 import { sqlProgram } from '../session/request.ts';
 import { topQuery } from '../sql/top-query.ts';
@@ -59,6 +61,11 @@ function addJob(program: Command, job: (typeof BUILT_IN_JOBS)[number]): void {
     );
 }
 
+/** --show-sql reads no input, and so has no schema. */
+function runOrShow(sqlFor: (schema?: Schema) => string, inputs: string[], flags: QueryFlags): void | Promise<void> {
+  return flags.showSql ? print(`${sqlFor()}\n`) : runQuery(sqlProgram(sqlFor), inputs, flags);
+}
+
 function addTop(program: Command): void {
   const examples = [
     'path access.log',
@@ -70,11 +77,9 @@ function addTop(program: Command): void {
     .argument(...INPUT)
     .option('-n, --rows <n>', 'how many rows', wholeNumber(1), 10)
     .option(...SHOW_SQL)
-    .action((expressions: string, inputs: string[], { rows, ...flags }: QueryFlags & { rows: number }) => {
-      const sql = topQuery(expressions, rows);
-      const program = sqlProgram((schema) => topQuery(expressions, rows, schema));
-      return flags.showSql ? print(`${sql}\n`) : runQuery(program, inputs, flags);
-    });
+    .action((expressions: string, inputs: string[], { rows, ...flags }: QueryFlags & { rows: number }) =>
+      runOrShow((schema) => topQuery(expressions, rows, schema), inputs, flags),
+    );
 }
 
 function addCat(program: Command): void {
@@ -93,6 +98,18 @@ function addCat(program: Command): void {
   ])
     .argument(...INPUT)
     .action(async (inputs: string[], flags: QueryFlags) => (await import('./run-cat.ts')).runCat(inputs, flags));
+}
+
+function addPatterns(program: Command): void {
+  const examples = ['app.log', '--level error --since 1h -n 5 logs/'];
+  const help = 'list the most frequent kinds of message';
+  addCommand(program, 'patterns', help, examples, [...queryFlags(), followFlag()])
+    .argument(...INPUT)
+    .option('-n, --rows <n>', 'how many rows', wholeNumber(1), 20)
+    .option(...SHOW_SQL)
+    .action((inputs: string[], { rows, ...flags }: QueryFlags & { rows: number }) =>
+      runOrShow((schema) => patternsQuery(rows, schema), inputs, flags),
+    );
 }
 
 function readQuery(file: string, inputs: readonly string[], flags: QueryFlags): string {
@@ -168,6 +185,7 @@ const COMMANDS = new Map<string, (program: Command) => void>([
   ...BUILT_IN_JOBS.map((job) => [job.name, (program: Command) => addJob(program, job)] as const),
   ['top', addTop],
   ['cat', addCat],
+  ['patterns', addPatterns],
   ['sql', addSql],
   ['run', addRun],
   ['inspect', addInspect],

@@ -1,12 +1,14 @@
 // Joins the layouts of a run's files into the one table that a query sees, and binds a plan's columns to each layout.
 
 import { derivedColumns } from '../functions/derived.ts';
+import { call } from '../functions/table.ts';
 import { LINE_FIELD, WRITTEN_FIELD } from '../kernel/assembly/codes.ts';
 import { constant, type Expression, operation } from '../plan/expression.ts';
 import { INTERNAL_COLUMNS, isRecordTime, RECORD_FILE, RECORD_TEXT, type Schema } from '../plan/schema.ts';
 import { type Column, isText, type ValueType } from '../plan/values.ts';
 import { type ClientSource, clientColumns } from './columns/client.ts';
 import { withEventColumns } from './columns/event-columns.ts';
+import { messageOrLine } from './columns/message-or-line.ts';
 import { isPageView } from './columns/page-view.ts';
 import { columnOf, cut, field, type Layout, listed } from './format.ts';
 import type { ScannerSetup } from './scanner/setup.ts';
@@ -38,6 +40,7 @@ export function withCommonColumns(own: Layout, client: ClientSource | undefined)
     const source = names.get(from);
     if (source && isText(source.type) && !names.has(name)) extras.set(name, derive(asType(source, 'text')));
   }
+  if (!names.has('template')) extras.set('template', call('template_of', messageOrLine(layout)));
   if (layout.isWebLog) set('page_view', isPageView(layout));
   else if (!names.has('page_view')) set('page_view', constant(true, 'boolean'));
   const unlisted = new Map(layout.unlisted)

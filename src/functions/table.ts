@@ -12,6 +12,7 @@ import { placeFunctions } from './place.ts';
 import { regexFunctions } from './regex.ts';
 import { strftimeFunctions } from './strftime.ts';
 import { strptimeFunctions } from './strptime.ts';
+import { templateFunctions } from './templates/functions.ts';
 import { textFunctions } from './text.ts';
 import { timeFunctions } from './time.ts';
 import { urlFunctions } from './url.ts';
@@ -30,6 +31,7 @@ export const functions: FunctionTable = tableOf({
   ...operatorFunctions,
   ...placeFunctions,
   ...agentFunctions,
+  ...templateFunctions,
 });
 
 /** Splits each planned overload in two: an expansion under its name, and the computation under `$name`. */

@@ -3,6 +3,7 @@
 interface Common {
   readonly line: string;
   readonly file: string;
+  readonly template: string;
 }
 
 type Texts<Name extends string> = { readonly [Field in Name]: string | null };

@@ -54,6 +54,8 @@ export type Operation =
   // (text): a hash of 63 bits.
   | 'fingerprint'
   | 'md5'
+  // (text): with `<*>` for each path and each word that has a digit, and with no colour codes.
+  | 'maskValues'
   // (text): for a short one of digits and points, an integer that no other text gives. NULL for the rest.
   | 'packNumeral'
   // (time, constant width, constant origin), in microseconds: the start of the bucket on the run's wall clock.

@@ -5,6 +5,9 @@ export interface ClockState {
   readonly sightings?: readonly (readonly [utcSeconds: number, offset: number])[] | undefined;
 }
 
+/** A log's templates, by the pattern of words that leads to each. */
+export type Templates = ReadonlyMap<string, string>;
+
 /** What is settled before a run starts, so that every task reads and computes alike. */
 export interface Settings {
   readonly clock: ClockState;
@@ -16,4 +19,6 @@ export interface Settings {
   readonly geo?: string;
   /** The language of place names, English by default. */
   readonly lang?: 'en' | 'zh';
+  /** Set for a run that uses them. */
+  readonly templates?: Templates | undefined;
 }

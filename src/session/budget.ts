@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { UsageError } from '../base/errors.ts';
 import type { Encoding } from '../exec/task.ts';
-import { functionsIn, partsOf } from '../plan/walk.ts';
+import { functionsIn, type partsOf } from '../plan/walk.ts';
 import { RING_CHUNKS } from '../runners/threads/shared-stream.ts';
 import type { Work } from '../schedule/work.ts';
 import type { Source, SourceLimits } from '../source/open-source.ts';
@@ -100,13 +100,16 @@ export class Budget implements SourceLimits {
     );
   }
 
-  /** Refuses a query that cannot fit. The function that it gives leaves room for all that is needed beside the tables. */
+  /**
+   * Refuses a query that cannot fit. `parts` are those of `work`. The function that it gives leaves room for all that is
+   * needed beside the tables.
+   */
   sharesFor(
-    work: Pick<Work, 'plan' | 'scan' | 'settings'>,
+    work: Pick<Work, 'plan' | 'settings'>,
+    parts: ReturnType<typeof partsOf>,
     { files, heldBytes }: Source,
   ): (encoding: Encoding) => Shares {
     const { memory } = this;
-    const parts = partsOf(work);
     const textBytes = (value: unknown) => (typeof value === 'string' ? value.length * CHARACTER_BYTES : 0);
     const planBytes = parts.values().reduce((sum, { value }) => sum + PLAN_PART_BYTES + textBytes(value), 0);
     this.checkRoom(heldBytes + planBytes, 'hold this query', 'use fewer columns and expressions');

@@ -3,10 +3,12 @@
 import { UsageError } from '../base/errors.ts';
 import { withSummedLists } from '../formats/columns/time-lists.ts';
 import { bindLayout } from '../formats/schema.ts';
+import { FIND_TEMPLATE } from '../functions/templates/functions.ts';
 import type { Result } from '../output/result.ts';
 import type { Output, Plan } from '../plan/plan.ts';
 import { hasColumn, isRecordTime, RECORD_LEVEL } from '../plan/schema.ts';
 import type { Settings } from '../plan/settings.ts';
+import { functionsIn, partsOf } from '../plan/walk.ts';
 import type { ThreadPool } from '../runners/threads/pool.ts';
 import { cutStages } from '../schedule/cut-stages.ts';
 import { isLongScan, type Work } from '../schedule/work.ts';
@@ -95,6 +97,13 @@ async function firstPlan(
   return [found, await planFor(found)];
 }
 
+async function withTemplates(source: Source, pool: ThreadPool, request: Request, holds: DisposableStack) {
+  const { learnFirst } = await import('./learn-templates.ts');
+  const prepare = (program: Program, texts: Source, asked: Request) =>
+    prepareQuery(program, texts, pool, asked, new DisposableStack());
+  return await learnFirst(source, request, prepare, holds);
+}
+
 /** The query takes over `holds`, and disposes of them when it has run. */
 export async function prepareQuery(
   program: Program,
@@ -121,7 +130,9 @@ export async function prepareQuery(
   const settings = await withClockFor(plan, source);
   for (const notice of noticesBefore(settled, plan)) request.watcher.onNotice(notice);
   const scan = scanSetupOf(plan, source, request);
-  const shareOut = budget.sharesFor({ plan, scan, settings }, source);
+  const planParts = partsOf({ plan, scan, settings });
+  const shareOut = budget.sharesFor({ plan, settings }, planParts, source);
+  const usesTemplates = functionsIn(planParts).has(FIND_TEMPLATE);
   const held = holds.move();
   return {
     columns: output.columns,
@@ -134,12 +145,17 @@ export async function prepareQuery(
     [Symbol.dispose]: () => held.dispose(),
     async run(encoding, deliver, { runsAhead } = { runsAhead: encoding !== 'columns' }) {
       using _held = held;
+      const {
+        templates,
+        pipes = source.pipes,
+        watcher = request.watcher,
+      } = usesTemplates ? await withTemplates(settled, pool, request, held) : {};
       const { threads, threadBytes } = shareOut(encoding);
       // Rows in input order have no key, and go to one part unless the user picks.
       const parts = output.order === 'input' && clauses.partitionBy === undefined ? 1 : request.parts;
       const work: Work = {
         plan,
-        settings,
+        settings: { ...settings, templates },
         scan,
         encoding,
         parts,
@@ -154,7 +170,10 @@ export async function prepareQuery(
         source.layouts,
         fixedSize ? () => fixedSize : splitSizeOf(plan, source.files, threads, scan.keepsRejects),
       );
-      return await runQuery({ program, source, request, work, splits, threads, pool }, deliver);
+      return await runQuery(
+        { program, source: { ...source, pipes }, request: { ...request, watcher }, work, splits, threads, pool },
+        deliver,
+      );
     },
   };
 }

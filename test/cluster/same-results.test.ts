@@ -34,6 +34,9 @@ describe.each(['hadoop', 'spark'])('on %s', (name) => {
   test('top merges the largest groups of each reducer', () =>
     expectSame(['top', 'url', '--to', 'table'], 'access', [...on, ...SHARED_MERGE]));
 
+  test('patterns learns its templates in a job of its own', () =>
+    expectSame(['patterns'], 'router 100%+é.log', [...on, ...SHARED_MERGE]));
+
   test('a sort of many groups is a second job, and any bytes are a key', async () => {
     const sql = `SELECT line, count(*), count(DISTINCT regexp_extract(line, '[0-9]+')) FROM log GROUP BY 1 ORDER BY 2, 1 DESC`;
     const { result } = await expectSame(

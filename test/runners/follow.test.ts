@@ -64,6 +64,19 @@ test('rows stream as they are written, and a half-written line waits', async () 
   expect(JSON.parse(readFileSync(at('counters.json'), 'utf8'))).toMatchObject({ input_lines: 5, records: 4 });
 });
 
+test.each(['a.log', '-'])('templates are learned from what %s holds at the start', async (input) => {
+  const logins = (...users) => users.map((user) => `login of ${user} failed\n`).join('');
+  const first = logins('ann', 'bo', 'cy', 'dee');
+  const { cwd, add } = logIn({ 'a.log': first });
+  const run = follow(['sql', 'SELECT template FROM log', input], cwd);
+  const write = input === '-' ? (text) => run.child.stdin.write(text) : add;
+  if (input === '-') write(first);
+  await run.prints(logins('<*>').repeat(4));
+  write(`${logins('eli')}job 7 done\n`);
+  await run.prints(`${logins('<*>').repeat(5)}job <*> done\n`);
+  expect((await run.stop()).status).toBe(0);
+});
+
 test('rotation by rename loses no line, even one that is written to the old file late', async () => {
   const { cwd, add, at } = logIn({ 'a.log.2.gz': gzipSync(requests(1)), 'a.log.1': requests(2), 'a.log': requests(3) });
   const run = follow([...PATHS, '.'], cwd);

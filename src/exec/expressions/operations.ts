@@ -217,6 +217,7 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   after: textCut(codes.AFTER),
   md5: (batch, [text]) => batch.kernel.call.md5Texts(batch.column(text), batch.rows),
   fingerprint: (batch, [text]) => batch.kernel.call.fingerprints(batch.column(text), batch.rows),
+  maskValues: (batch, [text]) => batch.kernel.call.maskValues(batch.column(text), batch.rows),
   packNumeral: (batch, [text]) => batch.kernel.call.packNumerals(batch.column(text), batch.rows),
   ...TIME_OPERATIONS,
   levelName: levels(true),

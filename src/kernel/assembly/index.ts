@@ -38,6 +38,7 @@ export { like } from './columns/like';
 export { firstLevels, leadingTimes } from './columns/line-heads';
 export { compare, joinTerm, negate, testNull } from './columns/logic';
 export { blankAsNull, compareByValue } from './columns/loose-values';
+export { maskValues } from './columns/mask';
 export { md5Texts } from './columns/md5';
 export { packNumerals } from './columns/numerals';
 export { applyRegex } from './columns/regex';
