@@ -5,7 +5,7 @@ import { outputsOf } from '../api/prepare.ts';
 import { rowReader } from '../api/row-reader.ts';
 import { runInto } from '../api/write-result.ts';
 import { padToWidth, textWidth } from '../base/text-width.ts';
-import { COLOUR } from '../formats/format.ts';
+import { COLOUR } from '../formats/detect/sample.ts';
 import { timelineProgram } from '../jobs/timeline.ts';
 import { visible, visibleLines } from '../output/visible.ts';
 import { createWholeFile, STANDARD_OUTPUT } from '../output/whole-file.ts';

@@ -56,9 +56,6 @@ export interface Format {
   layout(sample: Sample): Layout;
 }
 
-/** A regular expression for what sets a terminal's colour. */
-export const COLOUR = String.raw`\x1b\[[\d;]*m`;
-
 export function columnsOf(columns: Columns): Map<string, Expression> {
   return new Map(Object.entries(columns));
 }

@@ -1,6 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import { access } from './definitions/access.ts';
 import { alb, nlb } from './definitions/alb.ts';
+import { app } from './definitions/app.ts';
 import { csv, tsv } from './definitions/csv.ts';
 import { json, logfmt } from './definitions/keyed.ts';
 import { lines } from './definitions/lines.ts';
@@ -31,6 +32,7 @@ export const FORMATS: readonly Format[] = [
   logfmt,
   tsv,
   csv,
+  app,
   lines,
 ];
 

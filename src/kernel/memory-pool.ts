@@ -3,7 +3,7 @@
 
 const PAGE_BYTES = 64 << 10;
 /** The kernel's static tables lie within so many pages, or it does not compile. Its heap needs no zeros. */
-export const STATIC_PAGES = 2;
+export const STATIC_PAGES = 3;
 const MOST_SPARES = 4;
 const LARGEST_SPARE_BYTES = 8 << 20;
 

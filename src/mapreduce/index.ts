@@ -7,6 +7,7 @@
 export { defineJob, type Job, type JobContext, type Reducer } from './define-job.ts';
 export type {
   AccessRecord,
+  AppRecord,
   EtlRecord,
   OpenRecord,
   SyslogRecord,

@@ -38,6 +38,12 @@ export interface SyslogRecord extends Common, Texts<'host' | 'program' | 'messag
   readonly repeats: number;
 }
 
+export interface AppRecord extends Common, Texts<'level' | 'logger' | 'thread' | 'message' | 'exception'> {
+  readonly time: Date | null;
+  /** In MySQL's slow log. */
+  readonly duration?: number | null;
+}
+
 type Visit = 'id' | 'referer' | 'guid' | 'session_id' | 'logged_province' | 'logged_city';
 
 export interface TrackinfoRecord extends Common, Agent, Texts<'ip' | Place | UrlPart | Visit> {
@@ -71,5 +77,6 @@ export interface LogRecords {
   logfmt: OpenRecord;
   csv: OpenRecord;
   tsv: OpenRecord;
+  app: AppRecord;
   lines: Common & { readonly time: Date | null; readonly level: string | null };
 }

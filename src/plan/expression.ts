@@ -64,10 +64,9 @@ export type Operation =
   | 'onClock'
   // (constant order of day and month, texts): the first that is a time, read as a record's own time is.
   | 'recordTime'
-  // (line): the record's time, with which the line starts, and the text after that.
+  // (a line, and the same as it is written): the time at its start, if that has a year.
   | 'leadingTime'
-  | 'afterLeadingTime'
-  | 'firstLevel'
+  // (a line as it is written): when a container's runtime took it.
   | 'wrappingTime'
   // (time, the time to start from where the first is NULL): the latest that the task has had, up to each row.
   | 'latestTime'

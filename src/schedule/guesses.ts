@@ -60,7 +60,8 @@ export function checkClock(
 export function resplit(splits: readonly Split[], { task, start, directive }: WrongStart): Split[] {
   const last = splits[task] as Split;
   const { input } = last;
-  const rest = splits[task + 1]?.input === input ? [{ input, start, end: input.file.size, directive }] : [];
+  const rest =
+    splits[task + 1]?.input === input ? [{ input, start, end: input.file.size, directive, isStartKnown: true }] : [];
   let isSameTable = true;
   const later = splits
     .slice(task + 1)
@@ -69,5 +70,5 @@ export function resplit(splits: readonly Split[], { task, start, directive }: Wr
       isSameTable &&= split.input.setup.continues === true;
       return { ...split, end: Math.max(split.end, split.input.file.size), ...(isSameTable && { directive }) };
     });
-  return [...splits.slice(0, task), { ...last, end: start }, ...rest, ...later];
+  return [...splits.slice(0, task), { ...last, end: start, isEndKnown: true }, ...rest, ...later];
 }

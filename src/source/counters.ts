@@ -12,5 +12,7 @@ export interface Counters {
   blank_lines: number;
   header_lines: number;
   skipped_lines: number;
+  /** The lines that were joined on to an earlier one, which `input_lines` leaves out. */
+  continued_lines: number;
   output_rows: number;
 }

@@ -6,6 +6,7 @@ import type { ClientSource } from '../formats/columns/client.ts';
 import { lines } from '../formats/definitions/lines.ts';
 import { yearsFrom, yearsUpTo } from '../formats/detect/syslog-years.ts';
 import type { Format, Layout } from '../formats/format.ts';
+import { yearlessTimeField } from '../formats/scanner/setup.ts';
 import { bindLayout, schemaOf, withCommonColumns } from '../formats/schema.ts';
 import { checkGeoFile } from '../functions/places/geo-file.ts';
 import { WRAP_NONE } from '../kernel/assembly/codes.ts';
@@ -100,12 +101,12 @@ function sharedLayouts(client: ClientSource | undefined): (layout: Layout) => La
 function setUpFiles({ read }: Choice, zone: string, { client, year }: SourceOptions): SourceFile[] {
   const shared = sharedLayouts(client);
   const local = new Zone(zone);
-  const isSyslog = read.some(({ fit }) => fit.layout.scanner.kind === 'syslog');
+  const mayLackYears = read.some(({ fit }) => yearlessTimeField(fit.layout.scanner));
   const given =
-    isSyslog && year !== undefined
+    mayLackYears && year !== undefined
       ? yearsFrom(
           year,
-          read.map(({ fit }) => fit.sample),
+          read.map(({ fit }) => fit),
         )
       : [];
   const setups = new Map<string, PartSetup>();
@@ -113,7 +114,7 @@ function setUpFiles({ read }: Choice, zone: string, { client, year }: SourceOpti
     const { file, fit } = sampled;
     const { headerLines = 0, part } = fit.layout;
     const { wrapper } = fit.sample;
-    const years = isSyslog ? (given[index] ?? yearsUpTo(file.modified, local)) : undefined;
+    const years = mayLackYears ? (given[index] ?? yearsUpTo(file.modified, local)) : undefined;
     const own = {
       wrapper,
       headerLines,

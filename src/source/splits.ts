@@ -24,6 +24,11 @@ export interface Split {
   readonly end: number;
   /** The `#Fields` line or later header that is taken to hold at the start. Only the split before can confirm it. */
   readonly directive?: string | undefined;
+  /** Set where an earlier scan has shown that a record begins at the start, or at the end. */
+  readonly isStartKnown?: boolean;
+  readonly isEndKnown?: boolean;
+  /** Whether its lines are read as they are written, so that silence may end an event. */
+  readonly isFollowed?: boolean;
 }
 
 export const SPLIT_BYTES = 8 << 20;

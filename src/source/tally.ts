@@ -52,14 +52,16 @@ export function emptyTally(): Tally {
   };
 }
 
-export function lineCounters({ bytes, records, blank, headers, skipped }: Tally) {
+export function lineCounters({ bytes, lines, records, blank, headers, skipped }: Tally) {
+  const counted = records + blank + headers + skipped;
   return {
     input_bytes: bytes,
-    input_lines: records + blank + headers + skipped,
+    input_lines: counted,
     records,
     blank_lines: blank,
     header_lines: headers,
     skipped_lines: skipped,
+    continued_lines: lines - counted,
   };
 }
 

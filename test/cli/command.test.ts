@@ -71,6 +71,7 @@ test('--counters accounts for every line, even under a LIMIT', () => {
     blank_lines: 1,
     header_lines: 0,
     skipped_lines: 1,
+    continued_lines: 0,
     output_rows: 1,
   });
 });

@@ -129,14 +129,16 @@ test("a program's own log has times and levels, and keeps every line", async () 
   const lines = {
     '2024-03-05 10:00:00,000 INFO  [main] an ERROR was mended': [TEN, 'INFO'],
     '2024-03-05 10:00:00,000 [pool-1-thread-1] WARN slow': [TEN, 'WARN'],
-    '2024-03-05 10:00:00,000 [a] WARNING slow': [TEN, 'WARNING'],
+    '2024-03-05 10:00:00,000 [a] WARNING slow': [TEN, 'WARN'],
     '2024-03-05 10:00:00,000 user LOGIN had an error': [TEN, null],
     '\tat Main.ERROR(Main.java:1)': [null, null],
     '2024/03/05 10:00:00 [error] 29#29: failed': [TEN, 'ERROR'],
     '[2024-03-05T11:00:00.000+01:00] app.DEBUG: up': [TEN, 'DEBUG'],
   };
   const input = fileWith(Object.keys(lines).join('\n'));
-  expect(await valuesOf('SELECT time, level FROM log', input, { tz: 'UTC' })).toEqual(Object.values(lines));
+  expect(await valuesOf('SELECT time, level FROM log', input, { tz: 'UTC', format: 'lines' })).toEqual(
+    Object.values(lines),
+  );
   expect(logfold(['summary', input]).stdout).toMatch(/2024-03-05 10:00:00.*level.*INFO/s);
 });
 

@@ -154,6 +154,11 @@ test.each([
   '2024-03-05T10:00:00.123+01:00  INFO 1234 --- [  main] c.e.App : Started',
   '2024-03-05 10:00:00.123 UTC [123] LOG:  database system is ready',
   '2024-03-05 10:00:00.123 | INFO     | app:main:12 - started',
+])("is a program's log: %s", async (line) => {
+  expect((await inspect({ input: fileWith(`${line}\n`.repeat(3)) })).format).toBe('app');
+});
+
+test.each([
   '[    1.000000] usb 1-1: new device\n[    1.100000] pci 0000:00:01.0: enabled',
   'starting\nlistening\nready\n{"level":"info"}',
 ])('is no more than lines: %s', async (line) => {

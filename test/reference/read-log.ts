@@ -45,6 +45,7 @@ export function readLog(lines, parse) {
       blank_lines: blank,
       header_lines: headers,
       skipped_lines: skipped.length,
+      continued_lines: lines.reduce((sum, { written }) => sum + written.split(/\r\n|\r|\n/).length - 1, 0),
     },
     rejects: skipped.map(({ written }) => `${written.replace(/^\0+/, '')}\n`).join(''),
     firstSkipped: skipped[0]?.number,

@@ -24,6 +24,7 @@ test('the command counts each line once, and names and keeps the skipped ones', 
     blank_lines: 1,
     header_lines: 1,
     skipped_lines: 1,
+    continued_lines: 0,
     output_rows: 1,
   });
 });
@@ -59,7 +60,7 @@ describe('files of several kinds', () => {
   test('in a folder, web logs are read as one and the others are named', () => {
     const { stdout, stderr } = logfold(['status', scratch(files)]);
     expect(stdout).toBe('200\t5\n404\t1\n');
-    expect(stderr).toMatch(/left out .*error\.log: it is other text.*\n.*logo\.png: it is a binary file/);
+    expect(stderr).toMatch(/left out .*error\.log: it is app.*\n.*logo\.png: it is a binary file/);
   });
 
   test('one that is named outright is an error', () => {
@@ -70,7 +71,7 @@ describe('files of several kinds', () => {
 
   test('inspect tells which are read', async () => {
     const found = (await inspect({ input: scratch(files) })).files.map(({ format, read }) => `${format} ${read}`);
-    expect(found).toEqual(['access true', 'json true', 'empty true', 'other text false', 'a binary file false']);
+    expect(found).toEqual(['access true', 'json true', 'empty true', 'app false', 'a binary file false']);
   });
 });
 
@@ -129,7 +130,7 @@ test('each of thousands of small files has its own format, line numbers and plac
     indexes.flatMap((index) => Array(index % 7 ? 2 : 70).fill({ ip: '192.0.2.1', path: `/${index}` })),
   );
   expect(notices).toEqual([
-    expect.stringMatching(/^left out .*a3500\.txt: it is other text/),
+    expect.stringMatching(/^left out .*a3500\.txt: it is app/),
     expect.stringMatching(/^skipped 1 of .*a3002\.log, line 2: /),
   ]);
   const stderr = notices.map((notice) => `logfold: ${notice}\n`).join('');

@@ -11,8 +11,8 @@ const inZone = (TZ, ...args) => logfold(['sql', ...args], { env: { ...process.en
 
 test.each([
   ['[Tue Mar 10 12:00:00.000000 2026] [core:error] [pid 7] AH00037: no', 'ERROR'],
-  ['10-Mar-2026 12:00:00.000 SEVERE [main] no', 'SEVERE'],
-  ['[10-Mar-2026 13:00:00 Europe/Berlin] PHP Warning: no', null],
+  ['10-Mar-2026 12:00:00.000 SEVERE [main] no', 'ERROR'],
+  ['[10-Mar-2026 13:00:00 Europe/Berlin] PHP Warning: no', 'WARN'],
   ['Mar 10, 2026 12:00:00 PM com.example.Main run', null],
   ['1:M 10 Mar 2026 12:00:00.000 * Ready', null],
   ['E, [2026-03-10T12:00:00.000000 #7] ERROR -- : no', 'ERROR'],
@@ -24,7 +24,7 @@ test.each([
   ['10.03.2026 12:00:00 INFO up', 'INFO'],
 ])('%s', async (line, level) => {
   const input = logOf(line, 'ERROR since 2026-03-10 12:00:00');
-  expect(await valuesOf('SELECT time, level FROM log', input)).toEqual([
+  expect(await valuesOf('SELECT time, level FROM log', input, { format: 'lines' })).toEqual([
     [NOON, level],
     [null, null],
   ]);

@@ -62,19 +62,13 @@ function latestTime(batch: Batch, [time, start]: Arguments): ColumnHandle {
   return latest;
 }
 
-function leading(givesRest: boolean) {
-  return (batch: Batch, [line, written]: Arguments) =>
-    batch.kernel.call.leadingTimes(batch.column(line), batch.column(written), givesRest, batch.rows);
-}
-
 export const TIME_OPERATIONS = {
   floorTime,
   onClock,
   recordTime,
   checkedTime,
   latestTime,
-  leadingTime: leading(false),
-  afterLeadingTime: leading(true),
-  firstLevel: (batch: Batch, [text]: Arguments) => batch.kernel.call.firstLevels(batch.column(text), batch.rows),
+  leadingTime: (batch: Batch, [line, written]: Arguments) =>
+    batch.kernel.call.leadingTimes(batch.column(line), batch.column(written), batch.rows),
   wrappingTime: (batch: Batch, [line]: Arguments) => batch.kernel.call.wrappingTimes(batch.column(line), batch.rows),
 };

@@ -44,7 +44,10 @@ export function dateOrdersOf(values: readonly string[]): number {
 
 /** For a layout whose sample has shown no order. */
 export function withDateOrder(layout: Layout, order: number): Layout {
-  if (!layout.time || layout.dates?.orders) return layout;
+  const { scanner, dates } = layout;
+  if (scanner.kind === 'events' && !dates?.orders)
+    return { ...layout, scanner: { ...scanner, dateOrder: order }, dates: undefined };
+  if (!layout.time || dates?.orders) return layout;
   const ordered = (node: Expression): Expression => {
     if (node.kind !== 'operation' || node.type !== 'time') return node;
     return node.operation === 'recordTime'

@@ -1,7 +1,7 @@
 // Requests among the lines of a system's log, or of plain text. Each line stays a record, and one that holds a request in
 // any server's layout also fills the web columns.
 
-import { LINE_FIELD, SYSLOG_MESSAGE, WRAP_NONE } from '../../kernel/assembly/codes.ts';
+import { EVENT_MESSAGE, LINE_FIELD, SYSLOG_MESSAGE, WRAP_NONE } from '../../kernel/assembly/codes.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import { clientColumns } from '../columns/client.ts';
 import { innerLine } from '../columns/inner-columns.ts';
@@ -14,7 +14,11 @@ import { serverLayouts } from './servers.ts';
 /** Text without this has no request. */
 export const INNER_REQUEST_HINT = /HTTP\/\d|\[Client |method=|[A-Z]\/\d{3} /;
 
-const TEXT_FIELDS: Partial<Record<Layout['scanner']['kind'], number>> = { syslog: SYSLOG_MESSAGE, lines: LINE_FIELD };
+const TEXT_FIELDS: Partial<Record<Layout['scanner']['kind'], number>> = {
+  syslog: SYSLOG_MESSAGE,
+  events: EVENT_MESSAGE,
+  lines: LINE_FIELD,
+};
 
 export function mayHoldRequests({ scanner, isWebLog }: Layout): boolean {
   return !isWebLog && scanner.kind in TEXT_FIELDS;

@@ -1,29 +1,18 @@
 // Any text. Where a line begins with a time, as those of most programs do, `time` and `level` are derived from it.
 
-import { call } from '../../functions/table.ts';
-import { LINE_FIELD, WRITTEN_FIELD } from '../../kernel/assembly/codes.ts';
-import { choice, constant, operation } from '../../plan/expression.ts';
+import { EVENT_LEVEL, EVENT_TIME, LINE_FIELD } from '../../kernel/assembly/codes.ts';
 import { WRAPPING_TIME } from '../columns/record-time.ts';
-import { columnsOf, type Format, field, firstPresent, type Layout } from '../format.ts';
-
-const LINE = field(LINE_FIELD);
-const WRITTEN = field(WRITTEN_FIELD);
+import { columnsOf, type Format, field, firstPresent } from '../format.ts';
 
 /** The time that a line begins with, or else that of its wrapping. */
-export const LINE_TIME = firstPresent(operation('leadingTime', 'time', LINE, WRITTEN), WRAPPING_TIME);
+export const LINE_TIME = firstPresent(field(EVENT_TIME, 'time'), WRAPPING_TIME);
 
-function linesLayout(): Layout {
-  const hasNoStamp = operation('isNull', 'boolean', WRAPPING_TIME);
-  const rest = operation('afterLeadingTime', 'text', LINE, WRITTEN);
-  const searched = firstPresent(rest, choice([{ when: hasNoStamp, result: constant(null, 'text') }], LINE));
-  return {
+export const lines: Format = {
+  name: 'lines',
+  description: 'any text',
+  layout: () => ({
     scanner: { kind: 'lines' },
-    columns: columnsOf({ line: LINE }),
-    extras: columnsOf({
-      time: LINE_TIME,
-      level: call('upper', operation('firstLevel', 'text', searched)),
-    }),
-  };
-}
-
-export const lines: Format = { name: 'lines', description: 'any text', layout: linesLayout };
+    columns: columnsOf({ line: field(LINE_FIELD) }),
+    extras: columnsOf({ time: LINE_TIME, level: field(EVENT_LEVEL) }),
+  }),
+};

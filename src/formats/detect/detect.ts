@@ -2,13 +2,15 @@
 
 import * as codes from '../../kernel/assembly/codes.ts';
 import { access } from '../definitions/access.ts';
+import { app, eventLayout } from '../definitions/app.ts';
 import { json } from '../definitions/keyed.ts';
 import { lines } from '../definitions/lines.ts';
 import { awaitingRequests } from '../definitions/server-json.ts';
 import { haproxy } from '../definitions/servers.ts';
-import { COLOUR, type Format, type Layout } from '../format.ts';
+import type { Format, Layout } from '../format.ts';
 import { FORMATS } from '../table.ts';
-import type { Sample, Trial } from './sample.ts';
+import { findProgramLog, isMistakenFor, type ProgramLog } from './program-logs.ts';
+import { COLOUR, type Sample, type Trial } from './sample.ts';
 
 /** A format tried on a sample. */
 export interface Fit {
@@ -53,6 +55,11 @@ export const GOOD_SHARE = 0.5;
 /** Other logs have some lines that these would take, so only a good fit says anything. */
 const LENIENT = ['csv', 'tsv', 'logfmt', 'etl', 'json'];
 
+/** These are chosen only where no other format fits. */
+export function readsAnyText(format: Format): boolean {
+  return format === app || format === lines;
+}
+
 export function wrapperName({ wrapper }: Sample): string | undefined {
   const names = WRAPPERS.filter(({ code }) => wrapper & code).map(({ name }) => name);
   return names.join(' and ') || undefined;
@@ -88,15 +95,19 @@ function isSystemLog(views: Sample[]): boolean {
   return views.some(({ wrapper }) => wrapper & codes.WRAP_SYSLOG);
 }
 
-function tryOn(format: Format, sample: Sample): Fit {
-  const layout = format.layout(sample);
+function tryOn(format: Format, sample: Sample, layout = format.layout(sample)): Fit {
   return { format, sample, layout, trial: sample.trial(layout.scanner, layout.headerLines) };
+}
+
+function tryApp({ view, survey }: ProgramLog): Fit {
+  return tryOn(app, view, eventLayout(survey));
 }
 
 /** The best that one format makes of a sample. */
 export function fitFormat(format: Format, sample: Sample): Fit {
   let best: Fit | undefined;
   const views = viewsOf(sample);
+  if (format === app) return tryApp(findProgramLog(views));
   for (const view of viewsFor(format, views)) {
     const fit = tryOn(format, view);
     if (!best || fit.trial.share > best.trial.share) best = fit;
@@ -115,14 +126,16 @@ export function fitFormat(format: Format, sample: Sample): Fit {
   return isOther ? { ...fit, trial: { ...fit.trial, records: 0, share: 0 } } : fit;
 }
 
-/** The first format that fits most lines; else the one that fits the most of them; else `lines`. */
+/** The first format that fits most lines; else the one that fits the most of them; else `app` or `lines`. */
 export function detectFormat(sample: Sample): Fit {
   const views = viewsOf(sample);
   let partial: Fit | undefined;
+  let found: ProgramLog | undefined;
+  const programLog = () => (found ??= findProgramLog(views));
   // What a program sends to syslog is read in its own format only when that is asked for, and HAProxy has no other way.
   const formats = isSystemLog(views) ? FORMATS.slice(FORMATS.indexOf(haproxy)) : FORMATS;
   for (const format of formats) {
-    if (format === lines) continue;
+    if (readsAnyText(format)) continue;
     const isLenient = LENIENT.includes(format.name);
     for (const view of viewsFor(format, views)) {
       if (format.mayFit?.(view) === false) continue;
@@ -130,11 +143,14 @@ export function detectFormat(sample: Sample): Fit {
       if (fit.layout.isDoubtful || fit.trial.records + fit.trial.headers === 0) continue;
       // A header with nothing under it is too little to call a line of text a table.
       if (isLenient && fit.trial.records === 0 && !/\.[ct]sv(\.|$)/i.test(sample.path)) continue;
+      if (isMistakenFor(fit.layout, view, programLog)) return partial ?? tryApp(programLog());
       if (fit.trial.share >= GOOD_SHARE) return fit;
       if (!isLenient && fit.trial.share >= Math.max(LEAST_SHARE, partial?.trial.share ?? 0)) partial = fit;
     }
   }
-  return partial ?? tryOn(lines, views[0] as Sample);
+  if (partial) return partial;
+  const events = tryApp(programLog());
+  return events.layout.isDoubtful ? tryOn(lines, views[0] as Sample) : events;
 }
 
 /** What to do about JSON that is not one object a line, if the sample is such. */

@@ -38,6 +38,9 @@ export interface StoredBytes {
 
 const MOST_FAILURES = 5;
 const FIRST_LINES = 20;
+/** A regular expression for what sets a terminal's colour. */
+export const COLOUR = String.raw`\x1b\[[\d;:]*[mK]`;
+const COLOURS = new RegExp(COLOUR, 'g');
 
 export class Sample {
   readonly path: string;
@@ -76,11 +79,11 @@ export class Sample {
     return new Sample(this.kernel, this.path, bytes, false, this.wrapper);
   }
 
-  /** The lines that are not blank. */
+  /** The lines that are not blank, without their colours. */
   lines(): string[] {
-    this.textLines ??= this.fields({ kind: 'lines' }, [
-      { kind: 'column', index: codes.LINE_FIELD, type: 'text' },
-    ]).flat() as string[];
+    this.textLines ??= this.fields({ kind: 'lines' }, [{ kind: 'column', index: codes.LINE_FIELD, type: 'text' }]).map(
+      ([line]) => String(line).replace(COLOURS, ''),
+    );
     return this.textLines;
   }
 
@@ -157,9 +160,11 @@ export class Sample {
     const [start, end] = kernel.keep(this.bytes);
     kernel.bytes[end] = 0;
     scanner.begin({ wrapper: this.wrapper, headerLines: 0, ...file });
+    // An event may be longer than the sample, and its first lines tell enough.
+    const isLast = this.isWhole || scanner.setup.kind === 'events';
     let lines = 0;
     for (let cursor = start; cursor < end; ) {
-      const batch = scanner.scan(cursor, end, end, this.isWhole);
+      const batch = scanner.scan(cursor, end, end, isLast);
       visit(batch, lines);
       lines += batch.lines;
       cursor = batch.needsMore ? end : batch.cursor;

@@ -1,12 +1,12 @@
-// Most syslog times have no year. Each gets the last one that does not put it past a latest time, which is set here for
+// Most syslog times have no year, nor have some programs'. Each gets the last one that does not put it past a latest time, which is set here for
 // a whole file. So no record's year depends on the record before it.
 
-import * as codes from '../../kernel/assembly/codes.ts';
 import { SECOND, SECONDS_PER_DAY, startOfDay } from '../../time/calendar.ts';
 import type { Zone } from '../../time/zone.ts';
 import { field } from '../format.ts';
 import type { FileSetup } from '../scanner/scanner.ts';
-import type { Sample } from './sample.ts';
+import { yearlessTimeField } from '../scanner/setup.ts';
+import type { Fit } from './detect.ts';
 
 type Years = NonNullable<FileSetup['years']>;
 
@@ -25,11 +25,13 @@ export function yearsUpTo(changedMs: number, local: Zone): Years {
   return { latest: seconds + local.offsetAt(seconds), isGuessed: true };
 }
 
-function yearlessDaysOf(sample: Sample): number[] {
+function yearlessDaysOf({ sample, layout: { scanner } }: Fit): number[] {
+  const time = yearlessTimeField(scanner);
+  if (time === undefined) return [];
   const newYear = startOfDay(LEAP_YEAR, 1, 1);
   const years = { latest: newYear + YEAR_DAYS * SECONDS_PER_DAY - 1, isGuessed: false };
   return sample
-    .fields({ kind: 'syslog' }, [field(codes.SYSLOG_TIME, 'time')], { years })
+    .fields(scanner, [field(time, 'time')], { years })
     .map(([time]) => Math.floor((Number(time ?? Number.NaN) / SECOND - newYear) / SECONDS_PER_DAY))
     .filter((day) => day >= 0 && day < YEAR_DAYS);
 }
@@ -57,10 +59,10 @@ function firstDayOf(sampled: readonly number[]): number {
 }
 
 /** For the files of one input, in their order, where `year` is that of the first record. */
-export function yearsFrom(year: number, samples: readonly Sample[]): Years[] {
+export function yearsFrom(year: number, fits: readonly Fit[]): Years[] {
   let before: { year: number; days: readonly number[] } | undefined;
-  return samples.map((sample) => {
-    const days = yearlessDaysOf(sample);
+  return fits.map((fit) => {
+    const days = yearlessDaysOf(fit);
     const [first = 0] = days;
     const [firstBefore = 0, lastBefore = 0] = [before?.days[0], before?.days.at(-1)];
     const pause = (first - lastBefore + YEAR_DAYS) % YEAR_DAYS;

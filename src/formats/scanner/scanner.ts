@@ -3,14 +3,14 @@
 import * as codes from '../../kernel/assembly/codes.ts';
 import { type Address, type ColumnHandle, type Kernel, NONE, type ScannerHandle } from '../../kernel/kernel.ts';
 import { dialectOf, forRows } from '../definitions/table-dialect.ts';
-import { type Cell, type Dialect, type ScannerSetup, tableOf } from './setup.ts';
+import { type Cell, type Dialect, type ScannerSetup, tableOf, yearlessTimeField } from './setup.ts';
 import { directivesAfter, w3cDirective } from './w3c-directives.ts';
 
 /** What differs between files of one layout. */
 export interface FileSetup {
   readonly wrapper: number;
   readonly headerLines: number;
-  /** The last second on the wall clock that a syslog time with no year may be. */
+  /** The last second on the wall clock that a time with no year may be. */
   readonly years?: { readonly latest: number; readonly isGuessed: boolean } | undefined;
   /** What names the cells where the scan begins: a W3C log's directives, or a table's later header. */
   readonly directive?: string | undefined;
@@ -46,6 +46,7 @@ export interface ScannedBatch {
 const SCANNERS: Readonly<Record<ScannerSetup['kind'], number>> = {
   lines: codes.SCAN_LINES,
   everyLine: codes.SCAN_EVERY_LINE,
+  events: codes.SCAN_EVENTS,
   access: codes.SCAN_ACCESS,
   telecom: codes.SCAN_TELECOM,
   syslog: codes.SCAN_SYSLOG,
@@ -96,7 +97,8 @@ export class Scanner {
     }
     if (watchesKeys) kernel.call.watchOtherKeys(this.handle);
     if (setup.kind === 'regex') kernel.call.configureRegex(this.handle, ...this.kept(setup.program));
-    if (setup.kind === 'syslog') this.setLatestTime(years?.latest ?? Date.now() / 1000);
+    if (setup.kind === 'events') kernel.call.configureEvents(this.handle, setup.eventStart, setup.dateOrder);
+    if (yearlessTimeField(setup)) this.setLatestTime(years?.latest ?? Date.now() / 1000);
     if (setup.kind === 'telecom') kernel.call.configureTelecom(this.handle, setup.separator.charCodeAt(0));
     if (SCANNERS[setup.kind] === codes.SCAN_DELIMITED) {
       for (const name of tableOf(setup)?.names ?? []) kernel.call.addHeaderName(this.handle, ...this.kept(name));
@@ -110,7 +112,7 @@ export class Scanner {
     for (const [key, field] of this.wantedKeys()) kernel.call.wantKey(this.handle, ...this.kept(key), field);
   }
 
-  /** The last second on the wall clock that a syslog time with no year may be. */
+  /** The last second on the wall clock that a time with no year may be. */
   setLatestTime(latest: number): void {
     this.kernel.call.setLatestTime(this.handle, latest);
   }
@@ -139,6 +141,11 @@ export class Scanner {
       needsMore: stoppedBy === codes.UNFINISHED,
       mustGoOn: kernel.word(tally, codes.TALLY_IN_STRETCH) !== 0,
     };
+  }
+
+  /** The first line that starts before `stop` and is sure to begin an event; else the line after those. */
+  firstEvent(start: Address, stop: Address, end: Address): Address {
+    return this.kernel.call.firstEvent(this.handle, start, stop, end);
   }
 
   /** A field's column for the last batch. */

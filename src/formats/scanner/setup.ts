@@ -1,5 +1,7 @@
 // How one of the kernel's scanners is set up. It is plain data, so that it can be sent to threads and tasks.
 
+import { EVENT_TIME, SYSLOG_TIME } from '../../kernel/assembly/codes.ts';
+
 /** How a line is cut into cells. */
 export interface Dialect {
   readonly separator: string;
@@ -38,9 +40,17 @@ interface PatternSetup {
   readonly steps: readonly PatternStep[];
 }
 
+export interface EventsSetup {
+  readonly kind: 'events';
+  /** Which lines begin an event, by the kernel's code. */
+  readonly eventStart: number;
+  readonly dateOrder: number;
+}
+
 /** Where a setup has a list, its entries are the fields from FIRST_FIELD on. */
 export type ScannerSetup =
   | { readonly kind: 'lines' | 'everyLine' | 'access' | 'syslog' }
+  | EventsSetup
   | { readonly kind: 'telecom'; readonly separator: string }
   | {
       readonly kind: 'delimited';
@@ -54,4 +64,10 @@ export type ScannerSetup =
 
 export function tableOf(setup: ScannerSetup): Table | undefined {
   return setup.kind === 'delimited' ? setup.table : undefined;
+}
+
+/** The field of the records' times, for a scanner that may meet some with no year. */
+export function yearlessTimeField({ kind }: ScannerSetup): number | undefined {
+  if (kind === 'syslog') return SYSLOG_TIME;
+  return kind === 'events' || kind === 'lines' || kind === 'everyLine' ? EVENT_TIME : undefined;
 }

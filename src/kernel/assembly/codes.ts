@@ -196,6 +196,15 @@ export const SCAN_LOGFMT = 7;
 export const SCAN_REGEX = 8;
 /** As SCAN_LINES, but blank lines are records too. */
 export const SCAN_EVERY_LINE = 9;
+export const SCAN_EVENTS = 10;
+
+// Which lines begin an event.
+/** Those with a time at their start, or after a level or brackets. */
+export const TIME_AT_START = 0;
+/** Those with a time among their first words, be it a count since 1970. */
+export const TIME_AMONG_WORDS = 1;
+/** The comments above each query in MySQL's slow log. */
+export const QUERY_COMMENTS = 2;
 
 // What a container's runtime or a tool puts around a line, as bits.
 export const WRAP_NONE = 0;
@@ -284,6 +293,16 @@ export const SYSLOG_PRIORITY = 9;
 export const SYSLOG_LEVEL = 10;
 export const SYSLOG_TIME = 11;
 
+// Of events. The scanners of plain lines fill the first three too.
+export const EVENT_LEVEL = 3;
+export const EVENT_TIME_TEXT = 4;
+export const EVENT_TIME = 5;
+export const EVENT_LOGGER = 6;
+export const EVENT_THREAD = 7;
+export const EVENT_MESSAGE = 8;
+export const EVENT_EXCEPTION = 9;
+export const EVENT_DURATION = 10;
+
 /** Enough fields for any scanner with a fixed layout. */
 export const FIXED_FIELDS = 15;
 
@@ -328,6 +347,8 @@ export const UNKNOWN_OFFSET = NO_OFFSET + 2;
 export const NO_DATE_ORDER = 0;
 export const DAY_FIRST = 1;
 export const MONTH_FIRST = 2;
+/** As in Spark's 26/03/05. */
+export const YEAR_FIRST = 4;
 
 // The words of the scan's tally, and of each entry in its list of skipped lines.
 export const TALLY_LINES = 0;

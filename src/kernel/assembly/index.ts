@@ -35,7 +35,6 @@ export { fingerprints } from './columns/fingerprint';
 export { applyFunction, concatenate } from './columns/functions';
 export { levelOfText, levelsOfMessages, levelsOfValues } from './columns/levels';
 export { like } from './columns/like';
-export { firstLevels, leadingTimes } from './columns/line-heads';
 export { compare, joinTerm, negate, testNull } from './columns/logic';
 export { blankAsNull, compareByValue } from './columns/loose-values';
 export { maskValues } from './columns/mask';
@@ -92,6 +91,8 @@ export {
   runBlock,
   writeRunBlock,
 } from './records/write-run';
+export { configureEvents, firstEvent } from './scan/events/events';
+export { leadingTimes } from './scan/events/fields';
 export { configureDelimited, pickCell, setHeaderLine } from './scan/formats/delimited';
 export {
   addHeaderName,
@@ -102,13 +103,14 @@ export {
 } from './scan/formats/header-names';
 export { addPattern, addPatternStep } from './scan/formats/pattern';
 export { configureRegex } from './scan/formats/regex';
-export { setLatestTime } from './scan/formats/syslog-stamps';
 export { configureTelecom } from './scan/formats/telecom';
 export { keyWasSeen, otherKeyEnd, otherKeyStart, wantKey, watchOtherKeys } from './scan/formats/wanted-keys';
 export { innerField } from './scan/inner-field';
-export { scanBatch, scanTally } from './scan/lines';
+export { scanBatch } from './scan/lines';
 export { createScanner, destroyScanner, scannedField, skippedLines, wantField } from './scan/scanner';
 export { afterLastLineEnd, firstLineEnd } from './scan/state';
+export { scanTally } from './scan/tally';
+export { setLatestTime } from './scan/years';
 export { forgetTimes, hadOffset } from './time/read-time';
 export { timeOfValue } from './time/time-of-text';
 export { forgetClock, timeSightings } from './time/zones';

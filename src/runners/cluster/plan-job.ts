@@ -93,7 +93,7 @@ export async function reducerKeys(
 export function mayFailInVain({ plan, scan: { readings } }: Work, splits: readonly Split[]): boolean {
   const maySpanLines = ({ input: { setup, reading } }: Split) => {
     const scanner = readings[reading]?.scanner;
-    return setup.wrapper !== WRAP_NONE || scanner?.kind === 'delimited';
+    return setup.wrapper !== WRAP_NONE || scanner?.kind === 'delimited' || scanner?.kind === 'events';
   };
   return (
     splits.some(

@@ -256,6 +256,7 @@ export class FollowRunner implements Runner {
         start: 0,
         end: Number.POSITIVE_INFINITY,
         directive,
+        isFollowed: true,
       },
       tally,
       all(),

@@ -1,4 +1,5 @@
 import { RunError } from '../../base/errors.ts';
+import { app } from '../../formats/definitions/app.ts';
 import { hasInnerRequests, mayHoldRequests, withInnerRequests } from '../../formats/definitions/inner-requests.ts';
 import { lines } from '../../formats/definitions/lines.ts';
 import {
@@ -8,6 +9,7 @@ import {
   GOOD_SHARE,
   jsonDocumentRemedy,
   LEAST_SHARE,
+  readsAnyText,
 } from '../../formats/detect/detect.ts';
 import type { Failure } from '../../formats/detect/sample.ts';
 import type { Format } from '../../formats/format.ts';
@@ -52,12 +54,13 @@ function isOfFamily(fit: Fit, name: string): boolean {
 function commonestFamily(files: readonly SampledFile[]): string {
   const bytes = new Map<string, number>();
   for (const { file, fit, sample, isEmpty } of files) {
-    if (isEmpty || fit.format === lines) continue;
+    if (isEmpty || readsAnyText(fit.format)) continue;
     const family = bytes.keys().find((name) => isOfFamily(fit, name)) ?? familyOf(fit);
     bytes.set(family, (bytes.get(family) ?? 0) + (file.size || sample.length));
   }
   // With no line to go by, the commonest log's columns are the likeliest to be asked for.
-  const fallback = files.every(({ isEmpty }) => isEmpty) ? 'access' : 'lines';
+  const ofText = files.some(({ fit }) => fit.format === app) ? 'app' : 'lines';
+  const fallback = files.every(({ isEmpty }) => isEmpty) ? 'access' : ofText;
   return [...bytes].sort((one, other) => other[1] - one[1])[0]?.[0] ?? fallback;
 }
 
@@ -70,7 +73,8 @@ export function remedyFor({ sample, oddity }: SampledFile, formatName: string): 
   const { format, trial } = detectFormat(sample);
   if (format.name === formatName || trial.share < GOOD_SHARE)
     return 'Raise --max-skipped to read the rest, or read all with --format lines. --rejects FILE keeps the lines.';
-  if (format !== lines) return `It looks like ${format.name}: try --format ${format.name}.`;
+  if (format !== lines)
+    return `It looks like ${format.name}: try --format ${format.name}${format === app ? ', or give --pattern' : ''}.`;
   return jsonDocumentRemedy(sample) ?? 'No built-in format fits it: give --pattern or --regex, or --format lines.';
 }
 
@@ -78,14 +82,15 @@ function misfitText({ file }: SampledFile, name: string, failure: Failure | unde
   const what =
     name === 'pattern' || name === 'regex'
       ? `does not match --${name}`
-      : `is not ${name === 'lines' ? 'UTF-8 text' : `in the ${name} format`}`;
+      : `is not ${name === 'lines' || name === 'app' ? 'UTF-8 text' : `in the ${name} format`}`;
   return `${displayName(file)} ${what}${failure ? ` (line ${failure.line}: ${failure.reason})` : ''}.`;
 }
 
 /** For a job that needs requests: a system's log or a program's, if some of its lines are such. */
 function fitOfInnerRequests({ fit: detected, sample }: SampledFile): Fit | undefined {
-  const fit = mayHoldRequests(detected.layout) ? detected : fitFormat(lines, sample);
-  return hasInnerRequests(fit.layout, fit.sample) ? { ...fit, layout: withInnerRequests(fit.layout) } : undefined;
+  const holdsRequests = (fit: Fit) => mayHoldRequests(fit.layout) && hasInnerRequests(fit.layout, fit.sample);
+  const fit = holdsRequests(detected) ? detected : fitFormat(lines, sample);
+  return holdsRequests(fit) ? { ...fit, layout: withInnerRequests(fit.layout) } : undefined;
 }
 
 /** The file with the fit of the run's format, and whether that is good enough to read it. */
@@ -103,7 +108,7 @@ function tryFile(
   const lacksRequests = !isOwn && !oddity && needed === 'access' && fit.trial.records === 0;
   const inner = lacksRequests && file.named && fitOfInnerRequests(sampled);
   if (inner) return { fit: inner, isRead: true };
-  const isConvincing = isOwn || !fit.layout.isDoubtful || (file.named && needed !== undefined);
+  const isConvincing = isOwn || !fit.layout.isDoubtful || (file.named && (needed !== undefined || name === 'app'));
   const fits = isConvincing && fit.trial.share >= LEAST_SHARE;
   if (oddity) return { fit, isRead: fits && oddity === 'binary' && given !== undefined && file.named };
   // The sample of a stream is only its start, so there the whole of it decides.

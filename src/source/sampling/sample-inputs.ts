@@ -1,7 +1,14 @@
 // Takes a sample of each input, and finds the format that it is in.
 
-import { lines } from '../../formats/definitions/lines.ts';
-import { detectFormat, type Fit, fitFormat, GOOD_SHARE, LEAST_SHARE, oddityOf } from '../../formats/detect/detect.ts';
+import {
+  detectFormat,
+  type Fit,
+  fitFormat,
+  GOOD_SHARE,
+  LEAST_SHARE,
+  oddityOf,
+  readsAnyText,
+} from '../../formats/detect/detect.ts';
 import { Sample } from '../../formats/detect/sample.ts';
 import type { Format } from '../../formats/format.ts';
 import { Kernel } from '../../kernel/kernel.ts';
@@ -85,14 +92,15 @@ class Sampler {
 
   /** A log may begin with a long stretch of something else. */
   mayFitLater({ isPlain, sample, fit }: SampledFile): boolean {
-    return isPlain && !sample.isWhole && (this.format ? fit.trial.share < LEAST_SHARE : fit.format === lines);
+    return isPlain && !sample.isWhole && (this.format ? fit.trial.share < LEAST_SHARE : readsAnyText(fit.format));
   }
 
   fitLater(sampled: SampledFile, bytes: Buffer): SampledFile {
     const fit = this.fitOf(new Sample(this.kernel, sampled.file.path, bytes, false));
     const needsHead = fit.layout.scanner.kind === 'w3c' || ['csv', 'tsv', 'lines'].includes(fit.format.name);
     const isGood = fit.trial.records > 0 && fit.trial.share >= (this.format ? LEAST_SHARE : GOOD_SHARE);
-    return isGood && !needsHead ? withFit(sampled, fit) : sampled;
+    const isNew = this.format !== undefined || fit.format !== sampled.fit.format;
+    return isGood && isNew && !needsHead ? withFit(sampled, fit) : sampled;
   }
 
   private fitOf(sample: Sample): Fit {

@@ -3,7 +3,7 @@
 import { basename, dirname } from 'node:path';
 import { beginsWithRow, csv } from '../../formats/definitions/csv.ts';
 import { lines } from '../../formats/definitions/lines.ts';
-import { type Fit, fitFormat, GOOD_SHARE } from '../../formats/detect/detect.ts';
+import { type Fit, fitFormat, GOOD_SHARE, readsAnyText } from '../../formats/detect/detect.ts';
 import type { Layout } from '../../formats/format.ts';
 import { tableOf } from '../../formats/scanner/setup.ts';
 import { withoutArchiveEnding } from '../listing/rotation-order.ts';
@@ -66,7 +66,7 @@ function namedPart(sampled: SampledFile, before: Fit): Fit | undefined {
   const isOtherTable = namesOf(fit).length > 1 && fit.trial.records > 0 && widthOf(fit) !== widthOf(before);
   if (isOtherTable || (fit.layout.scanner.kind === 'w3c' && sample.firstLines()[0]?.startsWith('#'))) return undefined;
   const part = asPart(sampled, before);
-  return part.trial.share >= GOOD_SHARE || fit.format === lines || widthOf(fit) !== undefined ? part : undefined;
+  return part.trial.share >= GOOD_SHARE || readsAnyText(fit.format) || widthOf(fit) !== undefined ? part : undefined;
 }
 
 /** The fit that later parts can take, which for a header alone is not the one that was detected. */

@@ -13,9 +13,9 @@ import type { TotalsCheck } from './totals-check.ts';
 /** A longer record stays with the thread that has its start. */
 const MOST_UNSCANNED_BYTES = 1 << 20;
 
-/** Only in a table does it take the format's own scanner to tell where records end. */
+/** Only in a table or a program's log does it take the format's own scanner to tell where records end. */
 function surveySetup(setup: ScannerSetup): ScannerSetup {
-  return setup.kind === 'delimited' || setup.kind === 'w3c' ? setup : { kind: 'lines' };
+  return setup.kind === 'delimited' || setup.kind === 'w3c' || setup.kind === 'events' ? setup : { kind: 'lines' };
 }
 
 export class Handover {

@@ -18,6 +18,8 @@ const CR = 0x0d;
 /** Enough past a split's end to finish its last line with the same read, nearly always. */
 const OVERLAP_BYTES = 2048;
 const BYTE_ORDER_MARK_BYTES = 3;
+/** A record that is still open is read anew with each chunk. One past this size must first grow by a half. */
+const LONG_RECORD_BYTES = 1 << 20;
 
 export type Chunk =
   | {
@@ -34,6 +36,14 @@ export type Chunk =
 
 export type Lines = Extract<Chunk, { kind: 'lines' }>;
 
+async function settlesWithin(work: Promise<void> | undefined, ms: number): Promise<boolean> {
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  using _timer = setTimeout(resolve, ms, false);
+  const settle = () => resolve(true);
+  Promise.resolve(work).then(settle, settle);
+  return await promise;
+}
+
 export class LineChunks {
   private readonly kernel: Kernel;
   private readonly chunkBytes: number;
@@ -45,6 +55,8 @@ export class LineChunks {
   /** The place in the input of the buffer's first byte. */
   private offset = 0;
   private isAtEnd = false;
+  /** How much of the buffer was left undone by the last chunk of lines. */
+  private openBytes = 0;
   /** The place in the input of the first line that is not done. */
   nextLine = 0;
 
@@ -53,15 +65,36 @@ export class LineChunks {
     this.chunkBytes = chunkBytes;
   }
 
-  /** Gives the lines that start in [start, end). After each chunk of lines, `finish` says how far it was used. */
-  async *read(source: ByteSource, start: number, end: number, isLineStart = start === 0): AsyncGenerator<Chunk> {
+  /**
+   * Gives the lines that start in [start, end). After each chunk of lines, `finish` says how far it was used. With
+   * `patienceMs`, lines that were left undone come again as the last once the source has been silent for so long.
+   */
+  async *read(
+    source: ByteSource,
+    start: number,
+    end: number,
+    isLineStart = start === 0,
+    patienceMs?: number,
+  ): AsyncGenerator<Chunk> {
     this.moveTo(start, isLineStart ? start : start - 1);
     if (!isLineStart) await this.dropLineBefore(source, end);
     while (this.nextLine < end) {
-      if (this.whole > this.cursor) yield this.wholeLines(end);
+      if (this.hasNewLines()) {
+        yield this.wholeLines(end);
+        this.openBytes = this.whole - this.cursor;
+      }
       if (this.isAtEnd || this.nextLine >= end) return;
-      if (this.hasLongLine()) yield* this.restOfLine(source, end, Number.POSITIVE_INFINITY);
-      else await this.fill(source, end);
+      if (this.hasLongLine()) {
+        yield* this.restOfLine(source, end, Number.POSITIVE_INFINITY);
+        continue;
+      }
+      const fetched = source.fetch?.(this.offset + this.filled);
+      if (patienceMs !== undefined && this.whole > this.cursor && !(await settlesWithin(fetched, patienceMs))) {
+        yield { ...this.wholeLines(end), isLast: true };
+        this.openBytes = 0;
+      }
+      await fetched;
+      this.fill(source, end);
     }
   }
 
@@ -85,16 +118,22 @@ export class LineChunks {
     return this.offset + (at - this.buffer);
   }
 
-  /** Whether the last record spanned lines past the split's end, which the next split takes for lines of its own. */
-  overran(end: number): boolean {
-    const from = Math.max(end - 1 - this.offset, 0);
-    const lineEnd = this.findLineEnd(from, this.cursor);
-    return lineEnd >= 0 && this.afterLineEnd(lineEnd) < this.cursor;
+  /**
+   * Whether the next split begins elsewhere than where this one has ended. It takes its first line for a record's, or
+   * the one that `firstRecord` finds.
+   */
+  overran(end: number, firstRecord?: (start: Address, stop: Address, end: Address) => Address): boolean {
+    const { buffer, cursor, whole } = this;
+    const lineEnd = this.findLineEnd(Math.max(end - 1 - this.offset, 0), cursor);
+    const next = lineEnd >= 0 ? this.afterLineEnd(lineEnd) : cursor;
+    if (!firstRecord) return next < cursor;
+    if (cursor === whole && !this.isAtEnd) return true;
+    return firstRecord(buffer + next, buffer + Math.min(cursor + 1, whole), buffer + whole) !== buffer + cursor;
   }
 
   private moveTo(start: number, offset: number): void {
     this.offset = offset;
-    this.cursor = this.whole = this.filled = 0;
+    this.cursor = this.whole = this.filled = this.openBytes = 0;
     this.isAtEnd = false;
     this.nextLine = start;
   }
@@ -107,7 +146,12 @@ export class LineChunks {
     return this.filled - this.whole > MAX_LINE_BYTES + BYTE_ORDER_MARK_BYTES;
   }
 
-  private wholeLines(end: number): Chunk {
+  private hasNewLines(): boolean {
+    const isTooSoon = this.openBytes > LONG_RECORD_BYTES && this.whole - this.cursor < this.openBytes * 1.5;
+    return this.whole > this.cursor && (!isTooSoon || this.isAtEnd || this.hasLongLine());
+  }
+
+  private wholeLines(end: number): Lines {
     const { buffer, cursor, whole } = this;
     const stop = Math.min(Math.max(end - this.offset, cursor + 1), whole);
     const isLast = this.isAtEnd || this.hasLongLine();
@@ -125,11 +169,13 @@ export class LineChunks {
       this.whole = Math.max(this.whole, this.cursor);
       this.nextLine = this.offset + this.cursor;
       if (lineEnd >= 0 || this.isAtEnd || this.nextLine >= limit) return;
-      await this.fill(source, end);
+      await source.fetch?.(this.offset + this.filled);
+      this.fill(source, end);
     }
   }
 
-  private async fill(source: ByteSource, end: number): Promise<void> {
+  /** Reads what the source has fetched. */
+  private fill(source: ByteSource, end: number): void {
     this.dropDoneLines();
     const position = this.offset + this.filled;
     // Doubling keeps a long line from being moved once for each chunk, and from being read in crumbs past the end.
@@ -138,7 +184,6 @@ export class LineChunks {
       this.capacity = this.filled + wanted + OVERLAP_BYTES;
       this.buffer = this.kernel.call.reallocate(this.buffer, this.capacity);
     }
-    await source.fetch?.(position);
     const { bytes } = this.kernel;
     const free = this.buffer + this.filled;
     const count = source.read(bytes.subarray(free, free + wanted), position);

@@ -21,6 +21,9 @@ import type { TotalsCheck } from './totals-check.ts';
 
 const SHOWN_CHARACTERS = 100;
 
+/** A followed log's last event is taken to be whole after this much silence. Programs write one in far less time. */
+const EVENT_PATIENCE_MS = 3000;
+
 const LINE_END = Uint8Array.of(0x0a);
 
 export class ScanTask implements Source {
@@ -33,6 +36,8 @@ export class ScanTask implements Source {
   private readonly totals: TotalsCheck | undefined;
   private rejects: Uint8Array[] = [];
   private rows = 0;
+  /** Whether the lines at hand still belong to an event of the split before. */
+  private awaitsEvent = false;
 
   constructor(
     scan: ScanSetup,
@@ -55,13 +60,17 @@ export class ScanTask implements Source {
   async run(source: ByteSource, consumer: Consumer): Promise<void> {
     using _scanner = this.scanner;
     this.begin();
-    const { start, end } = this.split;
+    const { start, end, isStartKnown, isFollowed } = this.split;
     const { segment } = this.task;
+    const isLineStart = start === 0 || segment !== undefined;
+    const hasEvents = this.scanner.setup.kind === 'events';
+    this.awaitsEvent = hasEvents && !isLineStart && !isStartKnown;
+    const patienceMs = hasEvents && isFollowed ? EVENT_PATIENCE_MS : undefined;
     const handover = segment && new Handover(segment, this.split, this.scanner, this.chunks, this.totals);
     // Only the first segment knows how many lines come before the records.
     const isPastHeader = () => start > 0 || this.tally.records > 0;
     try {
-      for await (const chunk of this.chunks.read(source, start, end, start === 0 || segment !== undefined)) {
+      for await (const chunk of this.chunks.read(source, start, end, isLineStart, patienceMs)) {
         const own = handover && chunk.kind === 'lines' && isPastHeader() ? handover.beforeScanning(chunk) : chunk;
         if (!(await this.take(own, consumer))) return this.finish(consumer, false);
         if (chunk.kind === 'lines' && isPastHeader() && handover?.afterScanning()) break;
@@ -110,8 +119,8 @@ export class ScanTask implements Source {
   private async take(chunk: Chunk, consumer: Consumer): Promise<boolean> {
     const { input, end } = this.split;
     if (input.setup.years?.isGuessed && input.file.kind === 'pipe') this.keepUpWithYears();
-    if (chunk.kind === 'lines') await this.takeLines(chunk, consumer);
-    else this.skipLongLine(chunk);
+    if (chunk.kind === 'lines') await this.takeLines(this.ownLines(chunk), consumer);
+    else if (!this.awaitsEvent) this.skipLongLine(chunk);
     this.sendRejects();
     this.tally.directive = this.scanner.directive;
     if (input.isPlain) this.countBytes(Math.min(this.chunks.nextLine, end));
@@ -120,6 +129,20 @@ export class ScanTask implements Source {
     if (!this.scan.mayStopEarly || !consumer.isFull()) return this.task.proceed();
     this.task.suffice();
     return false;
+  }
+
+  private ownLines(chunk: Lines): Lines {
+    if (!this.awaitsEvent) return chunk;
+    const start = this.scanner.firstEvent(chunk.start, chunk.stop, chunk.end);
+    this.awaitsEvent = start >= chunk.stop;
+    return { ...chunk, start };
+  }
+
+  private overran(): boolean {
+    const { scanner, chunks } = this;
+    const { input, end, isEndKnown } = this.split;
+    if (scanner.setup.kind !== 'events') return chunks.overran(end);
+    return !isEndKnown && end < input.file.size && chunks.overran(end, (...lines) => scanner.firstEvent(...lines));
   }
 
   /** Lines that come while the run goes on may be as late as now. */
@@ -137,7 +160,7 @@ export class ScanTask implements Source {
     tally.directive = isWhole ? scanner.directive : undefined;
     if (input.isPlain && chunks.nextLine >= end) {
       this.countBytes(end);
-      if (tally.lines > 0 && chunks.overran(end)) tally.overranTo = Math.min(chunks.nextLine, input.file.size);
+      if (tally.lines > 0 && this.overran()) tally.overranTo = Math.min(chunks.nextLine, input.file.size);
     }
     const { call, clock } = scanner.kernel;
     tally.sightings = call.timeSightings();

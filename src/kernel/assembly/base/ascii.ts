@@ -5,10 +5,13 @@ export const ESCAPE: u32 = 0x1b;
 export const SPACE: u32 = 0x20;
 export const QUOTE: u32 = 0x22;
 export const HASH: u32 = 0x23;
+export const DOLLAR: u32 = 0x24;
 export const PERCENT: u32 = 0x25;
 export const AMPERSAND: u32 = 0x26;
 export const APOSTROPHE: u32 = 0x27;
 export const OPEN_PARENTHESIS: u32 = 0x28;
+export const CLOSE_PARENTHESIS: u32 = 0x29;
+export const ASTERISK: u32 = 0x2a;
 export const PLUS: u32 = 0x2b;
 export const COMMA: u32 = 0x2c;
 export const DASH: u32 = 0x2d;
@@ -55,6 +58,11 @@ export function isDigit(byte: u32): bool {
 // @inline
 export function isLetter(byte: u32): bool {
   return (byte | 0x20) - LETTER_A < 26;
+}
+
+// @inline
+export function isCapital(byte: u32): bool {
+  return byte - CAPITAL_A < 26;
 }
 
 // @inline

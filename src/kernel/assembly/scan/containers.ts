@@ -57,7 +57,8 @@ function pieceAt(start: usize, end: usize): i64 {
   return textInside(RUNTIMES, skipDebris(start, end), end);
 }
 
-function endOfStretch(start: usize): usize {
+/** Or 0, where it is not in the chunk yet. */
+export function endOfStretch(start: usize): usize {
   const mark = markScratch();
   let open = 0;
   let at = start;

@@ -1,13 +1,17 @@
 // Lists where the lines of a slice end. A slice is few enough lines that they stay in the cache while they are scanned.
 
-import { CR, LF } from '../base/ascii';
+import { CR, ESCAPE, LF } from '../base/ascii';
 import { batchRows } from '../base/batch-size';
 import { setWord, wordAt } from '../base/cells';
+import { repeated, seenIn64 } from '../base/search';
 
 const SLICE_LINES: usize = 128;
 /** The last 64 bytes that are listed may all be line ends. */
 export const MOST_SLICE_LINES = SLICE_LINES + 64;
 export const LINE_ENDS = memory.data(<i32>MOST_SLICE_LINES * 4, 16);
+
+/** Whether some line of the slice may have a colour code. */
+export let hasEscape = false;
 
 /**
  * Only a CR and an LF find themselves in this table. For an index past it, ARM gives 0 and x86 gives 0 or an entry. All of
@@ -30,9 +34,12 @@ function endings32(at: usize, table: v128): u64 {
 export function listLineEnds(start: usize, end: usize): usize {
   const table = v128.load(ENDINGS);
   const full = LINE_ENDS + min(SLICE_LINES, batchRows - 1) * 4;
+  const escapes = repeated(ESCAPE);
+  let seen = i8x16.splat(0);
   let next = LINE_ENDS;
   for (let block = start; block < end && next <= full; block += 64) {
     let ends = endings32(block, table) | (endings32(block + 32, table) << 32);
+    seen = v128.or(seen, seenIn64(block, escapes));
     // Whether a block has a line end is too random to branch on, so two are always written, and kept if they are real.
     const count = <usize>popcnt(ends);
     store<usize>(next, block + <usize>ctz(ends));
@@ -46,6 +53,7 @@ export function listLineEnds(start: usize, end: usize): usize {
     }
     next += count * 4;
   }
+  hasEscape = v128.any_true(seen);
   let listed = (next - LINE_ENDS) >>> 2;
   while (listed > 0 && wordAt(LINE_ENDS, listed - 1) >= end) listed--;
   return listed;

@@ -2,13 +2,14 @@
 // of a record, a blank, a header or a skipped line. A scanner reads only as much of a line as decides whether it is a
 // record, plus the fields that the query uses. Where it has passes, they find most of the records ahead of this loop.
 
-import { byteAt, isBlank, isDigit } from '../base/ascii';
+import { byteAt, isDigit } from '../base/ascii';
 import { batchRows } from '../base/batch-size';
 import { endOf, NULL, setWord, span, startOf, wordAt } from '../base/cells';
 import { skipBlanks } from '../base/search';
 import {
   BLANK,
   DIRECTIVE,
+  FIRST_FIELD,
   HEADER,
   LINE_FIELD,
   LINE_NUMBER_FIELD,
@@ -19,6 +20,7 @@ import {
   RECORD,
   SCAN_ACCESS,
   SCAN_DELIMITED,
+  SCAN_EVENTS,
   SCAN_EVERY_LINE,
   SCAN_JSON,
   SCAN_LINES,
@@ -27,19 +29,9 @@ import {
   SCAN_REGEX,
   SCAN_SYSLOG,
   SCAN_TELECOM,
-  SKIP_END,
-  SKIP_LINE,
-  SKIP_POSITION,
-  SKIP_REASON,
-  SKIP_START,
-  SKIP_WORDS,
-  TALLY_BLANK,
   TALLY_CURSOR,
-  TALLY_HEADERS,
   TALLY_IN_STRETCH,
-  TALLY_INDENTED,
   TALLY_LINES,
-  TALLY_SKIPPED,
   TALLY_STOPPED_BY,
   TALLY_WORDS,
   TOO_LONG,
@@ -49,6 +41,8 @@ import {
   WRITTEN_FIELD,
 } from '../codes';
 import { leaveStretch, writtenPieces } from './containers';
+import { scanEvents } from './events/events';
+import { fillFromLine } from './events/fields';
 import { scanAccess } from './formats/access';
 import { scanDelimited } from './formats/delimited';
 import { scanJson } from './formats/json';
@@ -58,14 +52,13 @@ import { scanRegex } from './formats/regex';
 import { scanSyslog } from './formats/syslog';
 import { scanTelecom } from './formats/telecom';
 import { beginKeyedBatch, endKeyedBatch } from './formats/wanted-keys';
-import { LINE_ENDS, listLineEnds, MOST_SLICE_LINES } from './line-ends';
+import { hasEscape, LINE_ENDS, listLineEnds, MOST_SLICE_LINES } from './line-ends';
 import { hasPasses, isResting, keepRecords, passedLines, recordsFrom, resetPasses, runPasses } from './passes';
 import { forgetLine, isBare, readOtherwise, unwrap, wasJoined } from './readings';
 import { copyScanner, Scanner, scanner } from './scanner';
 import {
   continuedTo,
   continueTo,
-  faultAt,
   fieldOf,
   findLineEnd,
   nextLineStart,
@@ -73,15 +66,9 @@ import {
   setChunk,
   setField,
   skipDebris,
-  skipNuls,
 } from './state';
+import { countOther, TALLY } from './tally';
 import { mayBeWrapped, textInside } from './wrappings';
-
-const TALLY = memory.data(TALLY_WORDS * 4, 16);
-
-export function scanTally(): usize {
-  return TALLY;
-}
 
 /**
  * Scans a batch of the lines that start in [start, stop), and gives the number of records. The chunk is whole lines
@@ -94,6 +81,18 @@ export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize
   resetPasses();
   beginKeyedBatch(scanner.fields);
   memory.fill(TALLY, 0, TALLY_WORDS * 4);
+  const row = scanner.kind === SCAN_EVENTS ? scanEvents(start, stop, end, isLastChunk) : scanLines(start, stop, end);
+  if ((scanner.kind === SCAN_LINES || scanner.kind === SCAN_EVERY_LINE) && scanner.lastWantedField >= FIRST_FIELD)
+    for (let filled = scanner.fields; filled < row; filled += 8) fillFromLine(filled);
+  endKeyedBatch(row);
+  if (wordAt(TALLY, TALLY_CURSOR) >= scanner.stretchEnd) leaveStretch();
+  setWord(TALLY, TALLY_IN_STRETCH, usize(scanner.stretchEnd !== 0));
+  copyScanner(target, scanner);
+  return (row - scanner.fields) >>> 3;
+}
+
+/** Gives the end of the rows. */
+function scanLines(start: usize, stop: usize, end: usize): usize {
   let endCount: usize = 0;
   let row = scanner.fields;
   let cursor = start;
@@ -141,20 +140,19 @@ export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize
       break;
     }
   }
-  endKeyedBatch(row);
-  if (cursor >= scanner.stretchEnd) leaveStretch();
-  setWord(TALLY, TALLY_IN_STRETCH, usize(scanner.stretchEnd !== 0));
   setWord(TALLY, TALLY_LINES, line);
   setWord(TALLY, TALLY_CURSOR, cursor);
-  copyScanner(target, scanner);
-  return (row - scanner.fields) >>> 3;
+  return row;
 }
 
 // @inline
 function scanOne(lineStart: usize, lineEnd: usize, row: usize): i32 {
   let start = lineStart;
   let end = lineEnd;
-  if (isBare(start, end) && (scanner.wrapper | scanner.headerLinesLeft | <i32>scanner.stretchEnd) === 0) {
+  if (
+    isBare(start, end) &&
+    (scanner.wrapper | scanner.headerLinesLeft | <i32>scanner.stretchEnd | <i32>hasEscape) === 0
+  ) {
     setField(row, LINE_FIELD, span(start, end));
   } else {
     const verdict = prepareLine(start, end, row);
@@ -218,30 +216,4 @@ function prepareLine(lineStart: usize, end: usize, row: usize): i32 {
   if (scanner.headerLinesLeft === 0) return isEmpty ? BLANK : RECORD;
   scanner.headerLinesLeft--;
   return isEmpty ? BLANK : HEADER;
-}
-
-function countOther(verdict: i32, lineStart: usize, end: usize, row: usize, line: usize): void {
-  if (verdict === BLANK) {
-    countOne(TALLY_BLANK);
-  } else if (verdict === HEADER || verdict === DIRECTIVE) {
-    countOne(TALLY_HEADERS);
-  } else {
-    const start = skipNuls(lineStart, end);
-    const skip = scanner.skips + countOne(TALLY_SKIPPED) * SKIP_WORDS * 4;
-    const written = wasJoined(lineStart) ? writtenPieces(start) : span(start, end);
-    setWord(skip, SKIP_START, startOf(written));
-    setWord(skip, SKIP_END, endOf(written));
-    setWord(skip, SKIP_REASON, verdict);
-    // An unwrapped line may lie in scratch space, where a position means nothing to the user.
-    setWord(skip, SKIP_POSITION, faultAt >= start && faultAt <= end ? faultAt - start : 0);
-    setWord(skip, SKIP_LINE, line);
-    if (isBlank(byteAt(startOf(fieldOf(row, LINE_FIELD))))) countOne(TALLY_INDENTED);
-  }
-}
-
-/** Gives the count before. */
-function countOne(word: i32): usize {
-  const count = wordAt(TALLY, word);
-  setWord(TALLY, word, count + 1);
-  return count;
 }

@@ -22,7 +22,7 @@ import { passOverDelimited } from './formats/delimited-passes';
 import { passOverJson } from './formats/json-passes';
 import { passOverPattern } from './formats/pattern-passes';
 import { scanTelecom } from './formats/telecom';
-import { LINE_ENDS } from './line-ends';
+import { hasEscape, LINE_ENDS } from './line-ends';
 import { isBare, wholeText } from './readings';
 import { scanner } from './scanner';
 import { fieldOf, setField } from './state';
@@ -98,7 +98,7 @@ function openCursors(from: usize, stop: usize, firstEnd: usize, lastEnd: usize, 
   let next = CURSORS;
   let row = toRow;
   let line = number;
-  needsUnwrapping = scanner.wrapper !== WRAP_NONE;
+  needsUnwrapping = scanner.wrapper !== WRAP_NONE || hasEscape;
   for (let start = from, listed = firstEnd; listed < lastEnd && start < stop; listed += 4) {
     const end = load<usize>(listed);
     const cursor = cursorAt(next);
@@ -123,7 +123,7 @@ function openCursors(from: usize, stop: usize, firstEnd: usize, lastEnd: usize, 
 function unwrapTexts(last: usize): void {
   for (let next = CURSORS; next < last; next += CURSOR_BYTES) {
     const cursor = cursorAt(next);
-    if (scanner.wrapper === WRAP_NONE && isBare(cursor.at, cursor.end)) continue;
+    if (scanner.wrapper === WRAP_NONE && !hasEscape && isBare(cursor.at, cursor.end)) continue;
     blankLines += usize(cursor.at === cursor.end);
     const text = wholeText(cursor.at, cursor.end);
     setField(cursor.row, LINE_FIELD, text);

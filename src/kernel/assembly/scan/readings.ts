@@ -2,9 +2,10 @@
 // a log's own line might begin with. The first that the scanner takes holds. The wrappings of the file's sample are
 // tried first, which saves time, and settles the doubtful ones for scanners that take any line.
 
-import { BAR, byteAt, ESCAPE, SPACE } from '../base/ascii';
+import { BAR, byteAt, ESCAPE, QUOTE, SPACE } from '../base/ascii';
 import { endOf, NULL, span, startOf } from '../base/cells';
-import { countOf, skipBlanks } from '../base/search';
+import { withoutColours } from '../base/colours';
+import { countOf, find, mayHold, skipBlanks } from '../base/search';
 import {
   BLANK,
   LINE_FIELD,
@@ -12,6 +13,7 @@ import {
   PIECE,
   RECORD,
   SCAN_DELIMITED,
+  SCAN_LINES,
   UNFINISHED,
   WRAP_CERTAIN,
   WRAP_COMPOSE,
@@ -27,6 +29,8 @@ import { isPartial, mayBeWrapped, textInside, wrapping } from './wrappings';
 let line: usize = 0;
 let core: i64 = NULL;
 let isJoined = false;
+/** Whether the line that `ownText` last read is a runtime's piece with more to come. */
+export let goesOn = false;
 /** Why the likeliest reading was refused. */
 let firstVerdict = RECORD;
 let firstFault: usize = 0;
@@ -79,7 +83,14 @@ export function unwrap(lineStart: usize, start: usize, end: usize, row: usize): 
 // @inline
 function withoutCertain(text: i64): i64 {
   const mayHaveMore = mayBeWrapped(startOf(text), endOf(text)) || byteAt(startOf(text)) === ESCAPE;
-  return mayHaveMore ? without(possible(WRAP_CERTAIN, text), text) : text;
+  const inner = mayHaveMore ? without(possible(WRAP_CERTAIN, text), text) : text;
+  return mayHold(startOf(inner), endOf(inner), ESCAPE) && !keepsColours(inner) ? withoutColours(inner) : inner;
+}
+
+/** Plain lines stay as they are, and a table's quoted cell, which may go on in the next line, is read where it lies. */
+function keepsColours(text: i64): bool {
+  if (scanner.kind === SCAN_DELIMITED) return find(startOf(text), endOf(text), QUOTE) < endOf(text);
+  return scanner.kind === SCAN_LINES;
 }
 
 // @inline
@@ -93,15 +104,21 @@ export function isBare(start: usize, end: usize): bool {
   return byteAt(start) - (SPACE + 1) < 0x5e && end - start <= <usize>MAX_LINE_BYTES;
 }
 
-/** The likeliest reading of a line, or NULL if it is blank, too long, or goes on in another. */
-export function wholeText(lineStart: usize, end: usize): i64 {
+/** The likeliest reading of a line by itself, or NULL if it is too long. */
+// @inline
+export function ownText(lineStart: usize, end: usize): i64 {
   if (end - lineStart > <usize>MAX_LINE_BYTES) return NULL;
   const start = skipDebris(lineStart, end);
   let text = textInside(RUNTIMES, start, end);
+  goesOn = text !== NULL && isPartial;
   if (text === NULL) text = span(start, end);
-  else if (isPartial) return NULL;
-  text = likeliest(text, withoutCertain(text));
-  return skipBlanks(startOf(text), endOf(text)) < endOf(text) ? text : NULL;
+  return likeliest(text, withoutCertain(text));
+}
+
+/** The same, but NULL too if it is blank, or goes on in another. */
+export function wholeText(lineStart: usize, end: usize): i64 {
+  const text = ownText(lineStart, end);
+  return text !== NULL && !goesOn && skipBlanks(startOf(text), endOf(text)) < endOf(text) ? text : NULL;
 }
 
 const MOST_READINGS = 8;

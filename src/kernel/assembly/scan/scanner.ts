@@ -68,7 +68,11 @@ export class Scanner {
   // regex.ts
   program: ByteList = new ByteList();
 
-  // syslog-stamps.ts
+  // events/
+  eventStart: i32;
+  dateOrder: i32;
+
+  // years.ts
   latestTime: i64;
   latestYear: i32;
 }

@@ -2,6 +2,8 @@
 
 export const SECOND: i64 = 1_000_000;
 export const DAY_SECONDS: i64 = 86_400;
+/** A year that has every date. */
+export const LEAP_YEAR = 2000;
 
 // Counting years from 1 March puts the leap day last, and the calendar then repeats every era of 400 years.
 const ERA_DAYS: i64 = 146_097;

@@ -20,6 +20,7 @@ import { NULL } from '../base/cells';
 import { readTwoDigits, skipDigits, valueOfDigits } from '../base/digits';
 import { NO_OFFSET, UNKNOWN_OFFSET } from '../codes';
 import { DAY_SECONDS, daysOfDate, isDate, SECOND } from './calendar';
+import { MONTH_SIGN, meaningOfDateWord, signAt, skipLetters, WEEKDAY } from './date-words';
 import { knownMinute, learnMinute, MICROS_IN_LAST_DIGIT, microsInKnownMinute } from './known-minute';
 import { forgetSightings, noteRecordTime, offsetOfZone, utcOfLocalTime, utcOfRecord, utcOfWallClock } from './zones';
 
@@ -98,6 +99,21 @@ export function readMonth(at: usize): i32 {
   return 32 - clz(bits);
 }
 
+/** As `readMonth`, in any language and at any length, as in `janv.` and `3月`. It leaves its end in `timeEnd`. */
+export function readLocalMonth(start: usize, end: usize): i32 {
+  const digitsEnd = skipDigits(start, end);
+  if (digitsEnd > start) {
+    timeEnd = digitsEnd + 3;
+    const number =
+      digitsEnd <= start + 2 && signAt(digitsEnd) === MONTH_SIGN ? <i32>valueOfDigits(start, digitsEnd) : 0;
+    return number <= 12 ? number : 0;
+  }
+  const wordEnd = skipLetters(start, end);
+  timeEnd = wordEnd + <usize>(byteAt(wordEnd) === DOT);
+  const meaning = meaningOfDateWord(start, wordEnd);
+  return meaning === WEEKDAY ? 0 : meaning;
+}
+
 export function readYear(at: usize): i32 {
   const century = readTwoDigits(at);
   const year = readTwoDigits(at + 2);
@@ -108,7 +124,7 @@ const MIDNIGHT_TEXT: u64 = 0x30303a30303a3030;
 
 /** Whether there is an `HH:MM:SS`, other than a leap second. */
 // @inline
-function isUsualClock(at: usize): bool {
+export function isUsualClock(at: usize): bool {
   const values = load<u64>(at) ^ MIDNIGHT_TEXT;
   // Adding this carries into the top bit of each byte that is past its limit in `29:59:59`.
   const excess = ((values + 0x767a7f767a7f767d) | values) & 0x8080808080808080;
@@ -116,7 +132,7 @@ function isUsualClock(at: usize): bool {
 }
 
 // @inline
-function secondsOfClock(at: usize): i64 {
+export function secondsOfClock(at: usize): i64 {
   const pairs = ((load<u64>(at) ^ MIDNIGHT_TEXT) * 2561) >>> 8;
   return (<u32>pairs & 0xff) * 3600 + (<u32>pairs >>> 24) * 60 + <u32>(pairs >>> 48);
 }
@@ -163,6 +179,13 @@ function readOffset(end: usize): i32 {
   if (minutes > 59) return NO_OFFSET;
   timeEnd = minutes < 0 ? sign + 3 : minutesAt + 2;
   return (hours * 3600 + max(minutes, 0) * 60) * (byteAt(sign) === DASH ? -1 : 1);
+}
+
+/** As `readOffset`, at any place. */
+// @inline
+export function readOffsetAt(at: usize, end: usize): i32 {
+  timeEnd = at;
+  return readOffset(end);
 }
 
 /** The offset of a zone's abbreviation after a space at `timeEnd`, or else NO_OFFSET. */
@@ -224,7 +247,7 @@ export function readIsoTime(start: usize, end: usize): i64 {
 }
 
 /** An ISO date and its clock, and perhaps the abbreviation of their zone, with any text after them. */
-export function readLeadingTime(start: usize, end: usize): i64 {
+export function readZonedIsoTime(start: usize, end: usize): i64 {
   follower = ZONE_NAME;
   const time = readIsoTime(start, end);
   follower = ANYTHING;
@@ -327,14 +350,20 @@ function readNewTime(start: usize, end: usize): i64 {
   const dayEnd = skipDigits(start, end);
   if (dayEnd === start + 4) return readIsoTime(start, end);
   const separator = byteAt(dayEnd);
-  if (dayEnd === start || dayEnd > start + 2 || dayEnd + 18 > end || byteAt(dayEnd + 4) !== separator) return NULL;
+  if (dayEnd === start || dayEnd > start + 2 || dayEnd + 18 > end) return NULL;
   const day = <i32>valueOfDigits(start, dayEnd);
-  const month = readMonth(dayEnd + 1);
-  const year = readYear(dayEnd + 5);
-  const clock = readClock(dayEnd + 10);
+  let month = byteAt(dayEnd + 4) === separator ? readMonth(dayEnd + 1) : 0;
+  let monthEnd = dayEnd + 4;
+  if (month === 0) {
+    month = readLocalMonth(dayEnd + 1, end);
+    monthEnd = timeEnd;
+    if (monthEnd + 14 > end || byteAt(monthEnd) !== separator) return NULL;
+  }
+  const year = readYear(monthEnd + 1);
+  const clock = readClock(monthEnd + 6);
   if (year < 1 || clock < 0 || !isDate(year, month, day)) return NULL;
   const midnight = daysOfDate(year, month, day) * DAY_SECONDS;
-  if (dayEnd === start + 1) return finishTime(midnight + clock, dayEnd + 18, end);
+  if (dayEnd !== start + 2 || monthEnd !== start + 6) return finishTime(midnight + clock, monthEnd + 14, end);
   const known = knownDayFor(start);
   known.dateText = load<u64>(start);
   known.yearText = load<u32>(start, 8);

@@ -16,8 +16,8 @@ import {
 import { NULL } from '../../base/cells';
 import { readUnsigned, skipDigits } from '../../base/digits';
 import { skipBlanks } from '../../base/search';
-import { NO_OFFSET, SAW_YEARLESS_TIME, SYSLOG_TIME } from '../../codes';
-import { DAY_SECONDS, dateOfDays, daysOfDate, floorDivide, isDate, SECOND } from '../../time/calendar';
+import { NO_OFFSET, SYSLOG_TIME } from '../../codes';
+import { DAY_SECONDS, daysOfDate, isDate, LEAP_YEAR, SECOND } from '../../time/calendar';
 import {
   finishTime,
   instantOf,
@@ -26,29 +26,26 @@ import {
   readClock,
   readFraction,
   readIsoTime,
-  readLeadingTime,
+  readLocalMonth,
   readMonth,
   readYear,
+  readZonedIsoTime,
   timeEnd,
 } from '../../time/read-time';
-import { noteSighting } from '../../time/zones';
-import { Scanner, scanner } from '../scanner';
+import { scanner } from '../scanner';
 import { setField } from '../state';
+import { yearOf } from '../years';
 
-const LEAP_YEAR = 2000;
-
-/** A time with no year gets the last one that does not put it after these seconds on the wall clock. */
-export function setLatestTime(target: Scanner, wallClock: f64): void {
-  target.latestTime = <i64>wallClock;
-  target.latestYear = <i32>(dateOfDays(floorDivide(target.latestTime, DAY_SECONDS)) / 10_000);
-}
-
-/** Seconds since 1970, seconds since the boot, which are no time, or a usual time after a sequence number. */
+/** Seconds since 1970, seconds since the boot, which are no time, or a date after a sequence number or in another language. */
 export function readRareStamp(start: usize, end: usize, row: usize): usize {
   const isSinceBoot = byteAt(start) === OPEN_BRACKET;
   const digits = isSinceBoot ? skipBlanks(start + 1, end) : start;
   const dot = skipDigits(digits, end);
-  if (dot === digits || byteAt(dot) !== DOT) return readStamp(start, end, row);
+  if (dot === digits || byteAt(dot) !== DOT) {
+    const month = readLocalMonth(skipBlanks(start, end), end);
+    const stampEnd: usize = month === 0 ? 0 : readAfterMonth(month, timeEnd, end, row);
+    return stampEnd === 0 ? readStamp(start, end, row) : stampEnd;
+  }
   const micros = readFraction(dot, end);
   if (timeEnd !== dot + 7) return 0;
   setField(row, SYSLOG_TIME, isSinceBoot ? NULL : noteCount(readUnsigned(digits, dot) * SECOND + micros));
@@ -76,13 +73,18 @@ export function readStamp(start: usize, end: usize, row: usize): usize {
   }
   if (month === 0) {
     // Only journalctl, which writes the weekday, names the zone. In other lines the next word is a host.
-    const time = hasWeekday ? readLeadingTime(at, end) : readIsoTime(at, end);
+    const time = hasWeekday ? readZonedIsoTime(at, end) : readIsoTime(at, end);
     setField(row, SYSLOG_TIME, time);
     if (time === NULL || timeEnd === at + 10) return 0;
     return hasWeekday && timeEnd === at + 19 ? skipZoneName(timeEnd, end, SPACE) : timeEnd;
   }
-  if (byteAt(at + 3) !== SPACE) return 0;
-  at = skipBlanks(at + 4 + <usize>(byteAt(at + 4) === SPACE), end);
+  return readAfterMonth(month, at + 3, end, row);
+}
+
+// @inline
+function readAfterMonth(month: i32, monthEnd: usize, end: usize, row: usize): usize {
+  if (byteAt(monthEnd) !== SPACE) return 0;
+  let at = skipBlanks(monthEnd + 1 + <usize>(byteAt(monthEnd + 1) === SPACE), end);
   if (!isDigit(byteAt(at))) return 0;
   let day = <i32>(byteAt(at++) - ZERO);
   if (isDigit(byteAt(at))) day = day * 10 + <i32>(byteAt(at++) - ZERO);
@@ -112,12 +114,4 @@ export function readStamp(start: usize, end: usize, row: usize): usize {
   const offset = stampEnd === timeEnd ? NO_OFFSET : readAbbreviation(wallClock, stampEnd);
   setField(row, SYSLOG_TIME, isDate(year, month, day) ? instantOf(wallClock, offset) * SECOND + micros : NULL);
   return stampEnd;
-}
-
-function yearOf(month: i32, day: i32, clock: i64): i32 {
-  noteSighting(SAW_YEARLESS_TIME);
-  let year =
-    scanner.latestYear - <i32>(daysOfDate(scanner.latestYear, month, day) * DAY_SECONDS + clock > scanner.latestTime);
-  while (!isDate(year, month, day)) year--;
-  return year;
 }

@@ -1,0 +1,99 @@
+// A program's own log. The kernel finds each event's parts; the sample only tells where times stand, and the order of dates.
+
+import * as codes from '../../kernel/assembly/codes.ts';
+import { operation } from '../../plan/expression.ts';
+import { dateOrdersOf, hasDayAndMonth } from '../columns/record-time.ts';
+import type { Sample } from '../detect/sample.ts';
+import { columnsOf, type Format, field, type Layout } from '../format.ts';
+import type { EventsSetup } from '../scanner/setup.ts';
+import { LINE_TIME } from './lines.ts';
+
+/** What a sample's events show. */
+export interface EventSurvey {
+  readonly scanner: EventsSetup;
+  /** The times of those that have one, as they are written. */
+  readonly times: readonly string[];
+  /** How many have a level. */
+  readonly levelled: number;
+  /** How many lines the sample has, other than blank and indented ones. */
+  readonly lines: number;
+}
+
+const TIME_TEXT = field(codes.EVENT_TIME_TEXT);
+/** Without levels, only times on a good part of the lines tell a log from any other text. */
+const LEAST_TIMED_SHARE = 0.25;
+/** Any table or list may have a time somewhere in many of its lines. */
+const LEAST_SHARE_AMONG_WORDS = 0.8;
+const SHORT_DATE = /^(\d\d)[/.-](\d\d)[/.-](\d\d?)\b/;
+const DAY_WITH_NO_YEAR = /^(1[3-9]|[23]\d)[/.-]\d\d\.? /;
+
+function surveyAs(eventStart: number, sample: Sample, lines: number): EventSurvey {
+  const scanner = { kind: 'events', eventStart, dateOrder: codes.NO_DATE_ORDER } as const;
+  const events = sample.fields(scanner, [TIME_TEXT, field(codes.EVENT_LEVEL)]).filter(([time]) => time !== null);
+  const times = events.map(([time]) => String(time));
+  return { scanner, times, levelled: events.filter(([, level]) => level !== null).length, lines };
+}
+
+export function surveyEvents(sample: Sample): EventSurvey {
+  const texts = sample.lines();
+  const lines = texts.filter((line) => !/^\s/.test(line)).length;
+  if (texts.some((line) => line.startsWith('# Query_time: '))) return surveyAs(codes.QUERY_COMMENTS, sample, lines);
+  const atStart = surveyAs(codes.TIME_AT_START, sample, lines);
+  if (atStart.times.length >= lines * LEAST_TIMED_SHARE) return atStart;
+  const amongWords = surveyAs(codes.TIME_AMONG_WORDS, sample, lines);
+  // A few lines of traces may have a time too.
+  return amongWords.levelled > atStart.levelled * 4 ||
+    (atStart.levelled === 0 && amongWords.times.length > atStart.times.length * 4)
+    ? amongWords
+    : atStart;
+}
+
+export function hasLevels({ times, levelled }: EventSurvey): boolean {
+  return levelled > 0 && levelled * 2 >= times.length;
+}
+
+export function isProgramLog(survey: EventSurvey): boolean {
+  const { scanner, times, lines } = survey;
+  if (scanner.eventStart === codes.QUERY_COMMENTS || hasLevels(survey)) return true;
+  const leastShare = scanner.eventStart === codes.TIME_AT_START ? LEAST_TIMED_SHARE : LEAST_SHARE_AMONG_WORDS;
+  return times.length >= Math.max(lines * leastShare, 1);
+}
+
+/** 26/03/05 begins with its year, as Spark writes it, unless the dates show that its first number is a day or a month. */
+function orderOf(times: readonly string[]): number {
+  if (times.some((time) => DAY_WITH_NO_YEAR.test(time))) return codes.DAY_FIRST;
+  const shown = dateOrdersOf(times);
+  const dates = times.map((time) => SHORT_DATE.exec(time)).filter((date) => date !== null);
+  if (shown !== codes.NO_DATE_ORDER || dates.length === 0) return shown;
+  const valuesAt = (place: number) => [...new Set(dates.map((date) => Number(date[place])))];
+  const [firsts, lasts] = [valuesAt(1), valuesAt(3)];
+  const isByDots = dates.some(([text]) => text.includes('.'));
+  if (isByDots || (firsts.length > lasts.length && valuesAt(2).length === 1)) return codes.DAY_FIRST;
+  return firsts.every((first) => first > 12) || lasts.length > firsts.length ? codes.YEAR_FIRST : codes.NO_DATE_ORDER;
+}
+
+export function eventLayout(survey: EventSurvey): Layout {
+  const { scanner, times } = survey;
+  const orders = orderOf(times);
+  const time = operation('checkedTime', 'time', LINE_TIME, TIME_TEXT);
+  return {
+    scanner: { ...scanner, dateOrder: orders },
+    isDoubtful: !isProgramLog(survey),
+    columns: columnsOf({
+      time,
+      level: field(codes.EVENT_LEVEL),
+      logger: field(codes.EVENT_LOGGER),
+      thread: field(codes.EVENT_THREAD),
+      message: field(codes.EVENT_MESSAGE),
+      exception: field(codes.EVENT_EXCEPTION),
+      ...(scanner.eventStart === codes.QUERY_COMMENTS && { duration: field(codes.EVENT_DURATION, 'float') }),
+    }),
+    dates: times.some(hasDayAndMonth) ? { fields: [TIME_TEXT], orders, textColumn: undefined } : undefined,
+  };
+}
+
+export const app: Format = {
+  name: 'app',
+  description: 'a time near their start, as a program writes it',
+  layout: (sample) => eventLayout(surveyEvents(sample)),
+};

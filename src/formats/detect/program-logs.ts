@@ -1,0 +1,65 @@
+// A program's log has no layout of its own to be known by, and may pass for syslog or a table. This tells them apart.
+
+import * as codes from '../../kernel/assembly/codes.ts';
+import { readLevelText } from '../../kernel/level-text.ts';
+import { type EventSurvey, hasLevels, isProgramLog, surveyEvents } from '../definitions/app.ts';
+import { field, type Layout } from '../format.ts';
+import type { Sample } from './sample.ts';
+
+export interface ProgramLog {
+  readonly view: Sample;
+  readonly survey: EventSurvey;
+}
+
+/** A prefix comes off where a log remains without it, and has not lost its levels. */
+export function findProgramLog(views: readonly Sample[]): ProgramLog {
+  return views
+    .map((view) => ({ view, survey: surveyEvents(view) }))
+    .reduce((outer, inner) => {
+      const keepsLevels = inner.survey.levelled * 2 >= outer.survey.levelled;
+      const isLog =
+        isProgramLog(inner.survey) &&
+        (hasLevels(inner.survey) || inner.survey.times.length * 2 >= outer.survey.times.length);
+      return isLog && keepsLevels ? inner : outer;
+    });
+}
+
+/** A system's log names a program, and has no level or bracket where a host or that name belongs. */
+function namesPrograms({ scanner }: Layout, sample: Sample): boolean {
+  const records = sample.fields(scanner, [
+    field(codes.SYSLOG_HOST),
+    field(codes.SYSLOG_PROGRAM),
+    field(codes.SYSLOG_PRIORITY, 'integer'),
+  ]);
+  const levels = new Map<unknown, boolean>();
+  const isLevel = (word: unknown) =>
+    levels.getOrInsertComputed(word, () => {
+      const text = String(word);
+      return (
+        readLevelText(text, text === text.toUpperCase() ? codes.SPELLED_AS_WORD : codes.SPELLED_AS_NAME) !== undefined
+      );
+    });
+  const named = records.filter(
+    ([host, program, priority]) =>
+      priority !== null || (program !== null && !String(host).startsWith('[') && !isLevel(host) && !isLevel(program)),
+  );
+  return named.length * 2 >= records.length;
+}
+
+/** Whether a sample that fits syslog or a table is rather a program's log. `log` is only called where it may be. */
+export function isMistakenFor(layout: Layout, sample: Sample, log: () => ProgramLog): boolean {
+  const { scanner } = layout;
+  if (scanner.kind === 'syslog') return !namesPrograms(layout, sample) && hasLevels(log().survey);
+  if (scanner.kind !== 'delimited' || !scanner.table || /\.[ct]sv(\.|$)/i.test(sample.path)) return false;
+  const hasHeader = scanner.table.header !== undefined;
+  if (hasHeader && !layout.isHeaderGuessed && scanner.dialect.separator !== ',') return false;
+  const { survey } = log();
+  if (survey.scanner.eventStart !== codes.TIME_AT_START) return false;
+  const lines = sample.lines();
+  // What looks like a header and its rows may be the lines of a trace.
+  if (hasLevels(survey)) return !hasHeader || survey.times.length * 2 < lines.length;
+  const endsInWords = (line: string) => line.includes(' ', line.lastIndexOf('|'));
+  const hasMessages = scanner.dialect.separator === '|' && lines.filter(endsInWords).length * 2 > lines.length;
+  const isTraces = lines.filter((line) => /^\s+at /.test(line)).length * 2 > lines.length;
+  return !hasHeader && (isTraces || (hasMessages && isProgramLog(survey)));
+}
