@@ -1,12 +1,14 @@
 // `logfold cat`: records as bytes, or on a terminal in colour and after their file's name.
 
-import { basename } from 'node:path';
+import { basename, extname } from 'node:path';
 import { outputsOf } from '../api/prepare.ts';
 import { rowReader } from '../api/row-reader.ts';
 import { runInto } from '../api/write-result.ts';
+import { UsageError } from '../base/errors.ts';
 import { padToWidth, textWidth } from '../base/text-width.ts';
 import { COLOUR } from '../formats/detect/sample.ts';
 import { timelineProgram } from '../jobs/timeline.ts';
+import { OTHER_KINDS, outputTypeOf } from '../output/output-types.ts';
 import { visible, visibleLines } from '../output/visible.ts';
 import { createWholeFile, STANDARD_OUTPUT } from '../output/whole-file.ts';
 import { RECORD_FILE, RECORD_LEVEL, RECORD_TEXT } from '../plan/schema.ts';
@@ -66,6 +68,8 @@ export async function runCat(inputs: readonly string[], flags: QueryFlags): Prom
   const given = optionsOf(inputs, flags, progress.update);
   const options = flags.follow ? await (await import('./follow.ts')).following(given) : given;
   const path = flags.output ?? STANDARD_OUTPUT;
+  if (OTHER_KINDS.test(extname(path).toLowerCase()) || outputTypeOf(path, undefined) === 'parquet')
+    throw new UsageError(`cat writes plain text, and ${path} is named as another kind of file. End the name in .log.`);
   const outputs = outputsOf({ 'the output': path }, options);
   using file = createWholeFile(path);
   const isTerminal = file.width !== undefined;

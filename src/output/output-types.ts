@@ -26,7 +26,7 @@ export const OUTPUT_TYPES = {
 export type OutputType = keyof typeof OUTPUT_TYPES;
 
 // Plain text under one of these names would fail in whatever opens it.
-const OTHER_KINDS = /^\.(?:gz|zst|bz2|xz|zip|xlsx?|html?|xml|pdf|arrow|avro|orc)$/;
+export const OTHER_KINDS = /^\.(?:gz|zst|bz2|xz|zip|xlsx?|html?|xml|pdf|arrow|avro|orc)$/;
 
 /** The type that is asked for, else the one that the file's ending names, if any. */
 export function outputTypeOf(path: string, asked: OutputType | undefined): OutputType | undefined {

@@ -93,6 +93,17 @@ test('more than fits in memory comes out in order, on any number of threads', ()
     expect(logfold(['cat', 'a.log', 'b.log.gz', ...args], { cwd }).stdout === expected).toBe(true);
 });
 
+test('-o writes a file, unless its name promises something other than text', () => {
+  const cwd = scratch({ 'a.log': web(0) });
+  expect(shell('logfold cat a.log -o b.log && cat b.log', cwd).stdout).toBe(web(0));
+  for (const name of ['b.gz', 'b.parquet']) expect(logfold(['cat', 'a.log', '-o', name], { cwd }).status).toBe(2);
+});
+
+test('an unknown column is told with the columns of all formats', () => {
+  const { stderr } = cat({ 'a.csv': 'a,b\n1,2\n3,4\n', 'b.log': syslog(0) }, '--where', 'unheard_of = 1');
+  expect(stderr).toMatch(/The columns are a, b, time, [^$]*$/);
+});
+
 test('a pipe is merged with files', () => {
   const cwd = scratch({ 'a.log': web(0) + web(2), 'b.log': json(1) });
   expect(shell('cat b.log | logfold cat a.log -', cwd).stdout).toBe(web(0) + json(1) + web(2));

@@ -43,10 +43,11 @@ export class Table {
     if (this.schema.internal?.some(({ name }) => name === key)) return this.internal(key);
     if (this.schema.open) return this.add({ name: key, type: 'loose' });
     const name = this.unqualified(parts);
-    const meant = nearest(name, [...this.names.list(), ...(aliases?.list() ?? [])]);
+    const known = this.names.list().filter((one) => !one.startsWith('$'));
+    const meant = nearest(name, [...known, ...(aliases?.list() ?? [])]);
     if (meant !== undefined) return fail(place, `Unknown column ${quote(name)}. Did you mean ${quote(meant)}?`);
     const hint = quoted ? " Text goes in 'single quotes'." : '';
-    const all = this.names.list().join(', ');
+    const all = known.join(', ');
     const listed = all.length > LISTED_LENGTH ? `${all.slice(0, all.lastIndexOf(' ', LISTED_LENGTH) + 1)}…` : all;
     return fail(place, `Unknown column ${quote(name)}.${hint} The columns are ${listed}`);
   }

@@ -84,7 +84,7 @@ export function scanBatch(target: Scanner, start: usize, stop: usize, end: usize
   const row = scanner.kind === SCAN_EVENTS ? scanEvents(start, stop, end, isLastChunk) : scanLines(start, stop, end);
   if ((scanner.kind === SCAN_LINES || scanner.kind === SCAN_EVERY_LINE) && scanner.lastWantedField >= FIRST_FIELD)
     for (let filled = scanner.fields; filled < row; filled += 8) fillFromLine(filled);
-  endKeyedBatch(row);
+  endKeyedBatch(wordAt(TALLY, TALLY_LINES));
   if (wordAt(TALLY, TALLY_CURSOR) >= scanner.stretchEnd) leaveStretch();
   setWord(TALLY, TALLY_IN_STRETCH, usize(scanner.stretchEnd !== 0));
   copyScanner(target, scanner);

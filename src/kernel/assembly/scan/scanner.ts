@@ -54,6 +54,8 @@ export class Scanner {
   keyLengths: u64;
   /** The fields of the keys that some line has had. Only these are cleared for each row, so other keys cost little. */
   seenFields: ByteList = new ByteList();
+  /** How many rows of the other keys' fields are NULL. Nothing fills them, so they stay so. */
+  clearedRows: usize;
   watchesOthers: bool;
   otherKey: ByteList = new ByteList();
 

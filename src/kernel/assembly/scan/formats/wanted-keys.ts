@@ -64,11 +64,14 @@ export function beginKeyedBatch(row: usize): void {
   firstRow = row;
 }
 
-/** Clears the fields of the keys that no line has had, in the rows before this one. */
-export function endKeyedBatch(row: usize): void {
+/** Clears the fields of the keys that no line has had. Passes move cells from as many rows as lines, and one more. */
+export function endKeyedBatch(lines: usize): void {
+  const rows = min<usize>(lines, BATCH_ROWS) + 1;
+  if (rows <= scanner.clearedRows) return;
+  scanner.clearedRows = rows;
   for (let at = scanner.keys.start; at < scanner.keys.start + scanner.keys.length; at += offsetof<WantedKey>()) {
     const key = changetype<WantedKey>(at);
-    if (key.wasSeen === 0) clearColumn(key.field, firstRow, row);
+    if (key.wasSeen === 0) clearColumn(key.field, firstRow, firstRow + rows * 8);
   }
 }
 
