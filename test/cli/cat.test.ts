@@ -35,6 +35,14 @@ test("it is a merge that keeps each file's order, whatever the times", () => {
   fc.assert(fc.property(fc.array(seconds, { minLength: 1, maxLength: 4 }), merges), { seed: 1, numRuns: 8 });
 });
 
+test('an event is printed whole', () => {
+  const event = (second, level) => `2026-03-05 10:${clock(second)},000 ${level} [main] App - text\r\n`;
+  const failure = `${event(1, 'ERROR')}java.io.IOException: closed\r\n\r\n\tat App.run(App.java:3)\r\n`;
+  const files = { 'a.log': `banner\n${event(0, 'INFO')}${failure}${event(3, 'INFO')}`, 'b.log': web(2, 502) };
+  expect(cat(files).stdout).toBe(`banner\n${event(0, 'INFO')}${failure}${web(2, 502)}${event(3, 'INFO')}`);
+  expect(cat(files, '--level', 'error').stdout).toBe(failure + web(2, 502));
+});
+
 test('in a tie, the older rotation of a log comes first', () => {
   const files = { 'a.log': web(1, 200), 'b.log': json(1), 'a.log.1': web(0) + web(1, 201) };
   expect(cat(files).stdout).toBe(web(0) + web(1, 201) + json(1) + web(1, 200));

@@ -291,3 +291,10 @@ test('cat merges what is there, and then prints each new record once, also of a 
   expect(await run.stop()).toEqual({ status: 0, stdout: failed + event(1) + event(3) + event(4) + failed, stderr: '' });
   expect(JSON.parse(readFileSync(at('counters.json'), 'utf8'))).toMatchObject({ records: 7, output_rows: 5 });
 });
+
+test.each([0, 3600])("cat puts a log's last event in its place, %i seconds after it was written", async (age) => {
+  const event = '2026-03-09 01:00:00,100 ERROR [main] App - failed\n\tat App.run(App.java:3)\n';
+  const { cwd, at } = logIn({ 'a.log': request(), 'b.log': event });
+  utimesSync(at('b.log'), Date.now() / 1000 - age, Date.now() / 1000 - age);
+  await follow(['cat', '--tz', 'UTC', 'a.log', 'b.log'], cwd).prints(event + request());
+});

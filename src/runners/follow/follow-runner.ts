@@ -16,6 +16,7 @@ import { ANY_FORMAT } from '../../source/sampling/choose-format.ts';
 import type { SourceFile } from '../../source/source-file.ts';
 import type { Split } from '../../source/splits.ts';
 import { emptyTally, joinTallies, type Tally } from '../../source/tally.ts';
+import { patienceAt } from '../../source/text/event-patience.ts';
 import { toUtf8 } from '../../storage/encodings.ts';
 import { displayName, unreadable } from '../../storage/input-file.ts';
 import { ThreadRunner } from '../threads/thread-runner.ts';
@@ -65,7 +66,8 @@ export class FollowRunner implements Runner {
   private readonly notices: string[] = [];
   private readonly lanes: Lanes;
   private readonly readings: Reading[];
-  private isCaughtUp = false;
+  /** When all the records that the inputs held at the start will have been read. */
+  private caughtUpAt = Number.POSITIVE_INFINITY;
   private failure: { readonly error: unknown } | undefined;
 
   constructor(work: Work, setup: FollowSetup) {
@@ -97,7 +99,7 @@ export class FollowRunner implements Runner {
         await sleep(POLL_MS / 2);
         const interim = listener.interim?.(this.talliesOfInputs());
         if (interim && this.work.plan.isTimeline) {
-          if (this.isCaughtUp) await this.passOn(interim);
+          if (Date.now() >= this.caughtUpAt) await this.passOn(interim);
           continue;
         }
         const began = Date.now();
@@ -188,7 +190,10 @@ export class FollowRunner implements Runner {
         );
       }
     }
-    this.isCaughtUp = true;
+    const waits = [...this.logs.keys()]
+      .filter(({ layout }) => layout.scanner.kind === 'events')
+      .map(({ file }) => patienceAt(file, file.size) + POLL_MS);
+    this.caughtUpAt = Date.now() + Math.max(0, ...waits);
   }
 
   /** A file that is still empty is taken to be like the others. */

@@ -74,7 +74,7 @@ export class LineChunks {
     start: number,
     end: number,
     isLineStart = start === 0,
-    patienceMs?: number,
+    patienceMs?: (position: number) => number,
   ): AsyncGenerator<Chunk> {
     this.moveTo(start, isLineStart ? start : start - 1);
     if (!isLineStart) await this.dropLineBefore(source, end);
@@ -88,8 +88,9 @@ export class LineChunks {
         yield* this.restOfLine(source, end, Number.POSITIVE_INFINITY);
         continue;
       }
-      const fetched = source.fetch?.(this.offset + this.filled);
-      if (patienceMs !== undefined && this.whole > this.cursor && !(await settlesWithin(fetched, patienceMs))) {
+      const position = this.offset + this.filled;
+      const fetched = source.fetch?.(position);
+      if (patienceMs && this.whole > this.cursor && !(await settlesWithin(fetched, patienceMs(position)))) {
         yield { ...this.wholeLines(end), isLast: true };
         this.openBytes = 0;
       }

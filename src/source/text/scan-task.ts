@@ -13,6 +13,7 @@ import type { Address, ColumnHandle } from '../../kernel/kernel.ts';
 import type { ByteSource } from '../../storage/storage.ts';
 import type { Split } from '../splits.ts';
 import type { Tally } from '../tally.ts';
+import { patienceAt } from './event-patience.ts';
 import { Handover } from './handover.ts';
 import type { Chunk, LineChunks, Lines } from './line-chunks.ts';
 import type { ScanSetup } from './scan-setup.ts';
@@ -20,9 +21,6 @@ import { BrokenOff, type ScanContext } from './segment.ts';
 import type { TotalsCheck } from './totals-check.ts';
 
 const SHOWN_CHARACTERS = 100;
-
-/** A followed log's last event is taken to be whole after this much silence. Programs write one in far less time. */
-const EVENT_PATIENCE_MS = 3000;
 
 const LINE_END = Uint8Array.of(0x0a);
 
@@ -65,7 +63,8 @@ export class ScanTask implements Source {
     const isLineStart = start === 0 || segment !== undefined;
     const hasEvents = this.scanner.setup.kind === 'events';
     this.awaitsEvent = hasEvents && !isLineStart && !isStartKnown;
-    const patienceMs = hasEvents && isFollowed ? EVENT_PATIENCE_MS : undefined;
+    const patienceMs =
+      hasEvents && isFollowed ? (position: number) => patienceAt(this.split.input.file, position) : undefined;
     const handover = segment && new Handover(segment, this.split, this.scanner, this.chunks, this.totals);
     // Only the first segment knows how many lines come before the records.
     const isPastHeader = () => start > 0 || this.tally.records > 0;
