@@ -1,11 +1,11 @@
 // What servers add after a combined line: `key=value` pairs, or fields of their own. Each line tells what it has.
 
 import { ACCESS_TAIL } from '../../kernel/assembly/codes.ts';
-import { type Expression, operation } from '../../plan/expression.ts';
+import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import { innerLine } from '../columns/inner-columns.ts';
 import { keyOfPair, pairColumn, pairNames, pairValue } from '../columns/pairs.ts';
 import type { Sample } from '../detect/sample.ts';
-import { cut, field, firstPresent } from '../format.ts';
+import { columnOf, cut, field, firstPresent, isLike } from '../format.ts';
 import { patternLayout } from '../pattern/pattern-layout.ts';
 import { nginxPattern } from '../pattern/pattern-text.ts';
 
@@ -16,10 +16,11 @@ const DURATION_KEYS = ['request_time', 'rt'];
 const INGRESS_HEAD = '$request_length $request_time [$proxy_upstream_name]';
 const INGRESS_UPSTREAM = '$upstream_addr $upstream_response_length $upstream_response_time $upstream_status $req_id';
 
-/** A server's tails, the longest first, and how they show in its lines. */
+/** A server's tails, the longest first, and how they show in its lines. Only a tail that has its mark is scanned. */
 const SERVERS = [
   {
     // Traefik, which may leave a dash unquoted.
+    mark: 'ms',
     sign: /["-] \d+ms\b/,
     tails: ['"$router" "$server_url"', '"$router" $server_url', '$router $server_url'].map(
       (route) => `$request_count ${route} \${duration_ms}ms`,
@@ -27,6 +28,7 @@ const SERVERS = [
   },
   {
     // ingress-nginx, since its version 0.26 and before.
+    mark: ' [',
     sign: /(^| )\d+ \d+\.\d+ \[/,
     tails: [
       `${INGRESS_HEAD} [$proxy_alternative_upstream_name] ${INGRESS_UPSTREAM}`,
@@ -42,23 +44,27 @@ const ANY_SIGN = new RegExp(String.raw`[ \t][a-zA-Z_][\w.-]*=|${SIGNS}`);
 const variablesIn = (tails: readonly string[]) =>
   new Set(tails.flatMap((tail) => nginxPattern(tail).runs.flatMap(({ names }) => names)));
 
-/** The column that the tail gives for a name: `duration`, a server's field, or else a key's value. */
+function serversWith(name: string): typeof SERVERS {
+  return SERVERS.filter(({ tails }) => name === 'duration' || variablesIn(tails).has(name));
+}
+
+/** The column that the tail gives for a name: `duration`, or a key's value, or a server's field. */
 export function tailColumn(name: string): Expression {
-  const tails = SERVERS.flatMap(({ tails }) => tails);
-  const isDuration = name === 'duration';
-  if (!isDuration && !variablesIn(tails).has(name)) return pairColumn(TAIL, name);
-  const { scanner, columns, extras } = patternLayout(tails.map((tail) => nginxPattern(tail)));
-  const own = innerLine(TAIL, scanner).read((isDuration ? columns : extras)?.get(name) as Expression);
   const secondsOf = (key: string) => operation('tryConvert', 'float', cut(pairValue(TAIL, key), 'spelledSeconds'));
-  return firstPresent(...((isDuration ? DURATION_KEYS.map(secondsOf) : [pairColumn(TAIL, name)]) as [Expression]), own);
+  const pairs = name === 'duration' ? DURATION_KEYS.map(secondsOf) : [pairColumn(TAIL, name)];
+  const fields = serversWith(name).map(({ mark, tails }) => {
+    const layout = patternLayout(tails.map((tail) => nginxPattern(tail)));
+    const result = innerLine(TAIL, layout.scanner).read(columnOf(layout, name) as Expression);
+    return choice([{ when: isLike(TAIL, `%${mark}%`), result }], constant(null, result.type));
+  });
+  return firstPresent(...([...pairs, ...fields] as [Expression]));
 }
 
 /** Lines without this have no value for the name. */
 export function tailHint(name: string): RegExp {
   const keys = name === 'duration' ? DURATION_KEYS : [keyOfPair(name)];
-  const servers = SERVERS.filter(({ tails }) => name === 'duration' || variablesIn(tails).has(name));
   const pairs = keys.map((key) => String.raw`[ \t]${RegExp.escape(key)}=`);
-  return new RegExp([...pairs, ...servers.map(({ sign }) => sign.source)].join('|'));
+  return new RegExp([...pairs, ...serversWith(name).map(({ sign }) => sign.source)].join('|'));
 }
 
 /** The names of the columns that a sample's tails have. */

@@ -3,11 +3,12 @@
 import { byteAt, COMMA, EQUALS, QUOTE, SPACE, startsWith, TAB } from './ascii';
 import { endOf, lengthOf, NULL, spanUnlessDash, startOf } from './cells';
 import { QUOTE_ESCAPES, unescaped } from './escapes';
-import { find, findEither, findQuote, sameBytes, skipBlanks } from './search';
+import { find, findEither, findFar, findQuote, sameBytes, skipBlanks } from './search';
 
 /** The value of a key's first pair. It is NULL if there is none, or it is empty or a dash. Quoted text has no pairs. */
 export function valueOfPair(text: i64, key: i64): i64 {
   const end = endOf(text);
+  if (findFar(startOf(text), end, EQUALS) === end) return NULL;
   for (let at = skipBlanks(startOf(text), end); at < end; ) {
     const wordEnd = findEither(at, end, SPACE, TAB);
     const equals = byteAt(at) === QUOTE ? wordEnd : find(at, wordEnd, EQUALS);
