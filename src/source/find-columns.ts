@@ -10,10 +10,10 @@ import {
   withInnerRequests,
 } from '../formats/definitions/inner-requests.ts';
 import type { Sample } from '../formats/detect/sample.ts';
-import type { Layout } from '../formats/format.ts';
+import { columnOf, type Layout } from '../formats/format.ts';
 import { withCommonColumns } from '../formats/schema.ts';
 import type { Plan } from '../plan/plan.ts';
-import { hasColumn } from '../plan/schema.ts';
+import { hasColumn, RECORD_TIME } from '../plan/schema.ts';
 import { type Source, withLayouts } from './open-source.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
 import { type Search, search, setupFor } from './sampling/later-lines.ts';
@@ -29,15 +29,18 @@ async function* linesWith(hint: RegExp, { options }: Source, files: readonly Sou
   for await (const found of search(options, files, hint, how)) if (matches(found[1])) yield found;
 }
 
-/** The source with web columns for the requests among its lines, if it is of a format that may have some. */
-export function awaitingInnerRequests(source: Source): Source | undefined {
+/** The source with web columns for the requests among its lines, if some file is of a format that may have some. */
+function awaitingInnerRequests(source: Source): Source | undefined {
   const { layouts, options } = source;
-  if (!layouts.every(mayHoldRequests) || options.format?.name === 'lines') return undefined;
-  return withLayouts(source, ({ fit }) => withCommonColumns(withInnerRequests(fit.layout), options.client));
+  if (!layouts.some(mayHoldRequests) || options.format?.name === 'lines') return undefined;
+  return withLayouts(source, ({ fit, layout }) =>
+    mayHoldRequests(layout) ? withCommonColumns(withInnerRequests(fit.layout), options.client) : layout,
+  );
 }
 
-export async function holdsInnerRequests(source: Source, how: Search): Promise<boolean> {
-  for await (const [{ layout }, lines] of linesWith(INNER_REQUEST_HINT, source, source.files, how))
+async function holdsInnerRequests(source: Source, how: Search): Promise<boolean> {
+  const files = source.files.filter(({ layout }) => mayHoldRequests(layout));
+  for await (const [{ layout }, lines] of linesWith(INNER_REQUEST_HINT, source, files, how))
     if (hasInnerRequests(layout, lines)) return true;
   return false;
 }
@@ -70,6 +73,19 @@ function searchFor(name: string, { schema, files }: Source, how: Search): Search
   return isLarge && nearest(name, known) !== undefined ? { ...how, onlyProbes: true } : how;
 }
 
+/** For a query that was planned though a file lacks its web columns: all have `page_view`, and others may have more. */
+export async function withInnerRequestsSettled(source: Source, plan: Plan, how: Search): Promise<Source> {
+  const holders = source.layouts.filter(mayHoldRequests);
+  const isLacking = (name: string) => name === 'page_view' || holders.some((layout) => !columnOf(layout, name));
+  const isOfWeb = (name: string) =>
+    name === 'page_view' || source.layouts.some((layout) => layout.isWebLog && columnOf(layout, name));
+  const isAsked =
+    plan.requestsOnly || plan.scan.some(({ name }) => name !== RECORD_TIME && isOfWeb(name) && isLacking(name));
+  // A job is given every column, whichever it reads.
+  if (!isAsked || plan.job || holders.length === 0 || !(await holdsInnerRequests(source, how))) return source;
+  return awaitingInnerRequests(source) ?? source;
+}
+
 /** For a query that cannot be planned: the source with those of its columns that are found. `planOn` may fail. */
 export async function withColumnsFound(
   source: Source,
@@ -82,8 +98,8 @@ export async function withColumnsFound(
   const plan = await planOn({ ...widest, schema: { ...widest.schema, open: true } });
   const unknown = plan?.scan.map(({ name }) => name).filter((name) => !hasColumn(source.schema, name)) ?? [];
   if (unknown.length === 0) return source;
-  if (web && !(await holdsInnerRequests(source, searchFor(unknown[0] as string, source, how)))) return source;
-  let found = widest;
+  const isWeb = web && (await holdsInnerRequests(source, searchFor(unknown[0] as string, source, how)));
+  let found = isWeb ? web : source;
   for (const name of unknown) found = await withColumnFound(found, name, searchFor(name, widest, how));
   return found;
 }

@@ -7,7 +7,7 @@ import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER } from '../kernel/assembly/codes.
 import type { Expression } from '../plan/expression.ts';
 import type { Plan } from '../plan/plan.ts';
 import { hasColumn, isNamedTime } from '../plan/schema.ts';
-import { awaitingInnerRequests, holdsInnerRequests } from './find-columns.ts';
+import { withInnerRequestsSettled } from './find-columns.ts';
 import { type Source, withLayouts } from './open-source.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
 import { type Search, search } from './sampling/later-lines.ts';
@@ -27,12 +27,6 @@ async function withRequestsSettled(source: Source, { scan, requestsOnly }: Plan,
     if (texts[0]?.includes('true')) return web;
   }
   return source;
-}
-
-/** Every format has the column `page_view`, so a query for it does not fail for want of requests. */
-async function withPageViewsSettled(source: Source, { scan, requestsOnly, job }: Plan, how: Search): Promise<Source> {
-  const web = (requestsOnly || scan.some(({ name }) => name === 'page_view')) && !job && awaitingInnerRequests(source);
-  return web && (await holdsInnerRequests(source, how)) ? web : source;
 }
 
 /** A key `time` that comes late may hold durations as well as times. */
@@ -66,7 +60,7 @@ async function withDatesSettled(source: Source, { scan }: Plan, how: Search): Pr
 /** The source itself, unless the plan must be made again. */
 export async function settleSource(source: Source, plan: Plan, how: Search): Promise<Source> {
   let settled = source;
-  for (const settle of [withRequestsSettled, withPageViewsSettled, withTimeKeySettled, withDatesSettled])
+  for (const settle of [withRequestsSettled, withInnerRequestsSettled, withTimeKeySettled, withDatesSettled])
     settled = await settle(settled, plan, how);
   return settled;
 }

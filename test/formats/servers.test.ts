@@ -200,6 +200,10 @@ describe('requests inside syslog', () => {
     [REQUESTS.haproxy.logasap[0], { ...UNTIMED, duration: 0.25 }],
     [REQUESTS.npm['a redirection host'][0], VISIT],
     [REQUESTS.squid['a request'][0], TIMED],
+    [
+      '{"ts":1709632800,"request":{"remote_ip":"192.0.2.1","method":"GET","uri":"/a?b=1"},"status":200,"size":5,"duration":0.25}',
+      { ...TIMED, agent: null },
+    ],
     [`${LOGRAGE} db=1.5`, { path: '/a', duration: 0.25, db: '1.5' }],
   ])('%s fills the web columns beside those of syslog', (line, expected) =>
     expectRecord(fileWith(OTHER.repeat(3000) + sent(line)), { program: 'server', ...expected }, { where: 'pid = 8' }),
@@ -210,6 +214,11 @@ describe('requests inside syslog', () => {
     expect(await valuesOf('SELECT count(*), count(path), count(time) FROM log', input)).toEqual([[31, 1, 31]]);
     expect(logfold(['status', input]).stdout).toBe('200\t1\n');
     expect(logfold(['pageviews', input]).stdout).toBe('1\n');
+  });
+
+  test('cat finds them beside those of a web log', () => {
+    const folder = scratch({ 'a.log': `${LINE}\n`, 'b.log': OTHER + sent(LINE) });
+    expect(logfold(['cat', '--where', "path = '/a'", folder]).stdout).toBe(`${LINE}\n${sent(LINE)}`);
   });
 
   test('a log with none has no web column', () =>

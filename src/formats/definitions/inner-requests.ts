@@ -7,12 +7,14 @@ import { clientColumns } from '../columns/client.ts';
 import { innerLine } from '../columns/inner-columns.ts';
 import { WEB_COLUMN_NAMES } from '../columns/web-columns.ts';
 import type { Sample } from '../detect/sample.ts';
-import { columnOf, field, firstPresent, type Layout } from '../format.ts';
+import { columnOf, field, firstPresent, isLike, type Layout } from '../format.ts';
 import { accessLayout } from './access.ts';
+import { json } from './keyed.ts';
+import { awaitingRequests, REQUEST_HINT } from './server-json.ts';
 import { serverLayouts } from './servers.ts';
 
 /** Text without this has no request. */
-export const INNER_REQUEST_HINT = /HTTP\/\d|\[Client |method=|[A-Z]\/\d{3} /;
+export const INNER_REQUEST_HINT = new RegExp(String.raw`HTTP/\d|\[Client |method=|[A-Z]/\d{3} |${REQUEST_HINT.source}`);
 
 const TEXT_FIELDS: Partial<Record<Layout['scanner']['kind'], number>> = {
   syslog: SYSLOG_MESSAGE,
@@ -26,7 +28,7 @@ export function mayHoldRequests({ scanner, isWebLog }: Layout): boolean {
 
 const textOf = ({ scanner }: Layout) => field(TEXT_FIELDS[scanner.kind] as number);
 
-function webLayouts(): Layout[] {
+function textLayouts(): Layout[] {
   const access = accessLayout(['duration']);
   // Only this scanner may take an upstream server for a forwarded client.
   const checked = Object.entries(clientColumns(access, 'peer'));
@@ -38,18 +40,30 @@ export function hasInnerRequests(layout: Layout, sample: Sample): boolean {
   const likely = texts.filter((text) => INNER_REQUEST_HINT.test(String(text)));
   if (likely.length === 0) return false;
   const inner = sample.withLines(Buffer.from(`${likely.join('\n')}\n`)).unwrapped(WRAP_NONE);
-  return webLayouts().some(({ scanner }) => inner.trial(scanner).records > 0);
+  return textLayouts().some(({ scanner }) => inner.trial(scanner).records > 0) || json.layout(inner).isWebLog === true;
+}
+
+/** Each key takes a scan of its own, so only text that may be an object gets any. */
+function jsonServer(text: Expression) {
+  const inner = awaitingRequests({
+    scanner: { kind: 'json', keys: [] },
+    columns: new Map(),
+    time: constant(null, 'time'),
+  });
+  const { read } = innerLine(text, inner.scanner);
+  const fits = operation('and', 'boolean', isLike(text, '{%'), read(inner.isRequest as Expression));
+  return { inner, read, fits };
 }
 
 export function withInnerRequests(layout: Layout): Layout {
   const text = layout.columns.get('message') ?? textOf(layout);
-  const servers = webLayouts().map((inner) => ({ inner, ...innerLine(text, inner.scanner) }));
+  const servers = [jsonServer(text), ...textLayouts().map((inner) => ({ inner, ...innerLine(text, inner.scanner) }))];
   function innerColumn(name: string): Expression {
     const branches = servers.map(({ inner, fits, read }) => {
       const value = columnOf(inner, name);
       return { when: fits, result: value && read(value) };
     });
-    const absent = constant(null, branches[0]?.result?.type ?? 'text');
+    const absent = constant(null, branches.find(({ result }) => result)?.result?.type ?? 'text');
     return choice(
       branches.map(({ when, result }) => ({ when, result: result?.type === absent.type ? result : absent })),
       absent,

@@ -14,7 +14,7 @@ export interface FileSetup {
   readonly years?: { readonly latest: number; readonly isGuessed: boolean } | undefined;
   /** What names the cells where the scan begins: a W3C log's directives, or a table's later header. */
   readonly directive?: string | undefined;
-  /** Whether a table's cells are all read, wanted or not. */
+  /** Whether all cells or keys are read, wanted or not. */
   readonly fillsEveryCell?: boolean | undefined;
 }
 
@@ -199,7 +199,7 @@ export class Scanner {
   private wantedKeys(): [key: string, field: number][] {
     if (this.setup.kind !== 'json' && this.setup.kind !== 'logfmt') return [];
     const keys = this.setup.keys.map((key, position): [string, number] => [key, codes.FIRST_FIELD + position]);
-    return keys.filter(([, field]) => this.wanted.has(field));
+    return keys.filter(([, field]) => this.fillsEveryCell || this.wanted.has(field));
   }
 
   /** With no line, the cells lie as the setup has them. */
