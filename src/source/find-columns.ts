@@ -78,7 +78,8 @@ export async function withInnerRequestsSettled(source: Source, plan: Plan, how: 
   const holders = source.layouts.filter(mayHoldRequests);
   const isLacking = (name: string) => name === 'page_view' || holders.some((layout) => !columnOf(layout, name));
   const isOfWeb = (name: string) =>
-    name === 'page_view' || source.layouts.some((layout) => layout.isWebLog && columnOf(layout, name));
+    name === 'page_view' ||
+    source.layouts.some(({ isWebLog, columns, extras }) => isWebLog && (columns.has(name) || extras?.has(name)));
   const isAsked =
     plan.requestsOnly || plan.scan.some(({ name }) => name !== RECORD_TIME && isOfWeb(name) && isLacking(name));
   // A job is given every column, whichever it reads.
