@@ -41,6 +41,7 @@ export function noticesBefore({ choice, copies, files, options }: Source, { requ
       `left out ${leftOut.length - MOST_NAMED_FILES} more files; logfold inspect lists them.`,
     plain &&
       requestsOnly &&
+      !plain.layout.isWebLog &&
       'no log format fits the input, so every line counts. Give --pattern or --regex to read it as a log.',
     plain && remedy && `${displayName(plain.file)} is read as plain lines. ${remedy}`,
     unsearched &&

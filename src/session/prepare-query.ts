@@ -113,9 +113,9 @@ export async function prepareQuery(
   holds: DisposableStack,
 ): Promise<PreparedQuery> {
   const { budget, clauses } = request;
-  const asked = { ...sampled.settings, now: Date.now() * 1000 };
+  const now = Date.now() * 1000;
   const planFor = async (source: Source) =>
-    cutStages(withSummedLists(await program.plan(source, { ...clauses, settings: asked })));
+    cutStages(withSummedLists(await program.plan(source, { ...clauses, settings: { ...source.settings, now } })));
   const how = { onlyProbes: Boolean(request.cluster), signal: request.watcher.signal };
   const { optionalColumn } = program;
   const probed = optionalColumn
@@ -126,7 +126,7 @@ export async function prepareQuery(
   const plan = settled === found ? draft : await planFor(settled);
   const output = plan.outputs[0] as Output;
   checkParts(output, request);
-  const source = await sourceToRead({ ...settled, settings: asked }, plan, request);
+  const source = await sourceToRead({ ...settled, settings: { ...settled.settings, now } }, plan, request);
   const settings = await withClockFor(plan, source);
   for (const notice of noticesBefore(settled, plan)) request.watcher.onNotice(notice);
   const scan = scanSetupOf(plan, source, request);

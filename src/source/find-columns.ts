@@ -9,13 +9,15 @@ import {
   mayHoldRequests,
   withInnerRequests,
 } from '../formats/definitions/inner-requests.ts';
+import { lines } from '../formats/definitions/lines.ts';
 import type { Sample } from '../formats/detect/sample.ts';
 import { columnOf, type Layout } from '../formats/format.ts';
 import { withCommonColumns } from '../formats/schema.ts';
 import type { Plan } from '../plan/plan.ts';
 import { hasColumn, RECORD_TIME } from '../plan/schema.ts';
-import { type Source, withLayouts } from './open-source.ts';
+import { firstWithLines, type Source, withLayouts } from './open-source.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
+import { unsetClock, withFirstClock } from './sampling/find-clock.ts';
 import { type Search, search, setupFor } from './sampling/later-lines.ts';
 import type { SourceFile } from './source-file.ts';
 
@@ -29,20 +31,35 @@ async function* linesWith(hint: RegExp, { options }: Source, files: readonly Sou
   for await (const found of search(options, files, hint, how)) if (matches(found[1])) yield found;
 }
 
-/** The source with web columns for the requests among its lines, if some file is of a format that may have some. */
-function awaitingInnerRequests(source: Source): Source | undefined {
-  const { layouts, options } = source;
-  if (!layouts.some(mayHoldRequests) || options.format?.name === 'lines') return undefined;
+function mayHaveInnerRequests({ layouts, options }: Source): boolean {
+  return layouts.some(mayHoldRequests) && options.format?.name !== 'lines';
+}
+
+function withWebColumns(source: Source): Source {
   return withLayouts(source, ({ fit, layout }) =>
-    mayHoldRequests(layout) ? withCommonColumns(withInnerRequests(fit.layout), options.client) : layout,
+    mayHoldRequests(layout) ? withCommonColumns(withInnerRequests(fit.layout), source.options.client) : layout,
   );
 }
 
-async function holdsInnerRequests(source: Source, how: Search): Promise<boolean> {
-  const files = source.files.filter(({ layout }) => mayHoldRequests(layout));
-  for await (const [{ layout }, lines] of linesWith(INNER_REQUEST_HINT, source, files, how))
-    if (hasInnerRequests(layout, lines)) return true;
-  return false;
+/** The source with web columns, if there are requests among its lines. Their times then set the clock. */
+async function withRequestsFound(source: Source, how: Search): Promise<Source | undefined> {
+  const { settings, options } = source;
+  const holders = source.files.filter(({ layout }) => mayHoldRequests(layout));
+  for await (const [{ layout }, found] of linesWith(INNER_REQUEST_HINT, source, holders, how)) {
+    if (!hasInnerRequests(layout, found)) continue;
+    const web = withWebColumns(source);
+    const clock = unsetClock(settings.localZone, options.zone);
+    return { ...web, settings: await withFirstClock({ ...settings, clock }, web.files) };
+  }
+  return undefined;
+}
+
+/** uvicorn's requests have no time, and so are no events of a program's log. They are among its plain lines. */
+async function withUntimedRequestsFound(source: Source, how: Search): Promise<Source | undefined> {
+  if (source.options.format || source.layouts.some(({ scanner }) => scanner.kind !== 'events')) return undefined;
+  const layout = lines.layout(firstWithLines(source).sample);
+  const files = source.files.map((file) => ({ ...file, layout, fit: { ...file.fit, format: lines, layout } }));
+  return await withRequestsFound({ ...source, files }, how);
 }
 
 async function hasValues(source: Source, name: string, how: Search): Promise<boolean> {
@@ -50,10 +67,10 @@ async function hasValues(source: Source, name: string, how: Search): Promise<boo
   // A pipe cannot be searched. Unlike a key, this name is surely no slip.
   const hasLongPipe = files.some(({ file, sample }) => file.kind === 'pipe' && !sample.isWhole);
   if (name === 'duration' && hasLongPipe && !how.onlyProbes) return true;
-  for await (const [file, lines] of linesWith(tailHint(name), source, files, how)) {
+  for await (const [file, found] of linesWith(tailHint(name), source, files, how)) {
     const { scanner, addedColumn } = file.layout;
     const values = addedColumn ? [addedColumn(name)] : [];
-    const { texts } = await evaluateSample(lines, scanner, setupFor(file, lines), values, source.settings);
+    const { texts } = await evaluateSample(found, scanner, setupFor(file, found), values, source.settings);
     if (texts[0]?.some((text) => text !== null)) return true;
   }
   return false;
@@ -83,8 +100,8 @@ export async function withInnerRequestsSettled(source: Source, plan: Plan, how: 
   const isAsked =
     plan.requestsOnly || plan.scan.some(({ name }) => name !== RECORD_TIME && isOfWeb(name) && isLacking(name));
   // A job is given every column, whichever it reads.
-  if (!isAsked || plan.job || holders.length === 0 || !(await holdsInnerRequests(source, how))) return source;
-  return awaitingInnerRequests(source) ?? source;
+  if (!isAsked || plan.job || !mayHaveInnerRequests(source)) return source;
+  return (await withRequestsFound(source, how)) ?? source;
 }
 
 /** For a query that cannot be planned: the source with those of its columns that are found. `planOn` may fail. */
@@ -93,14 +110,16 @@ export async function withColumnsFound(
   planOn: (source: Source) => Promise<Plan | undefined>,
   how: Search,
 ): Promise<Source> {
-  const web = awaitingInnerRequests(source);
-  const widest = web ?? source;
-  if (source.schema.open || !widest.layouts.some(({ addedColumn }) => addedColumn)) return source;
+  if (source.schema.open) return source;
+  const widest = mayHaveInnerRequests(source) ? withWebColumns(source) : source;
+  if (!widest.layouts.some(({ addedColumn }) => addedColumn)) return source;
   const plan = await planOn({ ...widest, schema: { ...widest.schema, open: true } });
   const unknown = plan?.scan.map(({ name }) => name).filter((name) => !hasColumn(source.schema, name)) ?? [];
   if (unknown.length === 0) return source;
-  const isWeb = web && (await holdsInnerRequests(source, searchFor(unknown[0] as string, source, how)));
-  let found = isWeb ? web : source;
+  const first = searchFor(unknown[0] as string, source, how);
+  const web =
+    widest !== source && ((await withRequestsFound(source, first)) ?? (await withUntimedRequestsFound(source, first)));
+  let found = web || source;
   for (const name of unknown) found = await withColumnFound(found, name, searchFor(name, widest, how));
   return found;
 }

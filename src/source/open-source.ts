@@ -20,7 +20,7 @@ import { type Copy, withoutCopies } from './listing/copies.ts';
 import { withRotationsInOrder } from './listing/rotation-order.ts';
 import { ANY_FORMAT, type Choice, chooseFormat } from './sampling/choose-format.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
-import { withFirstClock } from './sampling/find-clock.ts';
+import { unsetClock, withFirstClock } from './sampling/find-clock.ts';
 import { sampleInputs } from './sampling/sample-inputs.ts';
 import { SampleStore } from './sampling/sample-store.ts';
 import { isContinued, joinParts } from './sampling/table-parts.ts';
@@ -182,7 +182,7 @@ export async function openSource(
     store,
   );
   const localZone = zone ?? machineZone();
-  const clock = { zone: localZone, sightings: zone === undefined ? [] : undefined };
+  const clock = unsetClock(localZone, zone);
   const detected = setUpFiles(choice, localZone, options);
   const settings = await withFirstClock({ clock, localZone, now: Date.now() * 1000, geo, lang }, detected);
   const schema = schemaOfFiles(detected, format !== undefined);

@@ -71,6 +71,7 @@ const REQUESTS = {
     'by default': [`INFO:     ${UVICORN} OK`, { ...UNTIMED, request: 'GET /a?b=1 HTTP/1.1', time: null }],
     'under gunicorn': [UVICORN, UNTIMED],
     'with a time': [`[2024-03-05 11:00:00 +0100] [7] [INFO] ${UVICORN}`, { ...UNTIMED, time: TEN }],
+    'with a time that syslog might have': [`2024-03-05T10:00:00Z INFO:     ${UVICORN} OK`, { ...UNTIMED, time: TEN }],
     'in a container': [`2024-03-05T10:00:00Z stdout F INFO:     ${UVICORN} OK`, { ...UNTIMED, time: TEN }],
     'over IPv6': ['INFO:     2001:db8::1:50000 - "GET / HTTP/1.1" 404 Not Found', { ip: '2001:db8::1', status: 404 }],
     'on a socket': ['INFO:      - "GET / HTTP/1.1" 200 OK', { ip: null, status: 200 }],
@@ -216,6 +217,12 @@ describe('requests inside syslog', () => {
     expect(logfold(['pageviews', input]).stdout).toBe('1\n');
   });
 
+  test("a request's time sets the clock, and other lines keep their own", () => {
+    const ask = (log, ...flags) => logfold(['sql', 'SELECT time, path FROM log', fileWith(log), ...flags]);
+    expect(ask(sent(LINE))).toEqual({ status: 0, stdout: '2024-03-05T11:00:00+01:00\t/a\n', stderr: '' });
+    expect(ask(OTHER + sent(LINE), '--year', '2001', '--tz', 'UTC').stdout).toMatch(/^2001-03-05T10.*\n2024-03-05T10/);
+  });
+
   test('cat finds them beside those of a web log', () => {
     const folder = scratch({ 'a.log': `${LINE}\n`, 'b.log': OTHER + sent(LINE) });
     expect(logfold(['cat', '--where', "path = '/a'", folder]).stdout).toBe(`${LINE}\n${sent(LINE)}`);
@@ -225,9 +232,13 @@ describe('requests inside syslog', () => {
     expect(valuesOf('SELECT path FROM log', fileWith(OTHER))).rejects.toThrow(/Unknown column/));
 });
 
-test('a few requests among the lines of plain text are found', () => {
-  const input = fileWith(`${'INFO:     Waiting for application startup.\n'.repeat(5)}INFO:     ${UVICORN} OK\n`);
-  expect(logfold(['count', input]).stdout).toBe('6\n');
+test.each([
+  ['INFO:     Waiting for application startup.', `INFO:     ${UVICORN} OK`],
+  [PYTHON[0], UVICORN],
+  [`${RAILS}Sent mail`, RAILS + LOGRAGE],
+  [`${RAILS}Sent mail`, `${RAILS}[5f1c] {"method":"GET","path":"/a","controller":"Shop","status":200}`],
+])('a request is found after more lines such as %s', (other, request) => {
+  const input = fileWith(`${`${other}\n`.repeat(5)}${request}\n`);
   expect(logfold(['status', input]).stdout).toBe('200\t1\n');
   expect(logfold(['top', 'path', '--where', 'status = 200', input]).stdout).toBe('/a\t1\n');
 });

@@ -12,7 +12,7 @@ interface InnerLine {
   read(value: Expression): Expression;
 }
 
-/** The scanner reads access logs, patterns or JSON. */
+/** The scanner reads access logs, patterns, JSON or syslog. */
 export function innerLine(text: Expression, scanner: ScannerSetup): InnerLine {
   const setup = textConstant(JSON.stringify(scanner));
   const fieldOf = (index: number, type: Expression['type']) =>

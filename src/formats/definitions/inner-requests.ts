@@ -1,13 +1,13 @@
-// Requests among the lines of a system's log, or of plain text. Each line stays a record, and one that holds a request in
-// any server's layout also fills the web columns.
+// Requests among the lines of a system's log, a program's or plain text. Each record stays one, and if it holds a request
+// in any server's layout it also fills the web columns.
 
 import { EVENT_MESSAGE, LINE_FIELD, SYSLOG_MESSAGE, WRAP_NONE } from '../../kernel/assembly/codes.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import { clientColumns } from '../columns/client.ts';
 import { innerLine } from '../columns/inner-columns.ts';
-import { WEB_COLUMN_NAMES } from '../columns/web-columns.ts';
+import { joined, WEB_COLUMN_NAMES } from '../columns/web-columns.ts';
 import type { Sample } from '../detect/sample.ts';
-import { columnOf, field, firstPresent, isLike, type Layout } from '../format.ts';
+import { columnOf, field, firstPresent, isLike, type Layout, textConstant } from '../format.ts';
 import { accessLayout } from './access.ts';
 import { json } from './keyed.ts';
 import { awaitingRequests, REQUEST_HINT } from './server-json.ts';
@@ -36,23 +36,35 @@ function textLayouts(): Layout[] {
 }
 
 export function hasInnerRequests(layout: Layout, sample: Sample): boolean {
-  const texts = sample.fields(layout.scanner, [textOf(layout)]).flat();
-  const likely = texts.filter((text) => INNER_REQUEST_HINT.test(String(text)));
+  const texts = sample
+    .fields(layout.scanner, [textOf(layout)])
+    .flat()
+    .map(String);
+  const likely = texts.filter((text) => INNER_REQUEST_HINT.test(text));
   if (likely.length === 0) return false;
-  const inner = sample.withLines(Buffer.from(`${likely.join('\n')}\n`)).unwrapped(WRAP_NONE);
-  return textLayouts().some(({ scanner }) => inner.trial(scanner).records > 0) || json.layout(inner).isWebLog === true;
+  const sampleOf = (lines: readonly string[]) =>
+    sample.withLines(Buffer.from(`${lines.join('\n')}\n`)).unwrapped(WRAP_NONE);
+  const inner = sampleOf(likely);
+  if (textLayouts().some(({ scanner }) => inner.trial(scanner).records > 0)) return true;
+  return json.layout(sampleOf(likely.map((text) => text.slice(text.indexOf('{'))))).isWebLog === true;
 }
 
-/** Each key takes a scan of its own, so only text that may be an object gets any. */
+/** A logger may put a prefix before the object. Each key takes a scan of its own, so other text is spared them. */
 function jsonServer(text: Expression) {
   const inner = awaitingRequests({
     scanner: { kind: 'json', keys: [] },
     columns: new Map(),
     time: constant(null, 'time'),
   });
-  const { read } = innerLine(text, inner.scanner);
-  const fits = operation('and', 'boolean', isLike(text, '{%'), read(inner.isRequest as Expression));
+  const { read } = innerLine(joined('{', operation('after', 'text', text, textConstant('{'))), inner.scanner);
+  const fits = operation('and', 'boolean', isLike(text, '%}'), read(inner.isRequest as Expression));
   return { inner, read, fits };
+}
+
+/** A request's own time is better than syslog's, which has no year or offset, and unsettles the clock once it is read. */
+function outerColumn(layout: Layout, name: string): Expression | undefined {
+  const own = columnOf(layout, name);
+  return own && layout.scanner.kind === 'syslog' ? innerLine(field(LINE_FIELD), layout.scanner).read(own) : own;
 }
 
 export function withInnerRequests(layout: Layout): Layout {
@@ -71,8 +83,7 @@ export function withInnerRequests(layout: Layout): Layout {
   }
   const [columns, extras] = [new Map(layout.columns), new Map(layout.extras)];
   for (const name of WEB_COLUMN_NAMES) {
-    // A request's own time has a year and an offset.
-    const outer = columnOf(layout, name);
+    const outer = outerColumn(layout, name);
     (columns.has(name) ? columns : extras).set(name, firstPresent(innerColumn(name), ...(outer ? [outer] : [])));
   }
   const isRequest = operation('or', 'boolean', ...servers.map(({ fits }) => fits));

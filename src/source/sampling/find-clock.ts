@@ -15,6 +15,11 @@ async function afterSeeing(settings: Settings, file: SourceFile, lines: Sample):
   return { ...settings, clock };
 }
 
+/** The clock before any record is seen. A zone that the user has given stays as it is. */
+export function unsetClock(localZone: string, givenZone: string | undefined): Settings['clock'] {
+  return { zone: localZone, sightings: givenZone === undefined ? [] : undefined };
+}
+
 /** The settings with the clock that the first records set. */
 export async function withFirstClock(settings: Settings, files: readonly SourceFile[]): Promise<Settings> {
   const first = files.find(({ fit }) => fit.trial.records > 0);

@@ -2,16 +2,20 @@
 
 import { Column, cellAt, endOf, lengthOf, NULL, setCell, startOf } from '../base/cells';
 import { newColumn } from '../base/memory';
-import { LINE_FIELD, RECORD, SCAN_ACCESS, SCAN_JSON } from '../codes';
+import { LINE_FIELD, RECORD, SCAN_ACCESS, SCAN_JSON, SCAN_SYSLOG } from '../codes';
 import { scanAccess } from './formats/access';
 import { scanJson } from './formats/json';
 import { scanPattern } from './formats/pattern';
+import { scanSyslog } from './formats/syslog';
 import { beginKeyedBatch } from './formats/wanted-keys';
 import { copyScanner, Scanner, scanner } from './scanner';
 import { fieldOf, setField } from './state';
 
-/** One field of each text, or NULL where that is no record. The scanner reads access logs, patterns or JSON. */
+/** One field of each text, or NULL where that is no record. The scanner reads access logs, patterns, JSON or syslog. */
 export function innerField(target: Scanner, field: i32, texts: Column, rows: usize): Column {
+  // The year of a time is that of the file that was last scanned, which the texts are from.
+  target.latestTime = scanner.latestTime;
+  target.latestYear = scanner.latestYear;
   copyScanner(scanner, target);
   scanner.lastWantedField = field;
   beginKeyedBatch(scanner.fields);
@@ -32,5 +36,6 @@ function scanText(text: i64, field: i32): i32 {
   setField(row, LINE_FIELD, text);
   if (scanner.kind === SCAN_ACCESS) return scanAccess(startOf(text), endOf(text), row);
   if (scanner.kind === SCAN_JSON) return scanJson(startOf(text), endOf(text), row);
+  if (scanner.kind === SCAN_SYSLOG) return scanSyslog(startOf(text), endOf(text), row);
   return scanPattern(startOf(text), endOf(text), row);
 }
