@@ -10,7 +10,9 @@ import {
   LEVEL_WARN,
   NO_LEVEL,
   NO_NUMBERS,
+  PYTHON_NUMBERS,
   SPELLED_ANYHOW,
+  USUAL_NUMBERS,
 } from '../codes';
 import { BAR, byteAt, DASH, isDigit, PLUS, SPACE } from './ascii';
 import { cellAt, endOf, NULL, setCell, span, startOf } from './cells';
@@ -31,19 +33,21 @@ const WORDS: StaticArray<string> = [
   'fatal | ftl fata | crit critical alert emerg emergency panic dpanic pani crt pnc | assert | f c a',
 ];
 
-/** A row for each of the _NUMBERS codes: the least number of each range, and its level. */
-const NUMBERS: StaticArray<StaticArray<i32>> = [
-  // biome-ignore format: syslog's severities, pino and Bunyan, Monolog, and java.util.logging
-  [
-    0, LEVEL_FATAL, 3, LEVEL_ERROR, 4, LEVEL_WARN, 5, LEVEL_INFO, 7, LEVEL_DEBUG, 8, NO_LEVEL,
-    10, LEVEL_TRACE, 20, LEVEL_DEBUG, 30, LEVEL_INFO, 40, LEVEL_WARN, 50, LEVEL_ERROR, 60, LEVEL_FATAL, 70, NO_LEVEL,
-    100, LEVEL_DEBUG, 200, LEVEL_INFO, 300, LEVEL_WARN, 400, LEVEL_ERROR, 500, LEVEL_FATAL,
-    700, LEVEL_INFO, 900, LEVEL_WARN, 1000, LEVEL_ERROR, 1001, NO_LEVEL,
-  ],
-  // Python
-  [1, LEVEL_TRACE, 10, LEVEL_DEBUG, 20, LEVEL_INFO, 30, LEVEL_WARN, 40, LEVEL_ERROR, 50, LEVEL_FATAL],
-  // OpenTelemetry
-  [1, LEVEL_TRACE, 5, LEVEL_DEBUG, 9, LEVEL_INFO, 13, LEVEL_WARN, 17, LEVEL_ERROR, 21, LEVEL_FATAL, 25, NO_LEVEL],
+// The least number of each range, and its level. One array of them all would be built at start-up, outside the allocator.
+// biome-ignore format: syslog's severities, pino and Bunyan, Monolog, and java.util.logging
+const USUAL_RANGES: StaticArray<i32> = [
+  0, LEVEL_FATAL, 3, LEVEL_ERROR, 4, LEVEL_WARN, 5, LEVEL_INFO, 7, LEVEL_DEBUG, 8, NO_LEVEL,
+  10, LEVEL_TRACE, 20, LEVEL_DEBUG, 30, LEVEL_INFO, 40, LEVEL_WARN, 50, LEVEL_ERROR, 60, LEVEL_FATAL, 70, NO_LEVEL,
+  100, LEVEL_DEBUG, 200, LEVEL_INFO, 300, LEVEL_WARN, 400, LEVEL_ERROR, 500, LEVEL_FATAL,
+  700, LEVEL_INFO, 900, LEVEL_WARN, 1000, LEVEL_ERROR, 1001, NO_LEVEL,
+];
+// biome-ignore format: pairs
+const PYTHON_RANGES: StaticArray<i32> = [
+  1, LEVEL_TRACE, 10, LEVEL_DEBUG, 20, LEVEL_INFO, 30, LEVEL_WARN, 40, LEVEL_ERROR, 50, LEVEL_FATAL,
+];
+// biome-ignore format: pairs
+const OPENTELEMETRY_RANGES: StaticArray<i32> = [
+  1, LEVEL_TRACE, 5, LEVEL_DEBUG, 9, LEVEL_INFO, 13, LEVEL_WARN, 17, LEVEL_ERROR, 21, LEVEL_FATAL, 25, NO_LEVEL,
 ];
 
 /** A slot of the hash table: | the word in lower case, 16 bytes | level: i32 | kind: i32 | */
@@ -90,7 +94,8 @@ function levelOfOtherValue(from: usize, to: usize, numbers: i32): i32 {
 
 function levelOfNumber(value: i64, numbers: i32): i32 {
   if (numbers === NO_NUMBERS) return NO_LEVEL;
-  const ranges = NUMBERS[numbers];
+  const ranges =
+    numbers === USUAL_NUMBERS ? USUAL_RANGES : numbers === PYTHON_NUMBERS ? PYTHON_RANGES : OPENTELEMETRY_RANGES;
   let level = NO_LEVEL;
   for (let at = 0; at < ranges.length && <i64>ranges[at] <= value; at += 2) level = ranges[at + 1];
   return level;
