@@ -71,6 +71,7 @@ export const BESIDE_ENGINES: readonly Case[] = [
   race('json', 'a count and a sum by key, on JSON lines', logs.application, byService),
   race('json-varied', 'the same on varied lines and many keys', logs.variedJson, byService, { rivals: peers('json') }),
   race('csv', 'the same on CSV', logs.orders, sql('SELECT product, count(*), sum(cents) FROM log GROUP BY 1')),
+  race('levels', '`top level`, on a Log4j log with traces', logs.log4j, logfold('top', 'level')),
   race('gzip', '`status` on eight gzip files', logs.rotated, status, ON_GZIP),
   race('one-gzip', '`status` on one gzip file', logs.packedBy('gzip'), status, ON_GZIP),
   race('library', 'status counts through `query()`', logs.access, statusInLibrary, { rivals: peers('status') }),

@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { CACHE, cached } from '../cache.ts';
 import { jsonLines, ORDERS_HEADER, orderLines, VARIED_LINES } from './application.ts';
+import { log4jEvents } from './java.ts';
 import { distinctKeys } from './keys.ts';
 import { routerLines, telecomLines } from './network.ts';
 import { Random } from './random.ts';
@@ -93,6 +94,7 @@ export const router = generated('router.log', routerLines);
 export const shop = generated('shop.txt', trackinfoLines);
 export const application = generated('app.jsonl', jsonLines);
 export const variedJson = generated('varied.jsonl', (random) => jsonLines(random, VARIED_LINES));
+export const log4j = generated('log4j.log', log4jEvents);
 export const orders = generated('orders.csv', orderLines, `${ORDERS_HEADER}\n`);
 
 export const longKeys = generated('long-urls.log', shapes.longUrls);

@@ -66,6 +66,10 @@ QUERIES = {
     "json": f"""
         SELECT simpleJSONExtractString(line, 'service'), count(), sum(simpleJSONExtractInt(line, 'duration_ms'))
         FROM {LINES} WHERE line != '' GROUP BY 1 ORDER BY 1""",
+    "levels": f"""
+        SELECT trimRight(level), hits
+        FROM (SELECT substring(line, 25, 5) AS level, count() AS hits FROM {LINES} WHERE startsWith(line, '2') GROUP BY 1)
+        ORDER BY 2 DESC, 1""",
     "csv": f"""
         SELECT product, count(), sum(cents)
         FROM file('{path}', CSVWithNames, 'product String, cents Int64') GROUP BY 1 ORDER BY 1""",

@@ -55,6 +55,9 @@ QUERIES = {
     "json": f"""
         SELECT service, count(*), sum(duration_ms)
         FROM read_ndjson('{path}', columns = {columns("service duration_ms:BIGINT")}) GROUP BY 1 ORDER BY 1""",
+    "levels": f"""
+        SELECT level, count(*) FROM {fields(" ", "date clock level")}
+        WHERE date LIKE '2%' GROUP BY 1 ORDER BY 2 DESC, 1""",
     "csv": f"""
         SELECT product, count(*), sum(cents)
         FROM read_csv('{path}', header = true, auto_detect = false,

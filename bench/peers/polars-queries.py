@@ -87,6 +87,12 @@ QUERIES = {
     .group_by("service")
     .agg(pl.len(), col("duration_ms").sum())
     .sort("service"),
+    "levels": lambda: pl.scan_lines(path)
+    .filter(line.str.starts_with("2"))
+    .group_by(level=line.str.slice(24, 5))
+    .len()
+    .with_columns(col("level").str.strip_chars_end())
+    .sort("len", "level", descending=[True, False]),
     "csv": lambda: pl.scan_csv(path).group_by("product").agg(pl.len(), col("cents").sum()).sort("product"),
     "provinces": lambda: placed(fields("\x01", SHOP).group_by("ip").len())
     .group_by("province")
