@@ -84,7 +84,7 @@ export function mayHold(start: usize, end: usize, byte: u32): bool {
 }
 
 // @inline
-export function seenIn64(at: usize, wanted: v128): v128 {
+function seenIn64(at: usize, wanted: v128): v128 {
   const low = v128.or(i8x16.eq(v128.load(at), wanted), i8x16.eq(v128.load(at, 16), wanted));
   return v128.or(low, v128.or(i8x16.eq(v128.load(at, 32), wanted), i8x16.eq(v128.load(at, 48), wanted)));
 }

@@ -174,6 +174,6 @@ export function withOtherCase(text: i64, firstLetter: u32): i64 {
 }
 
 // @inline
-function inRange(bytes: v128, first: u32, count: u32): v128 {
+export function inRange(bytes: v128, first: u32, count: u32): v128 {
   return i8x16.lt_u(i8x16.sub(bytes, repeated(first)), repeated(count));
 }

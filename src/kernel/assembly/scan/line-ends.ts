@@ -3,7 +3,7 @@
 import { CR, ESCAPE, LF } from '../base/ascii';
 import { batchRows } from '../base/batch-size';
 import { setWord, wordAt } from '../base/cells';
-import { repeated, seenIn64 } from '../base/search';
+import { repeated } from '../base/search';
 
 const SLICE_LINES: usize = 128;
 /** The last 64 bytes that are listed may all be line ends. */
@@ -20,14 +20,18 @@ export let hasEscape = false;
 const ENDINGS = memory.data<u8>([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, <u8>LF, 0, 0, <u8>CR, 0, 0], 16);
 
 // @inline
-function endings16(at: usize, table: v128): u32 {
-  const bytes = v128.load(at);
+function endings16(bytes: v128, table: v128): u32 {
   return i8x16.bitmask(i8x16.eq(i8x16.relaxed_swizzle(table, bytes), bytes));
 }
 
 // @inline
-function endings32(at: usize, table: v128): u64 {
-  return endings16(at, table) | (endings16(at + 16, table) << 16);
+function endings32(low: v128, high: v128, table: v128): u64 {
+  return endings16(low, table) | (endings16(high, table) << 16);
+}
+
+// @inline
+function seenIn32(low: v128, high: v128, wanted: v128): v128 {
+  return v128.or(i8x16.eq(low, wanted), i8x16.eq(high, wanted));
 }
 
 /** Lists every CR and LF until the slice is full, and gives their count. */
@@ -38,8 +42,12 @@ export function listLineEnds(start: usize, end: usize): usize {
   let seen = i8x16.splat(0);
   let next = LINE_ENDS;
   for (let block = start; block < end && next <= full; block += 64) {
-    let ends = endings32(block, table) | (endings32(block + 32, table) << 32);
-    seen = v128.or(seen, seenIn64(block, escapes));
+    const first = v128.load(block);
+    const second = v128.load(block, 16);
+    const third = v128.load(block, 32);
+    const fourth = v128.load(block, 48);
+    let ends = endings32(first, second, table) | (endings32(third, fourth, table) << 32);
+    seen = v128.or(seen, v128.or(seenIn32(first, second, escapes), seenIn32(third, fourth, escapes)));
     // Whether a block has a line end is too random to branch on, so two are always written, and kept if they are real.
     const count = <usize>popcnt(ends);
     store<usize>(next, block + <usize>ctz(ends));

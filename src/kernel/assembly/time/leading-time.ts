@@ -13,7 +13,7 @@ import {
   isCapital,
   isDigit,
   isLetter,
-  LETTER_M,
+  LETTER_M, OPEN_BRACKET,
   SLASH,
   SPACE,
   UNDERSCORE,
@@ -107,6 +107,7 @@ export function readLeadingTime(start: usize, end: usize, order: i32): bool {
     known.order === order;
   if (!isOnKnownDate) return readNewTime(start, end, order);
   leading.hasDate = true;
+  leading.offset = NO_OFFSET;
   leading.days = known.days;
   leading.month = known.month;
   leading.day = known.day;
@@ -138,6 +139,7 @@ function readNewTime(start: usize, end: usize, order: i32): bool {
   if (leading.hasDate && !settleDate(parts, order)) return false;
   leading.clock = parts.clock;
   leading.micros = parts.micros;
+  leading.offset = NO_OFFSET;
   leading.end = at;
   if (clock - start - 1 < 32 && parts.half === NO_HALF && isUsualClock(clock)) learnDate(start, clock - start, order);
   return true;
@@ -211,6 +213,7 @@ function learnDate(start: usize, length: usize, order: i32): void {
 /** Reads what may follow the clock: milliseconds after a colon, AM or PM, a zone, and a year. */
 export function finishLeadingTime(end: usize): void {
   let at = leading.end;
+  if (byteAt(at) === SPACE && byteAt(at + 1) === OPEN_BRACKET) return;
   if (byteAt(at) === COLON && leading.micros === 0 && skipDigits(at + 1, end) - at - 2 < 3) {
     leading.end = skipDigits(at + 1, end);
     leading.micros = valueOfDigits(at + 1, leading.end) * 1000;

@@ -25,13 +25,15 @@ import {
 } from '../../base/ascii';
 import { endOf, NULL, span, startOf } from '../../base/cells';
 import { QUOTE_ESCAPES, unescaped } from '../../base/escapes';
-import { find, skipBlanks } from '../../base/search';
+import { find, findEither, skipBlanks } from '../../base/search';
 import { firstLineEnd, nextLineStart } from '../state';
 
 /** A class that ends otherwise is known only by its place. */
 const ENDINGS: StaticArray<string> = ['Exception', 'Error', 'Throwable'];
 const GO_FAILURES: StaticArray<string> = ['panic', 'fatal error'];
-const SHORTEST_ENDING: usize = 5;
+const CAPITAL_E: u32 = 0x45;
+const CAPITAL_T: u32 = 0x54;
+const CAPITAL_U: u32 = 0x55;
 
 /** Whether a name ends as those of exceptions do, and has more to it. */
 export function namesThrowable(start: usize, end: usize): bool {
@@ -40,7 +42,7 @@ export function namesThrowable(start: usize, end: usize): bool {
 
 /** Where the name's ending starts, or 0. */
 function endingOf(start: usize, end: usize): usize {
-  for (let index = 0; index < ENDINGS.length && end >= start + SHORTEST_ENDING; index++) {
+  for (let index = 0; index < ENDINGS.length; index++) {
     const ending = end - ENDINGS[index].length;
     if (ending >= start && startsWith(ending, end, ENDINGS[index])) return ending;
   }
@@ -48,7 +50,18 @@ function endingOf(start: usize, end: usize): usize {
 }
 
 /** `message` is the rest of the event's first line, and its other lines lie from `start` to `end`. */
+// @inline
 export function findException(message: i64, start: usize, end: usize): i64 {
+  return start < end || mayNameClass(startOf(message), endOf(message)) ? searchEvent(message, start, end) : NULL;
+}
+
+/** In an event of one line, a class needs one of the endings, or PHP's `Uncaught`. Most messages lack their capitals. */
+// @inline
+function mayNameClass(start: usize, end: usize): bool {
+  return findEither(start, end, CAPITAL_E, CAPITAL_T) < end || find(start, end, CAPITAL_U) < end;
+}
+
+function searchEvent(message: i64, start: usize, end: usize): i64 {
   let found = NULL;
   let failure = goFailureIn(startOf(message), endOf(message));
   let isPastFrames = false;

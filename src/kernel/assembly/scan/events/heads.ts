@@ -11,6 +11,7 @@ import {
   ASTERISK,
   AT_SIGN,
   byteAt,
+  CAPITAL_A,
   COLON,
   COMMA,
   DOLLAR,
@@ -31,6 +32,7 @@ import { NULL, span, spanOrNull, startOf } from '../../base/cells';
 import { skipDigits, skipDigitsBack } from '../../base/digits';
 import { levelOfWord } from '../../base/level-spellings';
 import { afterLastEither, find, skipBlanks, trimEnd } from '../../base/search';
+import { inRange } from '../../base/text';
 import {
   LEVEL_WARN,
   NO_LEVEL,
@@ -74,7 +76,7 @@ class Head {
   thread: i64;
   /** Whether later brackets cannot be the thread. */
   isThreadSettled: bool;
-  /** Where the head goes on, and the joint before that place. */
+  /** Where the head goes on, and the joint before that place; or UNREAD, where that comes next. */
   rest: usize;
   joint: i32;
   /** Whether the message begins there. */
@@ -83,6 +85,7 @@ class Head {
 
 export const head = changetype<Head>(memory.data(offsetof<Head>(), 4));
 
+const UNREAD = -1;
 const MOST_WORDS_BEFORE_TIME = 6;
 const MOST_WORDS_BEFORE_LEVEL = 8;
 const MOST_NAMES = 8;
@@ -155,12 +158,30 @@ export function assumeNoTime(start: usize): void {
 }
 
 /** Reads the rest of the time that was found, and the head up to its level. */
+// @inline
 export function findLevel(start: usize, end: usize): void {
   if (head.isRead) return;
   head.isRead = true;
-  head.level = NO_LEVEL;
   head.logger = head.thread = NULL;
   head.isThreadSettled = head.isEnded = false;
+  if (head.timeStart !== start || head.isCount || !takeUsualLevel(end)) findOtherLevel(start, end);
+}
+
+/** Most often the line begins with the digits of its time, and a level in capitals stands between spaces after the clock. */
+// @inline
+function takeUsualLevel(end: usize): bool {
+  const word = leading.end + 1;
+  const last = word + ctz(~i8x16.bitmask(inRange(v128.load(word), CAPITAL_A, 26)));
+  if (byteAt(word - 1) !== SPACE || byteAt(last) !== SPACE || last >= end || !isDigit(byteAt(head.timeStart))) return false;
+  head.level = levelOfWord(word, last, SPELLED_AS_WORD);
+  head.timeEnd = leading.end;
+  head.rest = last;
+  head.joint = UNREAD;
+  return head.level !== NO_LEVEL;
+}
+
+function findOtherLevel(start: usize, end: usize): void {
+  head.level = NO_LEVEL;
   if (!head.isCount) {
     finishLeadingTime(end);
     head.timeEnd = leading.end;
@@ -351,6 +372,10 @@ function hasCapital(start: usize, end: usize): bool {
 /** Reads on past the level, and gives the start of the message. */
 export function readNames(end: usize): usize {
   let at = head.rest;
+  if (head.joint === UNREAD) {
+    at = skipJoint(at, end);
+    head.joint = token.joint;
+  }
   // `LEVEL: text`, and `logger - LEVEL - text`.
   if (head.isEnded || head.joint & WITH_COLON || (head.joint & (DASHED | BARRED) && head.logger !== NULL)) return at;
   let isRuled = false;
