@@ -26,7 +26,7 @@ export interface InputOptions {
   readonly client?: 'peer' | 'forwarded';
   /** An IANA name, an offset or `local`. The default is the log's own clock, or the machine's if its times have no offset. */
   readonly tz?: string;
-  /** The year of each syslog file's first record. */
+  /** The year of each file's first record, where times have none. */
   readonly year?: number;
   /** Told of what a user should know though the run goes on: skipped lines, files left out, a guessed year. */
   readonly onNotice?: (message: string) => void;

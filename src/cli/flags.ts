@@ -56,7 +56,7 @@ export function readingFlags(): Option[] {
     new Option('--exclude <glob>', 'files to leave out; may be repeated').argParser(gather),
     new Option('--client <source>', 'make ip the peer, or the first forwarded address').choices(['peer', 'forwarded']),
     new Option('--tz <zone>', "an IANA zone, an offset or local (default: the log's own clock, else local)"),
-    new Option('--year <year>', "the year of a syslog file's first record").argParser(wholeNumber(1970, 9999)),
+    new Option('--year <year>', "the first record's year, where times have none").argParser(wholeNumber(1970, 9999)),
   ]);
 }
 

@@ -39,6 +39,11 @@ export function noticesBefore({ choice, copies, files, options }: Source, { requ
     ...leftOut.slice(0, MOST_NAMED_FILES),
     leftOut.length > MOST_NAMED_FILES &&
       `left out ${leftOut.length - MOST_NAMED_FILES} more files; logfold inspect lists them.`,
+    requestsOnly &&
+      choice.name === 'app' &&
+      !options.format &&
+      !files.some(({ layout }) => layout.isWebLog) &&
+      "the input is read as a program's log, so every event counts. Give --pattern to read it as a web server's.",
     plain &&
       requestsOnly &&
       !plain.layout.isWebLog &&

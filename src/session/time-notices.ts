@@ -11,6 +11,7 @@ import { quote } from '../sql/parse/place.ts';
 import { displayName } from '../storage/input-file.ts';
 
 function unreadableText({ text, place }: NonNullable<Ledger['unreadableTime']>): string {
+  if (/^\d\d?:\d\d[\d:.,]* ?([AP]M)?$/.test(text)) return `${place}: ${quote(text, "'")} has no date.`;
   const [fault, format] = hasDayAndMonth(text)
     ? ['may have its day or its month first', '%d/%m/%Y']
     : ['is in no known form of a time', '…'];

@@ -48,9 +48,11 @@ detects('app', {
   'tracing, in colour': head('\x1b[2m2024-03-05T10:00:00.000000Z\x1b[0m \x1b[32m INFO\x1b[0m \x1b[2mshop\x1b[0m\x1b[2m:\x1b[0m disk full', 'INFO', 'shop'),
   winston: head('2024-03-05T10:00:00.000Z error: disk full', 'ERROR'),
   "Rails, by Ruby's Logger": head('F, [2024-03-05T10:00:00.000000 #7] FATAL -- : disk full', 'FATAL', null, '7'),
-  'the same with a name': head('I, [2024-03-05T10:00:00.000000 #7]  INFO -- shop: disk full', 'INFO', 'shop', '7'),
+  'Rails, with no prefix': ['Started GET "/" for 192.0.2.1 at 2024-03-05 11:00:00 +0100\nProcessing by Shop#show\nParameters: {}\nCompleted 500\n\nNameError (no):', { time: TEN, exception: 'NameError', message: 'Started GET "/" for 192.0.2.1 at 2024-03-05 11:00:00 +0100' }],
+  zerolog: head('3:04PM WRN disk full', 'WARN', null, null, { time: null }),
+  "Ruby's Logger, with a name": head('I, [2024-03-05T10:00:00.000000 #7]  INFO -- shop: disk full', 'INFO', 'shop', '7'),
   "Laravel, by Monolog's LineFormatter": head('[2024-03-05 10:00:00] production.EMERGENCY: disk full', 'FATAL', 'production'),
-  PHP: head('[05-Mar-2024 11:00:00 Europe/Berlin] PHP Warning:  disk full', 'WARN', 'PHP'),
+  PHP: head('[05-Mar-2024 11:00:00 Europe/Berlin] PHP Warning:  disk full', 'WARN', null, null, { message: 'PHP Warning:  disk full' }),
   "Android's threadtime": head('03-05 10:00:00.000  1702  2395 D Store   : disk full', 'DEBUG', 'Store', '2395'),
   "Android's time": head('03-05 10:00:00.000 W/Store( 1702): disk full', 'WARN', 'Store'),
   'PostgreSQL, %m [%p]': head('2024-03-05 11:00:00.000 CET [7] LOG:  disk full', 'INFO', null, '7'),
@@ -73,8 +75,10 @@ test.each([
   ['INFO api.example.com is down', 'INFO', 'api.example.com is down'],
   ['INFO Store - [1, 2] - a: b', 'INFO', '[1, 2] - a: b'],
   ['error reading a file', 'ERROR', 'error reading a file'],
-  ['PHP Fatal error:  no memory', 'FATAL', 'Fatal error:  no memory'],
+  ['PHP Fatal error:  no memory', 'FATAL', 'PHP Fatal error:  no memory'],
   ['the user saw an ERROR page', null, 'the user saw an ERROR page'],
+  ['shop.exe - example.com:80 error : no route', 'ERROR', 'example.com:80 error : no route'],
+  ['INFO nova.api [req-1] [instance: 7] up', 'INFO', '[instance: 7] up'],
   ['log rotated', null, 'log rotated'],
   ['I am up', null, 'I am up'],
 ])('a message keeps its words: %s', (text, level, message) =>
@@ -184,6 +188,14 @@ test('dates that show no order are no times, and a condition on time says so', a
   await expect(query('SELECT 1 FROM log', { input, since: '2024-01-01' })).rejects.toThrow(
     'its day or its month first',
   );
+});
+
+test('--year is that of the first event, and a container gives a clock its date', async () => {
+  const input = logOf('I1231 10:00:00.000000 7 a.go:1] up', 'I0101 10:00:00.000000 7 a.go:1] up');
+  expect(await valuesOf('SELECT year(time) FROM log', input, { year: 2023 })).toEqual([[2023], [2024]]);
+  await expectRecord(logOf('2024-03-05T10:00:00Z stdout F 11:00:00 INFO up'), { time: TEN, message: 'up' });
+  const { notices } = await query('SELECT time FROM log', { input: logOf('11:00:00 INFO up') });
+  expect(notices.join()).toContain("'11:00:00' has no date");
 });
 
 describe('detection', () => {

@@ -18,8 +18,11 @@ function laterPieces(texts) {
 }
 
 /** `records` has the text of each record of a table, whose quoted cells may hold line breaks. */
-export function checkLineCount(bytes, { input_lines }, { reason }, records) {
+export function checkLineCount(bytes, { input_lines, continued_lines }, { format, reason }, records) {
   const texts = linesOf(bytes.toString('latin1')).map(({ text }) => text);
+  assert.equal(input_lines + continued_lines, texts.length);
+  // Which lines begin events is checked by reading them in several ways.
+  if (format === 'app') return;
   const breaks = records.reduce((sum, text) => sum + (text.match(/\r\n|\r|\n/g)?.length ?? 0), 0);
   const isInRuntime = /inside (Docker|Kubernetes)/.test(reason);
   const [fewest, most] = isInRuntime ? laterPieces(texts) : [breaks, breaks];

@@ -80,6 +80,33 @@ const ZEEK_HEAD = ['#separator \\x09', '#fields\tts\tid.orig_h\tservice', '#type
 const ZEEK = ['1709632800.000000\t192.0.2.1\t-', '1709632801.500000\t2001:db8::1\tdns', '#close\tx'];
 const ETL = ['192.0.2.1\thttps://example.com/?topicId=7\t7\t中国\t北京\t-', '2001:db8::1\t/a\\tb\t-\t-\t-\t-'];
 
+const EVENTS = [
+  '2024-03-05 10:00:00,000 ERROR [main] com.example.App - failed',
+  '[Tue Mar 05 10:00:00.000000 2024] [core:error] [pid 7:tid 8] [client 192.0.2.1:5] no',
+  'E, [2024-03-05T10:00:00.000000 #7] ERROR -- : no (NameError)',
+  '\x1b[2m05-févr.-2024 10:00:00 PM CET\x1b[0m INFO 7 --- [a] a.B : up',
+  '03-05 10:00:00.000 W/Store( 1702): slow',
+  'W0305 10:00:00.000000 7 a.go:1] slow',
+  '240305 100000 148 - INFO  [a[1]:B@7] - up',
+  '- 1709632800 2024.03.05 n1 Mar 5 02:00:00 n1/n1 cron[7]: up',
+  '三月 05, 2024 10:00:00 上午 a.B run',
+  'SEVERE: no',
+  'java.io.IOException: closed',
+  '\tat a.B.c(B.java:1)',
+  'Traceback (most recent call last):',
+  'panic: no',
+  'goroutine 1 [running]:',
+  '',
+];
+const SLOW_QUERIES = [
+  '# Time: 2024-03-05T10:00:00.000000Z',
+  '# User@Host: ann[ann] @ localhost []  Id:     8',
+  '# Query_time: 2.500000  Lock_time: 0.000000',
+  'SET timestamp=1709632800;',
+  'SELECT 1;',
+  'Tcp port: 3306  Unix socket: /a.sock',
+];
+
 async function table(random, separators) {
   const separator = random.pick(separators);
   const rows = random.chance(0.7)
@@ -112,6 +139,7 @@ export const SAMPLES = {
   uvicorn: () => ({ lines: ['INFO:     192.0.2.1:50000 - "GET /a?b=1 HTTP/1.1" 200 OK'] }),
   lograge: () => ({ lines: LOGRAGE }),
   zeek: () => ({ head: ZEEK_HEAD, lines: ZEEK }),
+  app: (random) => ({ lines: random.pick([EVENTS, EVENTS, EVENTS.slice(7), SLOW_QUERIES]) }),
   lines: mixed('lines', example('access.log')),
 };
 

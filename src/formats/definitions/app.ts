@@ -13,10 +13,10 @@ export interface EventSurvey {
   readonly scanner: EventsSetup;
   /** The times of those that have one, as they are written. */
   readonly times: readonly string[];
-  /** How many have a level. */
+  /** How many have a level, and whether that is most of them. */
   readonly levelled: number;
-  /** How many lines the sample has, other than blank and indented ones. */
-  readonly lines: number;
+  readonly hasLevels: boolean;
+  readonly isProgramLog: boolean;
 }
 
 const TIME_TEXT = field(codes.EVENT_TIME_TEXT);
@@ -24,39 +24,33 @@ const TIME_TEXT = field(codes.EVENT_TIME_TEXT);
 const LEAST_TIMED_SHARE = 0.25;
 /** Any table or list may have a time somewhere in many of its lines. */
 const LEAST_SHARE_AMONG_WORDS = 0.8;
+/** With no logger's prefix, Rails writes a time in one line of each request. */
+const RAILS_REQUEST = /^(\[\S+\] )?Started [A-Z]+ ".* at \d{4}-/;
 const SHORT_DATE = /^(\d\d)[/.-](\d\d)[/.-](\d\d?)\b/;
 const DAY_WITH_NO_YEAR = /^(1[3-9]|[23]\d)[/.-]\d\d\.? /;
 
-function surveyAs(eventStart: number, sample: Sample, lines: number): EventSurvey {
+/** With `leastTimes` events that have a time, the sample is a log even if they have no levels. */
+function surveyAs(eventStart: number, sample: Sample, leastTimes: number): EventSurvey {
   const scanner = { kind: 'events', eventStart, dateOrder: codes.NO_DATE_ORDER } as const;
   const events = sample.fields(scanner, [TIME_TEXT, field(codes.EVENT_LEVEL)]).filter(([time]) => time !== null);
   const times = events.map(([time]) => String(time));
-  return { scanner, times, levelled: events.filter(([, level]) => level !== null).length, lines };
+  const levelled = events.filter(([, level]) => level !== null).length;
+  const hasLevels = levelled > 0 && levelled * 2 >= times.length;
+  return { scanner, times, levelled, hasLevels, isProgramLog: hasLevels || times.length >= Math.max(leastTimes, 1) };
 }
 
 export function surveyEvents(sample: Sample): EventSurvey {
-  const texts = sample.lines();
-  const lines = texts.filter((line) => !/^\s/.test(line)).length;
-  if (texts.some((line) => line.startsWith('# Query_time: '))) return surveyAs(codes.QUERY_COMMENTS, sample, lines);
-  const atStart = surveyAs(codes.TIME_AT_START, sample, lines);
-  if (atStart.times.length >= lines * LEAST_TIMED_SHARE) return atStart;
-  const amongWords = surveyAs(codes.TIME_AMONG_WORDS, sample, lines);
-  // A few lines of traces may have a time too.
-  return amongWords.levelled > atStart.levelled * 4 ||
-    (atStart.levelled === 0 && amongWords.times.length > atStart.times.length * 4)
-    ? amongWords
-    : atStart;
-}
-
-export function hasLevels({ times, levelled }: EventSurvey): boolean {
-  return levelled > 0 && levelled * 2 >= times.length;
-}
-
-export function isProgramLog(survey: EventSurvey): boolean {
-  const { scanner, times, lines } = survey;
-  if (scanner.eventStart === codes.QUERY_COMMENTS || hasLevels(survey)) return true;
-  const leastShare = scanner.eventStart === codes.TIME_AT_START ? LEAST_TIMED_SHARE : LEAST_SHARE_AMONG_WORDS;
-  return times.length >= Math.max(lines * leastShare, 1);
+  const lines = sample.lines().filter((line) => !/^\s/.test(line));
+  if (lines.some((line) => line.startsWith('# Query_time: '))) return surveyAs(codes.QUERY_COMMENTS, sample, 1);
+  const atStart = surveyAs(codes.TIME_AT_START, sample, lines.length * LEAST_TIMED_SHARE);
+  if (atStart.times.length >= lines.length * LEAST_TIMED_SHARE) return atStart;
+  const isRails = lines.some((line) => RAILS_REQUEST.test(line));
+  const amongWords = surveyAs(codes.TIME_AMONG_WORDS, sample, isRails ? 1 : lines.length * LEAST_SHARE_AMONG_WORDS);
+  // Some lines of traces have a time too, but no level.
+  const isFarBetter = atStart.hasLevels
+    ? amongWords.levelled > atStart.levelled * 4
+    : amongWords.times.length > atStart.times.length * 4;
+  return isFarBetter ? amongWords : atStart;
 }
 
 /** 26/03/05 begins with its year, as Spark writes it, unless the dates show that its first number is a day or a month. */
@@ -78,7 +72,7 @@ export function eventLayout(survey: EventSurvey): Layout {
   const time = operation('checkedTime', 'time', LINE_TIME, TIME_TEXT);
   return {
     scanner: { ...scanner, dateOrder: orders },
-    isDoubtful: !isProgramLog(survey),
+    isDoubtful: !survey.isProgramLog,
     columns: columnsOf({
       time,
       level: field(codes.EVENT_LEVEL),

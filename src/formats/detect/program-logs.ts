@@ -2,7 +2,7 @@
 
 import * as codes from '../../kernel/assembly/codes.ts';
 import { readLevelText } from '../../kernel/level-text.ts';
-import { type EventSurvey, hasLevels, isProgramLog, surveyEvents } from '../definitions/app.ts';
+import { type EventSurvey, surveyEvents } from '../definitions/app.ts';
 import { field, type Layout } from '../format.ts';
 import type { Sample } from './sample.ts';
 
@@ -11,6 +11,9 @@ export interface ProgramLog {
   readonly survey: EventSurvey;
 }
 
+/** Every system log is asked, so its first lines must do. */
+const FIRST_BYTES = 2048;
+
 /** A prefix comes off where a log remains without it, and has not lost its levels. */
 export function findProgramLog(views: readonly Sample[]): ProgramLog {
   return views
@@ -18,15 +21,17 @@ export function findProgramLog(views: readonly Sample[]): ProgramLog {
     .reduce((outer, inner) => {
       const keepsLevels = inner.survey.levelled * 2 >= outer.survey.levelled;
       const isLog =
-        isProgramLog(inner.survey) &&
-        (hasLevels(inner.survey) || inner.survey.times.length * 2 >= outer.survey.times.length);
+        inner.survey.isProgramLog &&
+        (inner.survey.hasLevels || inner.survey.times.length * 2 >= outer.survey.times.length);
       return isLog && keepsLevels ? inner : outer;
     });
 }
 
 /** A system's log names a program, and has no level or bracket where a host or that name belongs. */
 function namesPrograms({ scanner }: Layout, sample: Sample): boolean {
-  const records = sample.fields(scanner, [
+  const { bytes } = sample;
+  const first = sample.withLines(bytes.subarray(0, bytes.indexOf('\n', FIRST_BYTES) + 1 || bytes.length));
+  const records = first.fields(scanner, [
     field(codes.SYSLOG_HOST),
     field(codes.SYSLOG_PROGRAM),
     field(codes.SYSLOG_PRIORITY, 'integer'),
@@ -49,17 +54,17 @@ function namesPrograms({ scanner }: Layout, sample: Sample): boolean {
 /** Whether a sample that fits syslog or a table is rather a program's log. `log` is only called where it may be. */
 export function isMistakenFor(layout: Layout, sample: Sample, log: () => ProgramLog): boolean {
   const { scanner } = layout;
-  if (scanner.kind === 'syslog') return !namesPrograms(layout, sample) && hasLevels(log().survey);
+  if (scanner.kind === 'syslog') return !namesPrograms(layout, sample) && log().survey.hasLevels;
   if (scanner.kind !== 'delimited' || !scanner.table || /\.[ct]sv(\.|$)/i.test(sample.path)) return false;
   const hasHeader = scanner.table.header !== undefined;
-  if (hasHeader && !layout.isHeaderGuessed && scanner.dialect.separator !== ',') return false;
+  if (hasHeader && !layout.isHeaderGuessed) return false;
   const { survey } = log();
   if (survey.scanner.eventStart !== codes.TIME_AT_START) return false;
   const lines = sample.lines();
   // What looks like a header and its rows may be the lines of a trace.
-  if (hasLevels(survey)) return !hasHeader || survey.times.length * 2 < lines.length;
+  if (survey.hasLevels) return !hasHeader || survey.times.length * 2 < lines.length;
   const endsInWords = (line: string) => line.includes(' ', line.lastIndexOf('|'));
   const hasMessages = scanner.dialect.separator === '|' && lines.filter(endsInWords).length * 2 > lines.length;
   const isTraces = lines.filter((line) => /^\s+at /.test(line)).length * 2 > lines.length;
-  return !hasHeader && (isTraces || (hasMessages && isProgramLog(survey)));
+  return !hasHeader && (isTraces || (hasMessages && survey.isProgramLog));
 }

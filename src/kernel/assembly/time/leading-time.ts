@@ -13,7 +13,8 @@ import {
   isCapital,
   isDigit,
   isLetter,
-  LETTER_M, OPEN_BRACKET,
+  LETTER_M,
+  OPEN_BRACKET,
   SLASH,
   SPACE,
   UNDERSCORE,
@@ -131,7 +132,8 @@ function readNewTime(start: usize, end: usize, order: i32): bool {
     if (at === 0) return false;
   }
   // Few logs leave out the seconds, and many a number looks like a clock without them.
-  if (!parts.hasSeconds && !(parts.firstDigits === 4 && byteAt(clock + 2) === COLON)) return false;
+  const isIso = parts.firstDigits === 4 && byteAt(clock + 2) === COLON;
+  if (!parts.hasSeconds && !isIso && halfOfDay(at, skipLetters(at, end)) === NO_HALF) return false;
   leading.hasDate = clock > start || parts.numberCount > 0;
   leading.days = NULL;
   leading.month = 0;

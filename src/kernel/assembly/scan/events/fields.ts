@@ -18,6 +18,7 @@ import {
   NO_DATE_ORDER,
   NO_LEVEL,
   SPELLED_AS_WORD,
+  TIME_AMONG_WORDS,
   TIME_AT_START,
   WRITTEN_FIELD,
 } from '../../codes';
@@ -51,14 +52,16 @@ function timeOfHead(written: i64): i64 {
 export function fillFromHead(start: usize, end: usize, row: usize): void {
   findLevel(start, end);
   setField(row, EVENT_LEVEL, nameOfLevel(head.level));
-  if (scanner.lastWantedField > EVENT_LEVEL) fillAfterLevel(end, row);
+  if (scanner.lastWantedField > EVENT_LEVEL) fillAfterLevel(start, end, row);
 }
 
-function fillAfterLevel(end: usize, row: usize): void {
+function fillAfterLevel(start: usize, end: usize, row: usize): void {
   setField(row, EVENT_TIME_TEXT, spanOrNull(head.timeStart, head.timeEnd));
   if (isWanted(EVENT_TIME)) setField(row, EVENT_TIME, timeOfHead(fieldOf(row, WRITTEN_FIELD)));
   if (scanner.lastWantedField <= EVENT_TIME) return;
-  setField(row, EVENT_MESSAGE, span(readNames(end), end));
+  // Rails ends a request's first line with its time.
+  const isTimeLast = head.timeEnd === end && scanner.eventStart === TIME_AMONG_WORDS;
+  setField(row, EVENT_MESSAGE, span(isTimeLast ? start : readNames(end), end));
   setField(row, EVENT_LOGGER, head.logger);
   setField(row, EVENT_THREAD, head.thread);
 }

@@ -86,7 +86,7 @@ class Head {
 export const head = changetype<Head>(memory.data(offsetof<Head>(), 4));
 
 const UNREAD = -1;
-const MOST_WORDS_BEFORE_TIME = 6;
+const MOST_WORDS_BEFORE_TIME = 8;
 const MOST_WORDS_BEFORE_LEVEL = 8;
 const MOST_NAMES = 8;
 
@@ -172,7 +172,8 @@ export function findLevel(start: usize, end: usize): void {
 function takeUsualLevel(end: usize): bool {
   const word = leading.end + 1;
   const last = word + ctz(~i8x16.bitmask(inRange(v128.load(word), CAPITAL_A, 26)));
-  if (byteAt(word - 1) !== SPACE || byteAt(last) !== SPACE || last >= end || !isDigit(byteAt(head.timeStart))) return false;
+  if (byteAt(word - 1) !== SPACE || byteAt(last) !== SPACE || last >= end || !isDigit(byteAt(head.timeStart)))
+    return false;
   head.level = levelOfWord(word, last, SPELLED_AS_WORD);
   head.timeEnd = leading.end;
   head.rest = last;
@@ -223,37 +224,29 @@ function afterRepeatedTime(end: usize): usize {
   return head.timeEnd;
 }
 
-/** Passes names until a level comes, and gives up where a sentence seems to have begun. */
+/**
+ * Passes names until a level comes, and gives up where a sentence seems to have begun. It tells whether all up to the
+ * level is head, which is not so in `Fatal error: text`.
+ */
 // @inline
 function seekLevel(from: usize, end: usize): bool {
-  let prose: usize = 0;
+  let followsProse = false;
+  let followsWord = false;
   let number = NULL;
   for (let words = 0, at = from; words < MOST_WORDS_BEFORE_LEVEL && at < end; words++) {
-    const next = readToken(at, end);
-    const isInSentence = prose !== 0 && isProse();
-    if (!isInSentence && takeLevel(next, end, number !== NULL)) {
+    at = readToken(at, end);
+    if (!(followsProse && isProse()) && takeLevel(at, end, number !== NULL)) {
       if (number !== NULL) settleThread(number);
-      // `Fatal error: text` tells a level, and is the message too.
-      if (
-        !isInCapitals() &&
-        !token.isBracketed &&
-        !head.isEnded &&
-        (prose !== 0 || (head.joint === 0 && head.level >= LEVEL_WARN))
-      )
-        endHead(prose !== 0 ? prose : at);
-      return true;
+      if (isInCapitals() || token.isBracketed || head.isEnded) return true;
+      return !followsWord && (head.joint !== 0 || head.level < LEVEL_WARN);
     }
     number = isNumber() && !token.isBracketed ? span(token.start, token.end) : NULL;
     if (token.isBracketed) takeBrackets();
-    else if (byteAt(token.start) === HASH) head.thread = spanOrNull(token.start + 1, token.end);
-    else if (number === NULL && isLetter(byteAt(token.start))) head.logger = span(token.start, token.end);
-    if (isProse()) {
-      if (prose !== 0) return false;
-      prose = at;
-    } else if (token.joint !== 0 || token.isBracketed) {
-      prose = 0;
-    }
-    at = next;
+    else if (isLetter(byteAt(token.start))) head.logger = span(token.start, token.end);
+    else if (byteAt(token.start) === HASH && token.joint & CLOSED) head.thread = spanOrNull(token.start + 1, token.end);
+    if (followsProse && isProse()) return false;
+    followsWord = token.joint === 0 && !token.isBracketed;
+    followsProse = followsWord && (followsProse || isProse());
   }
   return false;
 }
@@ -388,6 +381,7 @@ export function readNames(end: usize): usize {
       // Spring Boot names the application before the thread.
       if (isRuled) head.thread = NULL;
       takeBrackets();
+      if (hasLogger) return next;
     } else if (isDigit(byteAt(token.start)) || byteAt(token.start) === ASTERISK || byteAt(token.start) === HASH) {
       if (!takeNumber(next, end)) break;
       isRuled = (joint & RULED) !== 0;
@@ -431,7 +425,8 @@ function takeNumber(next: usize, end: usize): bool {
 function isLogger(next: usize, end: usize): bool {
   const start = token.start;
   const joint = token.joint;
-  if (!isLetter(byteAt(start)) && byteAt(start) !== UNDERSCORE) return false;
+  const isPath = byteAt(start) === SLASH && head.level === NO_LEVEL;
+  if (!isLetter(byteAt(start)) && byteAt(start) !== UNDERSCORE && !isPath) return false;
   if (joint & (DASHED | BARRED | CLOSED)) return true;
   // zap ends a line with its fields, as JSON.
   if (joint & TABBED) return next < end && byteAt(next) !== OPEN_BRACE;
