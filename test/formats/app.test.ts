@@ -1,5 +1,6 @@
 // Programs' logs. Each line is made up, in the layout that its title quotes from the writer's docs or source.
 
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { inspect, query } from '../../dist/index.js';
 import { fileWith, logfold, scratch } from '../support/helpers.ts';
@@ -219,6 +220,11 @@ describe('detection', () => {
     ['access', [...Array(9).fill('2024/03/05 10:00:00 [notice] 1#1: up'), LINE]],
     ['lines', ['one', 'two', 'three', 'four', 'five', '2024-03-05 10:00:00 six']],
   ])('leaves %s its logs', async (format, lines) => expect(await formatOf(...lines)).toBe(format));
+
+  test('a rotation that begins with other text is read too', () => {
+    const folder = scratch({ 'a.log.1.gz': gzipSync(`${'starting\n'.repeat(5000)}${EVENT}\n`), 'a.log': `${EVENT}\n` });
+    expect(logfold(['count', '--level', 'error', folder]).stdout).toBe('2\n');
+  });
 
   test("a server's large error log does not take the folder from its access log", () => {
     const folder = scratch({ 'access.log': `${LINE}\n`, 'error.log': `${EVENT}\n`.repeat(50) });

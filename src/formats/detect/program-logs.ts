@@ -41,7 +41,11 @@ function namesPrograms({ scanner }: Layout, sample: Sample): boolean {
     levels.getOrInsertComputed(word, () => {
       const text = String(word);
       return (
-        readLevelText(text, text === text.toUpperCase() ? codes.SPELLED_AS_WORD : codes.SPELLED_AS_NAME) !== undefined
+        readLevelText(
+          text,
+          text === text.toUpperCase() ? codes.SPELLED_AS_WORD : codes.SPELLED_AS_NAME,
+          sample.kernel,
+        ) !== undefined
       );
     });
   const named = records.filter(

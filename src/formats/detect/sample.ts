@@ -47,7 +47,7 @@ export class Sample {
   /** Whether the file has no more than these. */
   readonly isWhole: boolean;
   readonly wrapper: number;
-  private readonly kernel: Kernel;
+  readonly kernel: Kernel;
   private source: Buffer | StoredBytes;
   private headLines: string[] | undefined;
   private textLines: string[] | undefined;

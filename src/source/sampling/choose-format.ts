@@ -108,7 +108,8 @@ function tryFile(
   const lacksRequests = !isOwn && !oddity && needed === 'access' && fit.trial.records === 0;
   const inner = lacksRequests && file.named && fitOfInnerRequests(sampled);
   if (inner) return { fit: inner, isRead: true };
-  const isConvincing = isOwn || !fit.layout.isDoubtful || (file.named && (needed !== undefined || name === 'app'));
+  // A program's log may begin with any amount of other text.
+  const isConvincing = isOwn || !fit.layout.isDoubtful || name === 'app' || (file.named && needed !== undefined);
   const fits = isConvincing && fit.trial.share >= LEAST_SHARE;
   if (oddity) return { fit, isRead: fits && oddity === 'binary' && given !== undefined && file.named };
   // The sample of a stream is only its start, so there the whole of it decides.

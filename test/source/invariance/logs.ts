@@ -158,7 +158,15 @@ export const LOGS = {
     queries: ['SELECT ID, url, province FROM RECORDS ORDER BY ID', ...CLIENTS],
     write: (e) => [e.peer, e.url, e.id, ...oneOf(e, ['-', '-', '-'], ['中国', '北京', '-'])].join('\t'),
   },
+  app: {
+    id: "CAST(split_part(message, '#', 2) AS INTEGER)",
+    queries: [...TIMES, 'SELECT level, thread, exception, count(*) FROM RECORDS GROUP BY 1, 2, 3 ORDER BY 1, 2, 3'],
+    write: (e) =>
+      `${plain(e.time)}${oneOf(e, '', ',000')} ${oneOf(e, '', '[main] ')}${e.level} did job #${e.id}` +
+      oneOf(e, '', '\na.NoException: no\n\tat a.B.c(B.java:1)', '\n'),
+  },
   lines: {
+    options: { format: 'lines' },
     id: "CAST(split_part(line, '#', 2) AS INTEGER)",
     queries: [...TIMES, 'SELECT level, count(*) FROM RECORDS GROUP BY level ORDER BY level'],
     write: (e) =>
