@@ -164,6 +164,12 @@ test.each([
   expect([rows, counters.skipped_lines]).toEqual([[{ status: 200, n: 9 }], others.length]);
 });
 
+test('thousands of keys in a tail do not stop a run', async () => {
+  const pairs = (line) => Array.from({ length: 900 }, (_pair, n) => `${line}${n}=1`).join(' ');
+  const input = fileWith([...'abcde'].map((line) => `${LINE} ${pairs(line)}\n`).join(''));
+  expect(await valuesOf('SELECT count(status), count(e899) FROM log', input)).toEqual([[5, 1]]);
+});
+
 describe('a tail that begins past the sample', () => {
   const log = `${COMBINED}\n`.repeat(3000) + `${COMBINED} rt=0.250 cache=HIT\n`.repeat(200);
   const SQL = 'SELECT count(cache), sum(duration) FROM log';

@@ -1,5 +1,4 @@
 import * as codes from '../../kernel/assembly/codes.ts';
-import { checkColumnCount } from '../columns/loose-columns.ts';
 import { webColumns } from '../columns/web-columns.ts';
 import { cut, type Format, field, type Layout } from '../format.ts';
 import { tailColumn, tailNames } from './access-tails.ts';
@@ -33,7 +32,6 @@ export const access: Format = {
   mayFit: (sample) => sample.bytes.includes('] ') || sample.bytes.includes(']\t'),
   layout(sample) {
     const names = tailNames(sample);
-    checkColumnCount(names.length, sample.path);
     if (last?.tail !== names.join()) last = { tail: names.join(), layout: accessLayout(names) };
     return last.layout;
   },

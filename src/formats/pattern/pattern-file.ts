@@ -1,6 +1,6 @@
 // The log formats in a configuration file of nginx or Apache, and in the files that it includes.
 
-import { globSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, globSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { apacheDirectives, type Directive, nginxDirectives } from './config-syntax.ts';
@@ -69,12 +69,21 @@ function textOf(path: string): string {
   );
 }
 
-/** The file may have been copied from its server, so what it includes need not be here. */
-function includedFiles(glob: string, root: string): string[] {
-  const path = resolve(root, glob);
-  return globSync([path, `${path}/**`])
-    .filter((found) => statSync(found, { throwIfNoEntry: false })?.isFile())
-    .map((found) => realpathSync(found))
+function isReadableFile(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The file may have been copied from its server without what it includes, and some of that is only for root to read. */
+function includedFiles(glob: string, cwd: string): string[] {
+  const found = globSync([glob, `${glob}/**`], { cwd }).map((path) => resolve(cwd, path));
+  return found
+    .filter(isReadableFile)
+    .map((path) => realpathSync(path))
     .sort();
 }
 
