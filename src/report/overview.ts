@@ -46,6 +46,17 @@ function sumOf({ columns, rows }: PanelResult, name: string): number {
   return rows.reduce((sum, row) => sum + Number(row[index]), 0);
 }
 
+/** A list of messages or of classes, whose values need a whole line. */
+export function hasLongValues({ id }: PanelResult): boolean {
+  return ['error_patterns', 'patterns', 'exceptions'].includes(id);
+}
+
+/** The series that a timeline draws. Few logs have every level, so those that one lacks are left out. */
+export function seriesOf(panel: PanelResult): readonly string[] {
+  const { id, series = [] } = panel;
+  return id === 'levels' ? series.filter((name) => sumOf(panel, name) > 0) : series;
+}
+
 export interface Totals {
   readonly first: Text;
   readonly last: Text;

@@ -1,5 +1,6 @@
 // The panels of each format, as SQL. Panels with the same text share one result.
 
+import { LEVELS } from '../functions/levels.ts';
 import { quotedName } from '../sql/parse/lexer.ts';
 import type { PanelResult } from './overview.ts';
 
@@ -39,8 +40,8 @@ function dailyTimeline(id: string, identity: string, condition: string): Panel {
   return timeline(id, overTime(`count(*) AS ${id}`, 'arrival', arrivals));
 }
 
-function byHour(time = 'time'): string {
-  return `(SELECT date_trunc('hour', ${time}) AS start, count(*) AS n FROM log GROUP BY 1)`;
+function byHour(time = 'time', count = 'count(*)'): string {
+  return `(SELECT date_trunc('hour', ${time}) AS start, ${count} AS n FROM log GROUP BY 1)`;
 }
 
 function heatmap(count: string, source = byHour()): Panel {
@@ -188,17 +189,38 @@ function telecomPanels(): Panel[] {
   ];
 }
 
+const SEEN = 'min(time) AS first_seen, max(time) AS last_seen';
+
 function syslogPanels(): Panel[] {
-  const events = 'count(*) AS events';
+  const events = 'sum(repeats) AS events';
   return [
-    totals(`${events}, nullif(count(DISTINCT mac), 0) AS stations`, 'time'),
+    totals('coalesce(sum(repeats), 0) AS events, nullif(count(DISTINCT mac), 0) AS stations', 'time'),
     inSummary(timeline('events', overTime(events))),
     dailyTimeline('stations', 'mac', 'mac IS NOT NULL'),
-    heatmap('events'),
-    inSummary(list('seen', 'mac', `${events}, min(time) AS first_seen, max(time) AS last_seen`)),
+    heatmap('events', byHour('time', 'sum(repeats)')),
+    inSummary(list('seen', 'mac', `${events}, ${SEEN}`)),
     inSummary(list('programs', 'program', events)),
     inSummary(list('hosts', 'host', events)),
     inSummary(list('severities', 'severity', events)),
+  ];
+}
+
+function appPanels(): Panel[] {
+  const events = 'count(*) AS events';
+  const isError = "level IN ('ERROR', 'FATAL')";
+  const minutes = `(SELECT date_trunc('minute', time) AS start, level, count(*) AS n FROM log GROUP BY 1, 2)`;
+  const sumOf = (condition: string, name: string) => `sum(if(${condition}, n, 0)) AS ${name}`;
+  const gravestFirst = LEVELS.toReversed();
+  const byLevel = [...gravestFirst.map((level) => sumOf(`level = '${level}'`, `"${level}"`)), sumOf('level IS NULL', 'no_level')];
+  return [
+    totals(`${events}, count_if(${isError}) AS errors, count_if(level = 'WARN') AS warnings`, 'time'),
+    inSummary(timeline('levels', overTime(byLevel.join(',\n  '), 'start', minutes), [...gravestFirst, 'no_level'])),
+    timeline('errors', overTime(sumOf(isError, 'errors'), 'start', minutes)),
+    heatmap('events', minutes),
+    inSummary(showingNone(list('error_patterns', 'template', `${events}, ${SEEN}`, isError))),
+    inSummary(list('exceptions', 'exception', `${events}, ${SEEN}`, 'exception IS NOT NULL')),
+    inSummary(list('patterns', 'template', events)),
+    inSummary(list('loggers', 'logger', events)),
   ];
 }
 
@@ -223,6 +245,7 @@ function shopPanels(): Panel[] {
 export const PANELS_BY_FORMAT: Readonly<Record<string, () => Panel[]>> = {
   telecom: telecomPanels,
   syslog: syslogPanels,
+  app: appPanels,
   trackinfo: shopPanels,
 };
 

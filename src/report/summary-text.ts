@@ -4,7 +4,7 @@ import { cutToWidth, padToWidth, textWidth } from '../base/text-width.ts';
 import { bar } from '../output/table/bar.ts';
 import { visible } from '../output/visible.ts';
 import { grainFor, pointsOf, resample } from './grains.ts';
-import { type Overview, type PanelResult, totalsOf } from './overview.ts';
+import { hasLongValues, type Overview, type PanelResult, seriesOf, totalsOf } from './overview.ts';
 import { figureText, type Words, wordsIn } from './words.ts';
 
 const WIDEST = 140;
@@ -12,7 +12,10 @@ const NARROWEST_LIST = 36;
 const LIST_ROWS = 5;
 const BAR_WIDTH = 6;
 const GAP = '    ';
-const LEVELS = '▁▂▃▄▅▆▇█';
+const HEIGHTS = '▁▂▃▄▅▆▇█';
+/** For the name before a level's line, and for the peak after it. */
+const NAME_WIDTH = 9;
+const PEAK_WIDTH = 16;
 
 /** Items side by side, on as many lines as they need. */
 function wrapped(items: readonly string[], width: number, gap = GAP): string[] {
@@ -25,17 +28,31 @@ function wrapped(items: readonly string[], width: number, gap = GAP): string[] {
   return lines;
 }
 
-function sparkline(panel: PanelResult, words: Words, width: number): string[] {
-  const series = panel.series ?? [];
+/** The sum of some series over a timeline's whole span. */
+function sparkOf(panel: PanelResult, series: readonly string[], width: number) {
   const points = pointsOf(panel, series);
   const [first = 0, last = 0] = [points[0]?.[0], points.at(-1)?.[0]];
   const grain = grainFor(first, last, width, panel.minutes ?? 1);
   const values = resample(points, first, last, grain).map(([, ...parts]) => parts.reduce((sum, part) => sum + part, 0));
   const peak = Math.max(...values);
   const cell = Math.min(Math.floor(width / values.length), 4);
-  const levelOf = (value: number) => (LEVELS[Math.ceil((value / peak) * LEVELS.length) - 1] ?? '·').repeat(cell);
-  const scale = words.say('peak', words.grain(grain), figureText(series[0] ?? '', peak));
-  return [`${words.title(panel)} (${scale})`, values.map(levelOf).join('')];
+  const heightOf = (value: number) => (HEIGHTS[Math.ceil((value / peak) * HEIGHTS.length) - 1] ?? '·').repeat(cell);
+  return { line: values.map(heightOf).join(''), grain, peak: figureText(series[0] ?? '', peak) };
+}
+
+function sparkline(panel: PanelResult, words: Words, width: number): string[] {
+  const { line, grain, peak } = sparkOf(panel, seriesOf(panel), width);
+  return [`${words.title(panel)} (${words.say('peak', words.grain(grain), peak)})`, line];
+}
+
+/** Each level has a scale of its own, or the errors would not show beside the rest. */
+function levelLines(panel: PanelResult, words: Words, width: number): string[] {
+  const spark = (series: readonly string[]) => sparkOf(panel, series, width - NAME_WIDTH - PEAK_WIDTH);
+  const lines = seriesOf(panel).map((name) => {
+    const { line, peak } = spark([name]);
+    return `${padToWidth(words.column(name), NAME_WIDTH)}${line} ${words.say('highest', peak)}`;
+  });
+  return [`${words.title(panel)} (${words.say('per', words.grain(spark([]).grain))})`, ...lines];
 }
 
 function listLines(panel: PanelResult, words: Words, width: number): string[] {
@@ -70,6 +87,7 @@ export function summaryText(overview: Overview, terminalWidth = 100): string {
   const ofKind = (kind: PanelResult['kind']) => overview.panels.filter((panel) => panel.kind === kind);
   const times = [first, last].map((time) => figureText('first_seen', time));
   const [timeline] = ofKind('timeline');
+  const lists = ofKind('list');
   const { credit } = overview;
   const blocks = [
     [
@@ -81,8 +99,9 @@ export function summaryText(overview: Overview, terminalWidth = 100): string {
       figures.map(([name, value]) => `${words.column(name)} ${figureText(name, value)}`),
       width,
     ),
-    timeline ? sparkline(timeline, words, width) : [],
-    ...listGrid(ofKind('list'), words, width),
+    timeline ? (timeline.id === 'levels' ? levelLines : sparkline)(timeline, words, width) : [],
+    ...lists.filter(hasLongValues).map((panel) => listLines(panel, words, width)),
+    ...listGrid(lists.filter((panel) => !hasLongValues(panel)), words, width),
     overview.unlisted.length > 0
       ? [cutToWidth(visible(`${words.say('unlisted')}: ${overview.unlisted.join(', ')}`), width)]
       : [],

@@ -32,6 +32,11 @@ const TITLES: Record<string, Pair> = {
   seen: ['Stations, first and last seen', '终端及其出现时间'],
   programs: ['Programs', '程序'],
   severities: ['Severities', '级别'],
+  levels: ['Levels', '日志级别'],
+  error_patterns: ['Error patterns', '错误模式'],
+  patterns: ['All patterns', '全部模式'],
+  exceptions: ['Exceptions', '异常'],
+  loggers: ['Loggers', '日志记录器'],
   topics: ['Topic pages', '专题页面'],
 };
 
@@ -71,6 +76,12 @@ const COLUMNS: Record<string, Pair> = {
   mac: ['MAC address', 'MAC 地址'],
   severity: ['Severity', '级别'],
   page_id: ['Page id', '页面编号'],
+  errors: ['Errors', '错误数'],
+  warnings: ['Warnings', '警告数'],
+  no_level: ['No level', '无级别'],
+  template: ['Template', '模板'],
+  exception: ['Class', '类名'],
+  logger: ['Logger', '记录器'],
 };
 
 /** What a figure means, where its name does not say. */
@@ -88,6 +99,8 @@ const DEFINITIONS: Record<string, Pair> = {
     'Page views: GET requests, answered 2xx or 304, for no asset such as an image or a script, by no bot.',
     '只计页面浏览：状态码为 2xx 或 304 的 GET 请求，不含图片、脚本等静态资源，也不含爬虫与程序。',
   ],
+  errors: ['Events of the levels ERROR and FATAL.', '级别为 ERROR 和 FATAL 的事件。'],
+  error_patterns: ['The messages of ERROR and FATAL events, with <*> for the parts that vary.', 'ERROR 和 FATAL 事件的消息，其中可变部分以 <*> 代替。'],
   sites: ["Without the site's own hosts.", '不含本站域名。'],
   routes: ['Paths with :id in place of numbers and ids.', '路径中的数字和编号以 :id 代替。'],
   referrers: ['Without their query strings.', '不含查询参数。'],
@@ -110,6 +123,7 @@ const PHRASES = {
   unlisted: ['Columns not shown', '未列出的列'],
   about: ['What was read', '读取情况'],
   peak: ['per #, peak #', '每 #，峰值 #'],
+  highest: ['peak #', '峰值 #'],
   per: ['per #', '每 #'],
   minute: ['min', '分钟'],
   hour: ['h', '小时'],

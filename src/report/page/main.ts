@@ -1,7 +1,7 @@
 // The script of the report's page. It builds everything from the overview that is embedded as JSON.
 
 import { visible } from '../../output/visible.ts';
-import { type Overview, type PanelResult, totalsOf } from '../overview.ts';
+import { hasLongValues, type Overview, type PanelResult, totalsOf } from '../overview.ts';
 import { figureText, shareText, wordsIn } from '../words.ts';
 import { redrawAll } from './chart.ts';
 import { button, disclosure, element } from './dom.ts';
@@ -67,7 +67,7 @@ function showOverview(overview: Overview): void {
   function lists(): HTMLElement[] {
     const cards = ofKind('list', 'map').map((panel) => {
       const rows = table(panel, words, figureOf(panel.columns[1]));
-      if (panel.kind === 'list') return card(panel, rows, { isWide: panel.columns.length > 4 || panel.id === 'seen' });
+      if (panel.kind === 'list') return card(panel, rows, { isWide: panel.columns.length > 4 || panel.id === 'seen' || hasLongValues(panel) });
       return card(panel, element('div', { class: 'atlas' }, worldMap(panel, words), rows), { isWide: true });
     });
     return cards.length > 0 ? [element('div', { class: 'heading' }, element('h2', {}, say('top'))), ...cards] : [];

@@ -1,7 +1,7 @@
 // Charts over time. They share one window, and sum their rows to the grain that suits it.
 
 import { bucketOf, DAY, grainFor, HOUR, minuteText, pointsOf, resample, WEEK } from '../grains.ts';
-import type { PanelResult } from '../overview.ts';
+import { type PanelResult, seriesOf } from '../overview.ts';
 import { figureText, unitOf, type Words } from '../words.ts';
 import { axisStyle, type Chart, chart, colour, tip, tooltipStyle } from './chart.ts';
 import { button, element } from './dom.ts';
@@ -20,6 +20,13 @@ const SERIES_COLOURS: Record<string, string> = {
   sessions: 'second',
   up_bytes: 'second',
   bytes: 'third',
+  FATAL: 'third',
+  ERROR: 'bad',
+  errors: 'bad',
+  WARN: 'warn',
+  DEBUG: 'second',
+  TRACE: 'good',
+  no_level: 'muted',
 };
 
 const colourName = (series: string) => SERIES_COLOURS[series] ?? 'accent';
@@ -114,7 +121,7 @@ export function timeline(
   view: TimeWindow,
   words: Words,
 ): { body: HTMLElement; scale: HTMLElement } {
-  const series = panel.series ?? [];
+  const series = seriesOf(panel);
   const [leading = ''] = series;
   const points = pointsOf(panel, series);
   const scale = element('span', { class: 'muted' });
@@ -175,7 +182,11 @@ export function timeline(
     const start = bars[0]?.[0] ?? 0;
     view.show(start + Math.max(first, 0) * grain, start + Math.min(last + 1, bars.length) * grain - 1);
   });
-  const keys = series.map((name) => element('span', { class: colourName(name) }, words.column(name)));
+  const keys = series.map((name) => {
+    const key = element('span', {}, words.column(name));
+    key.style.setProperty('--key', `var(--${colourName(name)})`);
+    return key;
+  });
   return {
     body: element('div', {}, drawn.box, series.length > 1 && element('div', { class: 'legend' }, ...keys)),
     scale,
