@@ -17,7 +17,7 @@ import { type Program, type Request, sqlProgram, type Watcher } from './request.
 
 /** Templates are learned from the commonest masked texts. These limits are fixed, so that --memory changes no result. */
 const MOST_TEXTS = 10_000;
-const MOST_CHARACTERS = 1_000_000;
+const MOST_CHARACTERS = 500_000;
 /** Where nearly all are as rare as each other, the fingerprint takes an even sample of them. */
 const COMMONEST = `SELECT text FROM log GROUP BY 1 ORDER BY count(*) DESC, fingerprint(text) LIMIT ${MOST_TEXTS}`;
 

@@ -30,6 +30,7 @@ test.each([
   ['\x1b[1;31mdisk\x1b[0m\tfull  on \x1b[2msda1\x1b[0m', 'disk full on <*>'],
   ['用户1024登录失败，Größe7 zu groß', '用户<*>登录失败，<*> zu groß'],
   [`${'1 '.repeat(600)}end`, `${'<*> '.repeat(256)}<*>`],
+  ['so '.repeat(70), `${'so '.repeat(64)}<*>`],
   ['字'.repeat(400), `${'字'.repeat(341)}<*>`],
 ])('what is a value by its looks is masked, %#', async (line, template) => {
   expect(await templatesOf([line])).toEqual([template]);

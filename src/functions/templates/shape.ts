@@ -7,9 +7,12 @@ export interface Shape {
   readonly text: string;
   /** Without punctuation. Values in a row, and their units, are one word, so a list may have any length. */
   readonly words: readonly string[];
-  /** Where each word starts in the text. */
-  readonly starts: readonly number[];
+  /** Where each word lies in the text. */
+  readonly spans: readonly (readonly [start: number, end: number])[];
 }
+
+/** Learning takes time by the square of a shape's length, so what follows this many words is one value. */
+const MOST_WORDS = 64;
 
 const MASK = String.raw`<\*>`;
 const LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]`;
@@ -44,12 +47,13 @@ const UNIT = /^(?:[kmgtp]i?b?|b|bytes?|[nuµm]?s|(?:milli)?sec(?:ond)?s?|min(?:u
 export function shapeOf(masked: string): Shape {
   const text = VALUE_FORMS.reduce((rest, form) => rest.replace(form, VALUE), masked.replace(/\s+/g, ' ').trim());
   const words: string[] = [];
-  const starts: number[] = [];
+  const spans: [number, number][] = [];
   for (const { 0: written, index } of text.matchAll(WORD)) {
     const word = NO_VALUE.test(written) ? VALUE : written;
     if (words.at(-1) === VALUE && (word === VALUE || UNIT.test(word))) continue;
+    if (words.length === MOST_WORDS && text.slice(index) !== VALUE) return shapeOf(text.slice(0, index) + VALUE);
     words.push(word);
-    starts.push(index);
+    spans.push([index, index + written.length]);
   }
-  return { text, words, starts };
+  return { text, words, spans };
 }

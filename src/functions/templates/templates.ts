@@ -19,15 +19,20 @@ function wordingOf({ pattern }: Member): string {
 }
 
 /** What stands before each fixed word, and after the last. */
-function gapsOf({ shape: { text, starts }, pattern }: Member): string[] {
+function gapsOf({ shape: { text, spans }, pattern }: Member): string[] {
   const gaps: string[] = [];
-  let end = 0;
-  for (const [place, word] of pattern.entries()) {
-    if (!isFixed(word)) continue;
-    gaps.push(text.slice(end, starts[place]));
-    end = (starts[place] as number) + word.length;
+  let [gap, end] = ['', 0];
+  for (const [place, span] of spans.entries()) {
+    gap += text.slice(end, span[0]);
+    end = span[1];
+    if (isFixed(pattern[place] as string)) {
+      gaps.push(gap);
+      gap = '';
+    } else {
+      gap += VALUE;
+    }
   }
-  return [...gaps, text.slice(end)];
+  return [...gaps, gap + text.slice(end)];
 }
 
 function commonStart([first = [], ...others]: readonly (readonly string[])[]): readonly string[] {
