@@ -211,7 +211,10 @@ function appPanels(): Panel[] {
   const minutes = `(SELECT date_trunc('minute', time) AS start, level, count(*) AS n FROM log GROUP BY 1, 2)`;
   const sumOf = (condition: string, name: string) => `sum(if(${condition}, n, 0)) AS ${name}`;
   const gravestFirst = LEVELS.toReversed();
-  const byLevel = [...gravestFirst.map((level) => sumOf(`level = '${level}'`, `"${level}"`)), sumOf('level IS NULL', 'no_level')];
+  const byLevel = [
+    ...gravestFirst.map((level) => sumOf(`level = '${level}'`, `"${level}"`)),
+    sumOf('level IS NULL', 'no_level'),
+  ];
   return [
     totals(`${events}, count_if(${isError}) AS errors, count_if(level = 'WARN') AS warnings`, 'time'),
     inSummary(timeline('levels', overTime(byLevel.join(',\n  '), 'start', minutes), [...gravestFirst, 'no_level'])),

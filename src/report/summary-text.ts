@@ -101,7 +101,11 @@ export function summaryText(overview: Overview, terminalWidth = 100): string {
     ),
     timeline ? (timeline.id === 'levels' ? levelLines : sparkline)(timeline, words, width) : [],
     ...lists.filter(hasLongValues).map((panel) => listLines(panel, words, width)),
-    ...listGrid(lists.filter((panel) => !hasLongValues(panel)), words, width),
+    ...listGrid(
+      lists.filter((panel) => !hasLongValues(panel)),
+      words,
+      width,
+    ),
     overview.unlisted.length > 0
       ? [cutToWidth(visible(`${words.say('unlisted')}: ${overview.unlisted.join(', ')}`), width)]
       : [],

@@ -100,7 +100,10 @@ const DEFINITIONS: Record<string, Pair> = {
     '只计页面浏览：状态码为 2xx 或 304 的 GET 请求，不含图片、脚本等静态资源，也不含爬虫与程序。',
   ],
   errors: ['Events of the levels ERROR and FATAL.', '级别为 ERROR 和 FATAL 的事件。'],
-  error_patterns: ['The messages of ERROR and FATAL events, with <*> for the parts that vary.', 'ERROR 和 FATAL 事件的消息，其中可变部分以 <*> 代替。'],
+  error_patterns: [
+    'The messages of ERROR and FATAL events, with <*> for the parts that vary.',
+    'ERROR 和 FATAL 事件的消息，其中可变部分以 <*> 代替。',
+  ],
   sites: ["Without the site's own hosts.", '不含本站域名。'],
   routes: ['Paths with :id in place of numbers and ids.', '路径中的数字和编号以 :id 代替。'],
   referrers: ['Without their query strings.', '不含查询参数。'],
@@ -118,6 +121,7 @@ const PHRASES = {
   filters: ['Filters', '筛选条件'],
   read: ['Read', '已读取'],
   lines: ['# lines, #: # records, # skipped, # blank, # header', '# 行，#：记录 #，跳过 #，空行 #，表头 #'],
+  continued: ['; # more lines within events', '；事件内另有 # 行'],
   skipped: ['# skipped', '跳过 # 行'],
   notes: ['Notes', '提示'],
   unlisted: ['Columns not shown', '未列出的列'],
@@ -211,7 +215,8 @@ export function wordsIn(lang: Overview['lang']) {
     lines({ counters }: Overview) {
       const { input_lines, input_bytes, records, skipped_lines, blank_lines, header_lines } = counters;
       const counts = [records, skipped_lines, blank_lines, header_lines].map((count) => figureText('lines', count));
-      return say('lines', figureText('lines', input_lines), sizeText(input_bytes), ...counts);
+      const continued = counters.continued_lines ? say('continued', figureText('lines', counters.continued_lines)) : '';
+      return say('lines', figureText('lines', input_lines), sizeText(input_bytes), ...counts) + continued;
     },
     zone: ({ zone }: Overview) => (zone === '+00:00' ? 'UTC' : /^[+-]/.test(zone) ? `UTC${zone}` : zone),
   };

@@ -34,7 +34,11 @@ test.each(PAGES.flatMap((page) => blocksOf(page, 'sql').map((sql) => [page, sql]
   expect(logfold(['sql', sql, 'access.log'], { cwd: readersFolder() })).toMatchObject({ status: 0, stderr: '' });
 });
 
-test.each(blocksOf('docs/quick-start.zh.md', 'console'))('the Chinese quick start shows what it prints, %#', (text) => {
+const SESSIONS = ['docs/quick-start.zh.md', 'docs/events.md'].flatMap((page) =>
+  blocksOf(page, 'console').map((text) => [page, text]),
+);
+
+test.each(SESSIONS)('%s shows what it prints, %#', (_, text) => {
   const { shown, printed, status } = replay(text);
   expect(shown).not.toBe('');
   expect({ printed, status }).toEqual({ printed: shown, status: 0 });

@@ -31,6 +31,7 @@ test.each([
   ],
   ['traffic.dat', 'traffic phones hosts categories access_points'],
   ['router.log', 'events stations seen programs'],
+  ['outage/checkout.log', 'levels errors week error_patterns exceptions patterns loggers'],
   ['shop.txt', 'views sessions pages provinces countries'],
   ['app.jsonl', 'records level service request.path'],
   ['orders.csv', 'records region product'],
@@ -47,6 +48,23 @@ test.each([
   ['a time in some records', '{"time":"2026-03-09T10:00:00Z","a":1}\n{"a":2}\n'],
 ])('a log with %s has a report that leaves out no record', async (_what, text) => {
   expect((await reportOf(fileWith(text))).notices).toEqual([]);
+});
+
+test("a program's summary has its levels, error patterns and exceptions, in Chinese and from a pipe too", () => {
+  const input = readFileSync(example('outage/checkout.log'));
+  const { stdout } = logfold(['summary', '--lang', 'zh'], { input });
+  expect(stdout).toMatch(/错误数 12 .*日志级别.*\nERROR .*\nWARN .*\nINFO [^\n]*\n\n/s);
+  expect(stdout).toMatch(/错误模式 ─+\norder <\*> of <\*> failed after <\*> ms +10 /);
+  expect(stdout).toMatch(/异常 ─+\njava.sql.SQLTimeoutException +10 /);
+});
+
+test("syslog's repeated messages count as often as they came", async () => {
+  const log = fileWith(
+    'Mar  5 10:00:00 gw sshd[7]: bad key\nMar  5 10:00:09 gw sshd[7]: message repeated 5 times: [ bad key]\n',
+  );
+  const overview = await reportOf(log, { year: 2026 });
+  const counts = ['totals', 'events', 'week', 'programs'].map((id) => panelOf(overview, id).rows[0]);
+  expect(counts.map((row) => row.includes('6'))).toEqual([true, true, true, true]);
 });
 
 test('a visitor is an address and an agent on one day, without 4xx', async () => {

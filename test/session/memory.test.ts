@@ -54,6 +54,12 @@ const sql = (text, ...args) => bounded('sql', text, '--format', 'lines', keys, .
 // A diff of two texts this long would take minutes.
 const expectSame = (actual, expected) => expect(actual === expected, actual.slice(0, 300)).toBe(true);
 
+test('patterns stays within its memory where every line has a word of its own', () => {
+  const wordFor = (number) => keyOf(number).replace(/\d/g, (digit) => 'klmnopqrst'[digit]);
+  const log = fileWith(joined(KEYS / 2, (index) => `login of ${wordFor(index)} failed`));
+  expect(bounded('patterns', log)).toMatch(/^200000\tlogin of <\*> failed\t[^\n]*\n$/);
+});
+
 test.each([96, 192])('a small gzip file of much text stays within %iM', (limit) => {
   const member = gzipSync(`${'a'.repeat(1023)}\n`.repeat(10_000));
   const input = join(scratch({ 'a.gz': Buffer.concat(new Array(100).fill(member)) }), 'a.gz');

@@ -67,7 +67,8 @@ function showOverview(overview: Overview): void {
   function lists(): HTMLElement[] {
     const cards = ofKind('list', 'map').map((panel) => {
       const rows = table(panel, words, figureOf(panel.columns[1]));
-      if (panel.kind === 'list') return card(panel, rows, { isWide: panel.columns.length > 4 || panel.id === 'seen' || hasLongValues(panel) });
+      if (panel.kind === 'list')
+        return card(panel, rows, { isWide: panel.columns.length > 4 || panel.id === 'seen' || hasLongValues(panel) });
       return card(panel, element('div', { class: 'atlas' }, worldMap(panel, words), rows), { isWide: true });
     });
     return cards.length > 0 ? [element('div', { class: 'heading' }, element('h2', {}, say('top'))), ...cards] : [];
