@@ -17,7 +17,16 @@ import {
 } from './programs.ts';
 import { ranges } from './ranges.ts';
 import { BESIDE_GOACCESS, REPORT_CASES } from './report.ts';
-import { ahead, both, type Target, timesFaster, underMegabytes, withinMilliseconds, withinTimes } from './targets.ts';
+import {
+  ahead,
+  both,
+  megabytesPerSecond,
+  type Target,
+  timesFaster,
+  underMegabytes,
+  withinMilliseconds,
+  withinTimes,
+} from './targets.ts';
 
 const COMBINED =
   '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"';
@@ -119,6 +128,10 @@ export const BESIDE_BASELINES: readonly Case[] = [
   beside('spill-growth', 'the same', logs.keys, [countKeys, onTenth(countKeys, logs.tenthOf)], withinTimes(13)),
   BESIDE_GOACCESS,
   // lnav prints junk lines too, and rewrites JSON, so the answers are not compared.
+  race('patterns', '`patterns`, on the Log4j log', logs.log4j, logfold('patterns'), {
+    rivals: [],
+    target: megabytesPerSecond(200),
+  }),
   beside('cat', '`cat` over three formats', logs.threeLogs, [logfold('cat', '--year', '2026'), lnav], timesFaster(10)),
 
   beside(

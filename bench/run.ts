@@ -54,7 +54,14 @@ async function run(entry: Case): Promise<Outcome | undefined> {
   const chosen = entry.rivals.filter(({ peer, name }) => (peer ? peers.includes(name) : peers.length > 0));
   const input = await entry.log({ megabytes: size, seed, copies });
   const [own, ...rivals] = await measure([subject, ...chosen], input, runs, entry.answer);
-  return own && { entry, own, rivals: rivals.toSorted((left, right) => left.seconds - right.seconds) };
+  return (
+    own && {
+      entry,
+      inputMegabytes: size * copies,
+      own,
+      rivals: rivals.toSorted((left, right) => left.seconds - right.seconds),
+    }
+  );
 }
 
 console.log(`Seconds, median of ${runs}, on ${size * copies} MB with seed ${seed}.`);

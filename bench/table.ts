@@ -5,6 +5,7 @@ import type { Measurement } from './measure.ts';
 
 export interface Outcome {
   readonly entry: Case;
+  readonly inputMegabytes: number;
   readonly own: Measurement;
   /** The fastest first. */
   readonly rivals: readonly Measurement[];
@@ -67,7 +68,7 @@ export function geometricMean(outcomes: readonly Outcome[]): string | undefined 
 export function progressLine(outcome: Outcome): string {
   const { entry, own, rivals } = outcome;
   const figures = (one: Measurement) => `${time(one)} s in ${one.megabytes.toFixed(0)} MB`;
-  const met = entry.target.met(own, rivals[0]);
+  const met = entry.target.met(own, rivals[0], outcome.inputMegabytes);
   const parts = [
     `${entry.name}: ${figures(own)}`,
     ...rivals.map((rival) => `${rival.program.name} ${figures(rival)}`),

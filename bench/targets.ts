@@ -3,7 +3,7 @@ import type { Measurement } from './measure.ts';
 export interface Target {
   readonly label: string;
   /** Undefined when the target is set against a rival and none was run. */
-  met(own: Measurement, fastestRival?: Measurement): boolean | undefined;
+  met(own: Measurement, fastestRival: Measurement | undefined, inputMegabytes: number): boolean | undefined;
 }
 
 export function timesFaster(ratio: number): Target {
@@ -21,9 +21,13 @@ export function withinMilliseconds(limit: number): Target {
 }
 
 export function both(one: Target, other: Target): Target {
-  return { label: `${one.label}, ${other.label}`, met: (own, rival) => other.met(own, rival) && one.met(own, rival) };
+  return { label: `${one.label}, ${other.label}`, met: (...figures) => other.met(...figures) && one.met(...figures) };
 }
 
 export function underMegabytes(limit: number): Target {
   return { label: `under ${limit} MB`, met: (own) => own.megabytes < limit };
+}
+
+export function megabytesPerSecond(rate: number): Target {
+  return { label: `${rate} MB/s`, met: (own, _rival, inputMegabytes) => inputMegabytes >= own.seconds * rate };
 }
