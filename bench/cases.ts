@@ -127,11 +127,11 @@ export const BESIDE_BASELINES: readonly Case[] = [
   }),
   beside('spill-growth', 'the same', logs.keys, [countKeys, onTenth(countKeys, logs.tenthOf)], withinTimes(13)),
   BESIDE_GOACCESS,
-  // lnav prints junk lines too, and rewrites JSON, so the answers are not compared.
   race('patterns', '`patterns`, on the Log4j log', logs.log4j, logfold('patterns'), {
     rivals: [],
     target: megabytesPerSecond(200),
   }),
+  // lnav prints junk lines too, so the answers are not compared.
   beside('cat', '`cat` over three formats', logs.threeLogs, [logfold('cat', '--year', '2026'), lnav], timesFaster(10)),
 
   beside(

@@ -125,7 +125,7 @@ export const smallFiles = log('small-files', async (path, { megabytes, seed }) =
 /** A web server's, a service's and a router's log of the same week. */
 export const threeLogs = log('three-logs', async (path, { megabytes, seed }) => {
   await mkdir(path);
-  const makers = { 'access.log': accessLines, 'app.jsonl': jsonLines, 'router.log': routerLines };
+  const makers = { 'access.log': accessLines, 'app.log': log4jEvents, 'router.log': routerLines };
   for (const [name, lines] of Object.entries(makers))
     await writeFile(join(path, name), blocks(lines(new Random(seed)), (megabytes * 1e6) / 3));
 });

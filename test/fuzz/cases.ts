@@ -1,6 +1,7 @@
 // The thread that runs a target's cases, each of which follows from the seed and its own number.
 
 import { parentPort, workerData } from 'node:worker_threads';
+import { sharedKernel } from '../../src/kernel/kernel.ts';
 import { Random } from '../sql/differential/random.ts';
 import { fuzzGzip } from './gzip.ts';
 import { fuzzFormat, fuzzPattern, fuzzRegex } from './logs.ts';
@@ -13,6 +14,9 @@ const fuzz =
   { patterns: fuzzPattern, regex: fuzzRegex, sql: fuzzSql, runs: fuzzRuns, gzip: fuzzGzip }[target] ??
   fuzzFormat(target);
 useCheckedKernel(kernel);
+// This kernel outlasts every case, so its memory must not be passed on.
+sharedKernel();
+beginCase(0);
 
 parentPort.on('message', async (number) => {
   beginCase(number);
