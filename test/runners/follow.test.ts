@@ -270,8 +270,8 @@ test.skipIf(!hasTerminal)('a summary is redrawn, and ends as an ordinary one doe
   const { cwd, add } = logIn({ 'a.log': requests(1, 2) });
   const run = onScreen('a.log', cwd);
   await run.shows(/Requests 2 /);
-  add(requests('\x1b[31mred'));
-  await run.shows(/Requests 3 [\s\S]*\/\\x1b\[31mred/);
+  add(requests('\x1b[2Jgone'));
+  await run.shows(/Requests 3 [\s\S]*\/\\x1b\[2Jgone/);
   const { stdout, stderr } = logfold(['a.log'], { cwd });
   expect(await run.finalText()).toBe(stdout + stderr);
 });
