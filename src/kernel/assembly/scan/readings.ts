@@ -13,6 +13,7 @@ import {
   PIECE,
   RECORD,
   SCAN_DELIMITED,
+  SCAN_EVENTS,
   SCAN_LINES,
   UNFINISHED,
   WRAP_CERTAIN,
@@ -87,10 +88,15 @@ function withoutCertain(text: i64): i64 {
   return mayHold(startOf(inner), endOf(inner), ESCAPE) && !keepsColours(inner) ? withoutColours(inner) : inner;
 }
 
-/** Plain lines stay as they are, and a table's quoted cell, which may go on in the next line, is read where it lies. */
+/**
+ * Plain lines stay as they are, and a table's quoted cell, which may go on in the next line, is read where it lies. A
+ * writer that colours part of a line ends that with a second code, so a lone one came with some value, and is its text.
+ */
 function keepsColours(text: i64): bool {
-  if (scanner.kind === SCAN_DELIMITED) return find(startOf(text), endOf(text), QUOTE) < endOf(text);
-  return scanner.kind === SCAN_LINES;
+  const start = startOf(text);
+  const end = endOf(text);
+  if (scanner.kind === SCAN_LINES || (scanner.kind === SCAN_DELIMITED && find(start, end, QUOTE) < end)) return true;
+  return scanner.kind !== SCAN_EVENTS && byteAt(start) !== ESCAPE && countOf(start, end, ESCAPE) === 1;
 }
 
 // @inline
