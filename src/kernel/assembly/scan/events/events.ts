@@ -101,19 +101,19 @@ export function scanEvents(start: usize, stop: usize, end: usize, isLastChunk: b
   let taken: usize = 0;
   let endCount: usize = 0;
   let isWhole = isLastChunk;
-  let hasMore = false;
+  let needsUnwrapping = false;
   event.start = 0;
   for (let index: usize = 0; cursor < end; index++) {
     if (index === endCount) {
       endCount = listLineEnds(cursor, end);
       index = 0;
-      hasMore = (scanner.wrapper | <i32>hasEscape) !== 0;
+      needsUnwrapping = (scanner.wrapper | <i32>hasEscape) !== 0;
     }
     const lineEnd = wordAt(LINE_ENDS, index);
     // The LF of a CRLF.
     if (lineEnd < cursor) continue;
     const stretchEnd = scanner.stretchEnd;
-    const isPlain = !hasMore && stretchEnd === 0 && lineEnd - cursor <= <usize>MAX_LINE_BYTES;
+    const isPlain = !needsUnwrapping && stretchEnd === 0 && lineEnd - cursor <= <usize>MAX_LINE_BYTES;
     // Most lines of a trace are indented.
     const isFrame = isPlain && (byteAt(cursor) === TAB || load<u16>(cursor) === (SPACE | (SPACE << 8)));
     if (isFrame && event.start !== 0 && lineEnd - event.start <= <usize>MAX_LINE_BYTES) {

@@ -39,7 +39,7 @@ export function isUserComment(start: usize, end: usize): bool {
 /** The three lines that a server writes whenever it opens the log. */
 export function isBanner(start: usize, end: usize): bool {
   return (
-    (end > start + 13 && startsWith(end - 13, end, 'started with:')) ||
+    (end > start + 13 && byteAt(start) > SPACE && startsWith(end - 13, end, 'started with:')) ||
     startsWith(start, end, 'Tcp port: ') ||
     startsWith(start, end, 'TCP Port: ') ||
     (startsWith(start, end, 'Time') && end > start + 20 && startsWith(end - 8, end, 'Argument'))
