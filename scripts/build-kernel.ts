@@ -101,4 +101,5 @@ export async function buildKernel(): Promise<void> {
   ]);
   await buildModule('xz', 'xz.wasm', 'xz-exports.d.ts');
   await buildModule('gzip/index', 'gzip.wasm', 'gzip-exports.d.ts');
+  await buildModule('documents/index', 'documents.wasm', 'documents-exports.d.ts');
 }

@@ -24,9 +24,9 @@ export interface Inspection {
 const MOST_EXAMPLES = 3;
 const MOST_FAILURES = 5;
 
-function reasonFor({ fit: { format, sample, trial } }: SourceFile, isGiven: boolean): string {
+function reasonFor({ file, fit: { format, sample, trial } }: SourceFile, isGiven: boolean): string {
   const fitting = `${trial.records} of ${trial.records + trial.skipped} sampled lines have ${format.description}`;
-  const wrapper = wrapperName(sample);
+  const wrapper = file.isDocument ? 'a JSON document' : wrapperName(sample);
   const finding = format.name === 'lines' && !isGiven ? 'no other format fits' : fitting;
   return `${isGiven ? 'as given; ' : ''}${finding}${wrapper ? `, inside ${wrapper}` : ''}`;
 }

@@ -17,7 +17,7 @@ export interface InputOptions {
   readonly regex?: string;
   /** Whether a CSV or TSV file has a header. It is guessed by default; giving it means that the input is a table. */
   readonly header?: boolean;
-  /** The input's encoding, UTF-8 by default. */
+  /** The input's encoding. By default it is UTF-8, or UTF-16 where a byte order mark says so. */
   readonly encoding?: string;
   /**
    * `peer` makes `ip` the address that connected, and `forwarded` the first of `forwarded_for`. By default it is the

@@ -136,7 +136,7 @@ export function resolveSource(
     format: formatOf(options),
     needed,
     header,
-    encoding: checkEncoding(options.encoding),
+    encoding: options.encoding === undefined ? undefined : checkEncoding(options.encoding),
     client,
     zone: tz === undefined ? undefined : resolveZone(tz),
     year,

@@ -52,7 +52,7 @@ export function readingFlags(): Option[] {
     new Option('--regex <re>', 'a regular expression whose named groups are the columns'),
     new Option('--header', 'the input is a table with a header (default: guess)'),
     new Option('--no-header', 'the input is a table with no header'),
-    new Option('--encoding <name>', "the input's encoding, such as gbk (default: utf-8)"),
+    new Option('--encoding <name>', "the input's encoding, such as gbk (default: utf-8, or marked utf-16)"),
     new Option('--exclude <glob>', 'files to leave out; may be repeated').argParser(gather),
     new Option('--client <source>', 'make ip the peer, or the first forwarded address').choices(['peer', 'forwarded']),
     new Option('--tz <zone>', "an IANA zone, an offset or local (default: the log's own clock, else local)"),

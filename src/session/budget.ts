@@ -28,6 +28,9 @@ const MOST_TABLE_BYTES = 1024 * MIB;
 /** The samples of more files than fit in this share wait on disk. */
 const SAMPLE_SHARE = 1 / 8;
 const SMALL_SAMPLE_BYTES = 2 * MIB;
+/** For what is kept of tar and zip files. */
+const KEPT_SHARE = 1 / 3;
+const SMALL_KEPT_BYTES = 8 * MIB;
 /** Each worker's copy of what the run knows of a file. */
 const WORKER_FILE_BYTES = 700;
 /** For each thread: an object of the plan with what is compiled from it, and a character of a constant. */
@@ -88,6 +91,10 @@ export class Budget implements SourceLimits {
 
   get sampleBytes(): number {
     return Math.max((this.memory - LEAST_MEMORY) * SAMPLE_SHARE, SMALL_SAMPLE_BYTES);
+  }
+
+  get mostKeptBytes(): number {
+    return Math.max((this.memory - LEAST_MEMORY) * KEPT_SHARE, SMALL_KEPT_BYTES);
   }
 
   checkRoom(heldBytes: number, task: string, remedy: string): void {

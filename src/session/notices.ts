@@ -5,7 +5,6 @@ import { nearest } from '../base/nearest.ts';
 import { SOURCE_KEYS } from '../formats/columns/event-columns.ts';
 import { TIME_KEYS } from '../formats/columns/record-time.ts';
 import { hasRequestKeys } from '../formats/definitions/server-json.ts';
-import { jsonDocumentRemedy } from '../formats/detect/detect.ts';
 import { keyOf } from '../formats/schema.ts';
 import type { Plan } from '../plan/plan.ts';
 import { hasColumn } from '../plan/schema.ts';
@@ -29,7 +28,6 @@ export function noticesBefore({ choice, copies, files, options }: Source, { requ
     ...choice.leftOut.map(({ path, kind }) => `left out ${path}: it is ${kind}, and this run reads ${choice.name}.`),
   ];
   const plain = choice.name === 'lines' && !options.format ? files[0] : undefined;
-  const remedy = plain && jsonDocumentRemedy(plain.sample);
   const guessed = files.find(({ fit }) => fit.layout.isHeaderGuessed);
   const unsearched =
     requestsOnly &&
@@ -48,7 +46,6 @@ export function noticesBefore({ choice, copies, files, options }: Source, { requ
       requestsOnly &&
       !plain.layout.isWebLog &&
       'no log format fits the input, so every line counts. Give --pattern or --regex to read it as a log.',
-    plain && remedy && `${displayName(plain.file)} is read as plain lines. ${remedy}`,
     unsearched &&
       `the first lines of ${displayName(unsearched.file)} have no request, so every record counts. Give --format access for a web server's log.`,
     guessed &&

@@ -22,7 +22,7 @@ import { settleSource } from '../source/settle-source.ts';
 import { splitSizeOf, splitsOf } from '../source/splits.ts';
 import type { ScanSetup } from '../source/text/scan-setup.ts';
 import { timeOfOption } from '../sql/bind/options.ts';
-import type { InputFile } from '../storage/input-file.ts';
+import { type InputFile, outermost } from '../storage/input-file.ts';
 import { noticesBefore } from './notices.ts';
 import type { Program, Request } from './request.ts';
 import { runQuery } from './run-query.ts';
@@ -139,7 +139,7 @@ export async function prepareQuery(
     order: output.order,
     writerBytes: budget.writerBytes,
     inputs: [
-      ...[...settled.files, ...settled.copies].map(({ file }) => file),
+      ...[...settled.files, ...settled.copies].map(({ file }) => outermost(file)),
       ...(settings.geo === undefined ? [] : [{ path: settings.geo, named: true }]),
     ],
     [Symbol.dispose]: () => held.dispose(),

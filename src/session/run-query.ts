@@ -15,6 +15,7 @@ import { WrongFormat } from '../source/ledger.ts';
 import type { Source } from '../source/open-source.ts';
 import { remedyFor } from '../source/sampling/choose-format.ts';
 import { SPLIT_BYTES, type Split } from '../source/splits.ts';
+import { displayName, outermost } from '../storage/input-file.ts';
 import { checkScan, noticesAfter } from './notices.ts';
 import type { Program, Request, Watcher } from './request.ts';
 
@@ -36,6 +37,11 @@ async function runnerFor({ source, request, work, threads, pool }: Assignment): 
   if (cluster) {
     if (source.pipes.size > 0)
       throw new UsageError('a cluster cannot read a pipe. Put the log on HDFS, with hdfs dfs -put.');
+    const packed = source.files.find(({ file }) => file.member);
+    if (packed)
+      throw new UsageError(
+        `a cluster cannot read the tar or zip file ${displayName(outermost(packed.file))}. Unpack it, leave it out with --exclude, or run without --on.`,
+      );
     const { ClusterRunner } = await import('../runners/cluster/cluster-runner.ts');
     const { memory, splitBytes = SPLIT_BYTES } = budget;
     return new ClusterRunner(work, {

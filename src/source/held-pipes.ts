@@ -5,7 +5,7 @@ import type { KeepAlive } from '../base/keep-alive.ts';
 import { PIECE_BYTES, SpillFile } from '../shuffle/runs.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import type { Head } from './sampling/head-bytes.ts';
-import { takeHead } from './sampling/take-head.ts';
+import { type HeadOptions, takeHead } from './sampling/take-head.ts';
 
 export interface OpenPipe {
   readonly stream: AsyncGenerator<Uint8Array>;
@@ -86,16 +86,17 @@ export class HeldPipes {
     this.mostWindowBytes = mostWindowBytes;
   }
 
-  /** Opens a pipe, and keeps it for the scan. */
-  async takeHead(file: InputFile, bytes: number, encoding: string): Promise<Head> {
+  /** Opens a pipe, and keeps it for the scan. An archive is the caller's to read. */
+  async takeHead(file: InputFile, bytes: number, reading: HeadOptions): Promise<Head> {
     this.closer ??= new AbortController();
     let bytesRead = 0;
     const onRead = (count: number) => {
       bytesRead += count;
     };
     const { keepAlive, mostWindowBytes } = this;
-    const options = { encoding, onRead, signal: this.closer.signal, keepAlive, mostWindowBytes };
+    const options = { ...reading, onRead, signal: this.closer.signal, keepAlive, mostWindowBytes };
     const head = await this.drainingOthers(takeHead(file, bytes, options));
+    if (head.archive) return head;
     const pipe = new HeldPipe(head.stream as AsyncGenerator<Uint8Array>);
     this.held.push(pipe);
     this.byPath.set(file.path, { stream: pipe.stream(), bytesRead: () => bytesRead });

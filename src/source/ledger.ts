@@ -64,7 +64,7 @@ export class Ledger {
 
   /** Words a line of the task that is to be added next. */
   placeOf({ input }: Split, line: number): string {
-    return `${displayName(input.file)}, line ${this.ofFile.lines + line + 1}`;
+    return `${displayName(input.file)}, line ${this.ofFile.lines + line + 1}${input.file.isDocument ? ' (counted by objects)' : ''}`;
   }
 
   add(split: Split, tally: Tally, endsFile: boolean): void {

@@ -13,10 +13,13 @@ import { WRAP_NONE } from '../kernel/assembly/codes.ts';
 import { hasColumn, type Schema } from '../plan/schema.ts';
 import type { Settings } from '../plan/settings.ts';
 import type { Column } from '../plan/values.ts';
+import type { Archive } from '../storage/archives/archive-index.ts';
 import type { Listing } from '../storage/input-file.ts';
 import { machineZone, Zone } from '../time/zone.ts';
 import { HeldPipes, type OpenPipes } from './held-pipes.ts';
+import type { ArchiveFolders } from './listing/archive-folders.ts';
 import { type Copy, withoutCopies } from './listing/copies.ts';
+import { noFileToRead } from './listing/list-inputs.ts';
 import { withRotationsInOrder } from './listing/rotation-order.ts';
 import { ANY_FORMAT, type Choice, chooseFormat } from './sampling/choose-format.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
@@ -30,8 +33,10 @@ import type { PartSetup, SourceFile } from './source-file.ts';
 export interface SourceLimits {
   /** The samples of more files than fit in this wait on disk. */
   readonly sampleBytes: number;
-  /** What an archive's decoder may keep of its latest text. */
+  /** What a decompressor may keep of its latest text. */
   readonly mostWindowBytes: number;
+  /** What may be kept of tar and zip files, to reach their members. */
+  readonly mostKeptBytes: number;
   /** Refuses a run in which what cannot spill would leave no room for one thread. */
   checkRoom(heldBytes: number, task: string, remedy: string): void;
 }
@@ -44,7 +49,8 @@ export interface SourceOptions extends Pick<Settings, 'geo' | 'lang'> {
   /** What a program reads when none is given: a format by its name, or each line as it is, blank ones too. */
   readonly needed?: string | undefined;
   readonly header: boolean | undefined;
-  readonly encoding: string;
+  /** The encoding that the user has given. */
+  readonly encoding: string | undefined;
   readonly client: ClientSource | undefined;
   /** The zone that the user has given. */
   readonly zone: string | undefined;
@@ -156,7 +162,7 @@ export async function openSource(
   { signal, keepAlive }: { readonly signal?: AbortSignal | undefined; readonly keepAlive?: KeepAlive | undefined },
 ): Promise<Source> {
   const { limits, encoding, zone, geo, lang, needed, hasBound } = options;
-  const { mostWindowBytes } = limits;
+  const { mostWindowBytes, mostKeptBytes } = limits;
   const readsEveryLine = needed === EVERY_LINE && !options.format;
   const format = readsEveryLine ? lines : options.format;
   if (geo !== undefined) await checkGeoFile(geo);
@@ -172,10 +178,20 @@ export async function openSource(
   const pipes = cleanUp.adopt(new HeldPipes(keepAlive, mostWindowBytes), (pipes) => pipes.close());
   const fileBytes = inputs.reduce((sum, { file }) => sum + FILE_BYTES + file.path.length, 0);
   // A closure over `inputs` would keep them, and their first bytes, for the whole run.
-  const task = `read ${inputs.length} files`;
-  const checkRoom = () => limits.checkRoom(fileBytes + store.heldBytes, task, 'read fewer at once');
+  const fileCount = inputs.length;
+  let archives: ArchiveFolders | undefined;
+  const heldBytes = () =>
+    fileBytes + store.heldBytes + (archives ? archives.members * FILE_BYTES + archives.keptBytes : 0);
+  const checkRoom = () =>
+    limits.checkRoom(heldBytes(), `read ${fileCount + (archives?.members ?? 0)} files`, 'read fewer at once');
+  async function membersOf(archive: Archive): Promise<Listing[]> {
+    const rules = { exclude: options.exclude, mostKeptBytes, mostWindowBytes, checkRoom, signal };
+    archives ??= new (await import('./listing/archive-folders.ts')).ArchiveFolders(rules);
+    return archives.list(archive);
+  }
   checkRoom();
-  const sampled = await sampleInputs(inputs, { format, encoding, pipes, store, checkRoom, signal });
+  const sampled = await sampleInputs(inputs, { format, encoding, pipes, store, membersOf, checkRoom, signal });
+  if (sampled.length === 0) throw noFileToRead(options.exclude);
   const choice = chooseFormat(
     joinParts(sampled, store, !format, options.header),
     { given: format, needed, hasBound },
@@ -191,15 +207,15 @@ export async function openSource(
   const held = cleanUp.move();
   return {
     options,
-    choice: { name: choice.name, leftOut: choice.leftOut },
-    copies,
+    choice: { name: choice.name, leftOut: [...choice.leftOut, ...(archives?.leftOut ?? [])] },
+    copies: [...copies, ...(archives?.copies ?? [])],
     files,
     oldFiles: 0,
     layouts: [...new Set(files.map(({ layout }) => layout))],
     schema,
     settings,
     pipes: pipes.byPath,
-    heldBytes: fileBytes + store.heldBytes,
+    heldBytes: heldBytes(),
     close: () => held.dispose(),
   };
 }

@@ -1,7 +1,7 @@
 // Reads an input file's bytes as they are stored, from whichever storage has it.
 
 import { freeUsedBlock } from '../base/free-block.ts';
-import { changed, type InputFile, unreadable } from './input-file.ts';
+import { changed, type InputFile, type Member, unreadable } from './input-file.ts';
 import { storageOf } from './schemes.ts';
 import type { ByteSource, OpenSync, Storage } from './storage.ts';
 
@@ -42,8 +42,19 @@ async function* bytesFrom(storage: Storage, file: InputFile, start: number, end:
   }
 }
 
+async function memberSource({ archive, start, kept }: Member, size: number, end: number): Promise<ByteSource> {
+  if (kept) return (await import('./archives/kept-bytes.ts')).keptSource(kept);
+  const source = await fileSource(archive, start + Math.min(end, size));
+  return {
+    fetch: async (position) => (position < size ? source.fetch?.(start + position) : undefined),
+    read: (into, position) => (position < size ? source.read(into.subarray(0, size - position), start + position) : 0),
+    [Symbol.dispose]: () => source[Symbol.dispose](),
+  };
+}
+
 /** For reading in order, to `end` or further. `open` is for a file that is not to be had by its path. */
 export async function fileSource(file: InputFile, end: number, open?: OpenSync): Promise<ByteSource> {
+  if (file.member) return memberSource(file.member, file.size, end);
   const storage = await storageOf(file.path);
   const opened = (open ?? storage.openSync)?.(file);
   if (opened) return opened;
@@ -68,7 +79,9 @@ export async function readRange(path: string, start: number, end: number): Promi
 }
 
 export async function readPiece(file: InputFile, start: number, end: number): Promise<Buffer> {
-  using opened = (await storageOf(file.path)).openSync?.(file);
+  const { member } = file;
+  if (member && !member.kept) return readPiece(member.archive, member.start + start, member.start + end);
+  using opened = member ? await fileSource(file, end) : (await storageOf(file.path)).openSync?.(file);
   if (!opened) return readRange(file.path, start, end).catch((error) => Promise.reject(unreadable(file.path, error)));
   const bytes = Buffer.allocUnsafe(end - start);
   return bytes.subarray(0, opened.read(bytes, start));

@@ -6,8 +6,7 @@ const STRETCH_BYTES = 32 << 10;
 const LONGEST_CHARACTER = 4;
 
 /** The standard name of an encoding, such as `utf-8` for `UTF8`. */
-export function checkEncoding(name: string | undefined): string {
-  if (name === undefined) return 'utf-8';
+export function checkEncoding(name: string): string {
   try {
     return new TextDecoder(name).encoding;
   } catch {
@@ -15,6 +14,12 @@ export function checkEncoding(name: string | undefined): string {
       `unknown encoding '${name}'. Try one such as utf-8, gbk, big5, shift_jis, latin1 or utf-16le.`,
     );
   }
+}
+
+/** The encoding that a UTF-16 byte order mark picks. */
+export function markedEncoding(head: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
+  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
+  return head[0] === 0xfe && head[1] === 0xff ? 'utf-16be' : undefined;
 }
 
 /** Not so for UTF-16, nor where ASCII bytes switch the character set. */

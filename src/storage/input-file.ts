@@ -1,5 +1,7 @@
 import { RunError } from '../base/errors.ts';
 import { reasonOf } from '../base/system-error.ts';
+import type { Compression } from './compression.ts';
+import type { AccessPoint } from './unpack/archive.ts';
 
 export interface InputFile {
   /** As the user would name it; `-` is standard input. */
@@ -16,6 +18,28 @@ export interface InputFile {
   readonly version?: string | undefined;
   /** For a file on this machine: which file it is, and a hash of its first bytes. */
   readonly local?: { readonly inode: number; readonly opening: number };
+  /** Where it lies, if that is in a tar or zip file. */
+  readonly member?: Member;
+
+  // What its sample has shown.
+
+  /** The one that its byte order mark picks. */
+  readonly encoding?: string | undefined;
+  /** Whether it is JSON that must first be made one object a line. */
+  readonly isDocument?: boolean | undefined;
+}
+
+export interface Member {
+  readonly archive: InputFile;
+  /** Its place in the archive, once that is unpacked. */
+  readonly start: number;
+  /** How a zip stores it. Deflate goes by the name of gzip. */
+  readonly zipped?: { readonly method: Compression | undefined; readonly crc: number; readonly size: number };
+  /** Whether it can be reached only by unpacking the archive, from its start or from `accessPoint`. */
+  readonly isBuried?: boolean;
+  readonly accessPoint?: AccessPoint | undefined;
+  /** Its bytes as they are kept in memory: all of them, or only the first if it is buried. */
+  readonly kept?: readonly Uint8Array[];
 }
 
 export interface Listing {
@@ -41,4 +65,14 @@ export function unreadable(path: string, cause: unknown, remedy = '. Leave it ou
 
 export function displayName({ path }: InputFile): string {
   return path === '-' ? 'standard input' : path;
+}
+
+/** Whether any range of its bytes can be read by itself. */
+export function isSeekable({ kind, member }: InputFile): boolean {
+  return kind === 'file' && !member?.zipped && !member?.isBuried;
+}
+
+/** The file or pipe that holds it, or else itself. */
+export function outermost(file: InputFile): InputFile {
+  return file.member ? outermost(file.member.archive) : file;
 }

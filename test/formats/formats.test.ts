@@ -165,11 +165,6 @@ test.each([
   expect((await inspect({ input: fileWith(`${line}\n`.repeat(3)) })).format).toBe('lines');
 });
 
-test('a JSON document is not taken for lines in silence', async () => {
-  const { notices } = await query('SELECT * FROM log', { input: fileWith('[\n  {\n    "a": 1\n  }\n]\n') });
-  expect(notices.join()).toContain('jq -c');
-});
-
 test("a runtime's timestamp does not set the zone", async () => {
   expect((await inspect({ input: fileWith(`2024-03-05T09:00:00.1Z ${LINE}\n`) })).zone).toBe('+01:00');
 });
@@ -236,10 +231,9 @@ describe('options', () => {
 });
 
 test.each([
-  [['status'], Buffer.from(`\uFEFF${LINE}\n`, 'utf16le'), /UTF-16 text: add --encoding utf-16le/],
+  [['status'], Buffer.from(`${LINE}\n`, 'utf16le'), /UTF-16 text: add --encoding utf-16le/],
   [['status'], 'Mar  5 10:00:00 gw sshd[7]: up\n', /not in the access format \(line 1: .*looks like syslog/],
   [['count', '--pattern', '$remote_addr|$status'], `${LINE}\n`, /does not match --pattern \(line 1: .*logfold inspect/],
-  [['count', '--format', 'json'], '{\n  "a": 1\n}\n', /JSON document: jq -c/],
   [['count'], `#Fields: ${'a '.repeat(5000).replace(/ /g, (_space, at) => `${at} `)}\n`, /more than 4096 columns/],
 ])('%j explains a misfit, %#', (args, content, message) => {
   const { status, stderr } = logfold([...args, fileWith(content)]);

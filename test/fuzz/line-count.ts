@@ -19,6 +19,8 @@ function laterPieces(texts) {
 
 /** `records` has the text of each record of a table, whose quoted cells may hold line breaks. */
 export function checkLineCount(bytes, { input_lines, continued_lines }, { format, reason }, records) {
+  // There the lines are objects.
+  if (reason.includes('inside a JSON document')) return;
   const texts = linesOf(bytes.toString('latin1')).map(({ text }) => text);
   assert.equal(input_lines + continued_lines, texts.length);
   // Which lines begin events is checked by reading them in several ways.

@@ -298,3 +298,17 @@ test.each([0, 3600])("cat puts a log's last event in its place, %i seconds after
   utimesSync(at('b.log'), Date.now() / 1000 - age, Date.now() / 1000 - age);
   await follow(['cat', '--tz', 'UTC', 'a.log', 'b.log'], cwd).prints(event + request());
 });
+
+test('a JSON document, UTF-16 and a zip are followed or read once', async () => {
+  const utf16 = (text) => Buffer.from(text, 'utf16le');
+  const { cwd, add, at } = logIn({ 'a.json': utf16('\uFEFF[{"n":2},\n{\n "n": 3\n},{"n"'), 'old.json': '[{"n":1}]' });
+  shell('zip -m old.zip old.json', cwd);
+  const run = follow(['sql', 'SELECT n FROM log', 'old.zip', 'a.json'], cwd);
+  await run.prints('1\n2\n3\n');
+  add(utf16(':4}]'), 'a.json');
+  await run.prints('1\n2\n3\n4\n');
+  renameSync(at('a.json'), at('a.json.1'));
+  add(utf16('\uFEFF{"n":5}{"n":6}').swap16(), 'a.json');
+  await run.prints('1\n2\n3\n4\n5\n6\n');
+  expect(await run.stop()).toMatchObject({ status: 0, stderr: '' });
+});

@@ -176,3 +176,11 @@ test('an unknown encoding is a wrong call', () => {
   const result = shell(`${LINES} --encoding klingon a`, scratch({ a: TEXT }));
   expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('klingon') });
 });
+
+test.each(['utf-16le', 'utf-16be'])('a byte order mark picks %s, unless an encoding is given', (encoding) => {
+  const cwd = scratch({ text: '\uFEFFnaïve 中\r\ntwo\r\n' });
+  const bytewise = '(head -c 1 a; sleep 0.3; tail -c +2 a)';
+  const script = `iconv -t ${encoding} text > a; gzip -k a; ${LINES} a; ${LINES} a.gz; ${bytewise} | ${LINES}`;
+  expect(shell(script, cwd)).toMatchObject({ stdout: 'naïve 中\ntwo\n'.repeat(3), stderr: '' });
+  expect(shell(`${LINES} a --encoding utf-8`, cwd).stderr).toContain(`add --encoding ${encoding}`);
+});

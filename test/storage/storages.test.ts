@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -41,6 +42,17 @@ const FILES = {
   'old/deep/b.log': 'deep\n',
   'x.log': 'top\n',
 };
+
+test.each(['tar cf a.tar', 'tar czf a.tgz', 'tar cJf a.txz', 'zip -r a.zip'])(
+  '%s makes a folder in every storage',
+  async (command) => {
+    const folder = scratch(FILES);
+    const [program, ...args] = command.split(' ');
+    execFileSync(program, [...args, 'new', 'x.log'], { cwd: folder });
+    for (const root of [folder, await served(folder)])
+      expect(await linesAt(root, args.slice(-1))).toBe('first before now top');
+  },
+);
 
 async function linesAt(root, inputs, exclude = []) {
   const input = inputs.map((path) => `${root}/${path}`);

@@ -1,6 +1,7 @@
 // Which format a sample is in, and what a container's runtime has put around its lines.
 
 import * as codes from '../../kernel/assembly/codes.ts';
+import { markedEncoding } from '../../storage/encodings.ts';
 import { access } from '../definitions/access.ts';
 import { app, eventLayout } from '../definitions/app.ts';
 import { json } from '../definitions/keyed.ts';
@@ -153,17 +154,10 @@ export function detectFormat(sample: Sample): Fit {
   return events.layout.isDoubtful ? tryOn(lines, views[0] as Sample) : events;
 }
 
-/** What to do about JSON that is not one object a line, if the sample is such. */
-export function jsonDocumentRemedy({ bytes }: Sample): string | undefined {
-  if (!/^\s*(\[\s*\{\s*"|\{\r?\n)/.test(bytes.toString('latin1', 0, 256))) return undefined;
-  return "It looks like a JSON document: jq -c . gives one object a line, and jq -c '.[]' does so for an array.";
-}
-
 /** What is not a text in the expected encoding. */
 export function oddityOf({ bytes }: Sample): 'utf-16le' | 'utf-16be' | 'binary' | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  if (!bytes.includes(0)) return undefined;
+  const marked = markedEncoding(bytes);
+  if (marked || !bytes.includes(0)) return marked;
   // Rotation by truncation leaves NULs before a line, and a crash may leave a run of them; binary files have many runs.
   const head = bytes.toString('latin1', 0, 4096);
   const runs = head.match(/[^\0\r\n]\0+/g)?.length ?? 0;

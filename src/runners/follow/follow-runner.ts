@@ -17,8 +17,10 @@ import type { SourceFile } from '../../source/source-file.ts';
 import type { Split } from '../../source/splits.ts';
 import { emptyTally, joinTallies, type Tally } from '../../source/tally.ts';
 import { patienceAt } from '../../source/text/event-patience.ts';
-import { toUtf8 } from '../../storage/encodings.ts';
+import { markedEncoding } from '../../storage/encodings.ts';
 import { displayName, unreadable } from '../../storage/input-file.ts';
+import { asText } from '../../storage/open-stream.ts';
+import { peek } from '../../storage/peek.ts';
 import { ThreadRunner } from '../threads/thread-runner.ts';
 import { endingOn } from './ending-on.ts';
 import { followName, POLL_MS } from './follow-name.ts';
@@ -75,7 +77,7 @@ export class FollowRunner implements Runner {
     this.setup = setup;
     const { files, pipes } = setup.source;
     const isSuperseded = supersededAmong(files.map(({ file }) => file));
-    const live = files.filter(({ file }) => file.kind === 'file' && !isSuperseded(file));
+    const live = files.filter(({ file }) => file.kind === 'file' && !file.member && !isSuperseded(file));
     // A log has two lanes while it is rotated, and the merge needs room too.
     const threadBytes = (work.threadBytes * setup.threads) / (2 * live.length + pipes.size + 1);
     if (threadBytes < LEAST_LANE_BYTES)
@@ -163,18 +165,17 @@ export class FollowRunner implements Runner {
   /** Each input is read to its present end before the next begins, which keeps the order of the lines so far. */
   private async startAll(): Promise<void> {
     const { files, pipes, options } = this.setup.source;
-    const { encoding } = options;
     const until = this.ending.signal;
     for (const input of files) {
       const { file, isPlain } = input;
       const [log, pipe] = [this.logs.get(input), pipes.get(file.path)];
       if (this.lanes.isSatisfied) return;
       if (pipe) {
-        this.track(this.scanStream(input, endingOn(until, pipe.stream), 'utf-8'));
+        this.track(this.scanStream(input, endingOn(until, pipe.stream)));
       } else if (log) {
         await new Promise<void>((onCaughtUp) => {
           const onFile = (blocks: AsyncGenerator<Uint8Array>) =>
-            this.track(this.scanStream(input, blocks, encoding).finally(onCaughtUp));
+            this.track(this.scanStream(input, blocks).finally(onCaughtUp));
           const currentPath = pathWatcher(file, options, until);
           const { mostWindowBytes } = this.work.scan;
           const onNotice = (message: string) => this.notify(message);
@@ -221,7 +222,17 @@ export class FollowRunner implements Runner {
     return this.lanes.scan(split, tally, stream);
   }
 
-  private async scanStream(input: SourceFile, blocks: AsyncGenerator<Uint8Array>, encoding: string): Promise<void> {
+  /** Each of a log's files may have its own byte order mark. The rest of one, after a rotation, has none. */
+  private async *textOf(input: SourceFile, blocks: AsyncGenerator<Uint8Array>): AsyncGenerator<Uint8Array> {
+    const { isDocument } = this.modelOf(input).file;
+    const [start, bytes] = await peek(blocks, ({ length }) => length < 2);
+    yield* asText(bytes, {
+      encoding: this.setup.source.options.encoding ?? markedEncoding(start) ?? input.file.encoding,
+      isDocument,
+    });
+  }
+
+  private async scanStream(input: SourceFile, blocks: AsyncGenerator<Uint8Array>): Promise<void> {
     const name = displayName(input.file);
     const tally = emptyTally();
     async function* counted() {
@@ -230,7 +241,7 @@ export class FollowRunner implements Runner {
         yield block;
       }
     }
-    const lines = wholeLines(encoding === 'utf-8' ? counted() : toUtf8(counted(), encoding), (bytes) => {
+    const lines = wholeLines(input.file.kind === 'pipe' ? counted() : this.textOf(input, counted()), (bytes) => {
       if (!this.ending.signal.aborted) return true;
       this.notices.push(`the last ${bytes} bytes of ${name} are not yet a whole line, and were left unread.`);
       return false;

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listInputs } from '../../source/listing/list-inputs.ts';
 import { placeOf } from '../../source/listing/rotation-order.ts';
 import type { SourceOptions } from '../../source/open-source.ts';
+import { archiveKindOf } from '../../storage/archive-kind.ts';
 import type { InputFile } from '../../storage/input-file.ts';
 import { POLL_MS } from './follow-name.ts';
 import { attempt, OpenLog } from './open-log.ts';
@@ -51,7 +52,9 @@ function hasLine({ path, kind }: InputFile): boolean {
   using log = kind === 'file' ? attempt(() => OpenLog.open(path)) : undefined;
   if (!log) return true;
   const head = log.read();
-  return log.isPacked || log.unreadBytes > 0 || /[\r\n]/.test(head.toString('latin1').trimStart());
+  if (head === 'truncated' || log.isPacked || log.unreadBytes > 0 || archiveKindOf(head)) return true;
+  // A JSON document needs no line end.
+  return /[\r\n]|^[[{].*[\]}]$/.test(head.toString('latin1').trimStart());
 }
 
 /** The format cannot be told before there is a whole line. */

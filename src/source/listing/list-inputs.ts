@@ -43,6 +43,10 @@ function listingOf(path: string, { size, modified, version, identity }: Status, 
   return { file: { path, kind: 'file', size, modified, named, version }, identity };
 }
 
+export function noFileToRead(exclude: readonly string[]): RunError {
+  return new RunError(exclude.length > 0 ? '--exclude leaves no file to read' : 'no file to read');
+}
+
 /** Adds to a set, and tells whether that was new to it. */
 const isAdded = (seen: Set<string>, identity: string) => seen.size < seen.add(identity).size;
 
@@ -113,7 +117,6 @@ export async function listInputs(
       throw new RunError(`cannot read ${path}: no such file or folder`);
     }
   }
-  if (files.length === 0)
-    throw new RunError(exclude.length > 0 ? '--exclude leaves no file to read' : 'no file to read');
+  if (files.length === 0) throw noFileToRead(exclude);
   return files;
 }

@@ -7,7 +7,6 @@ import {
   type Fit,
   fitFormat,
   GOOD_SHARE,
-  jsonDocumentRemedy,
   LEAST_SHARE,
   readsAnyText,
 } from '../../formats/detect/detect.ts';
@@ -75,7 +74,7 @@ export function remedyFor({ sample, oddity }: SampledFile, formatName: string): 
     return 'Raise --max-skipped to read the rest, or read all with --format lines. --rejects FILE keeps the lines.';
   if (format !== lines)
     return `It looks like ${format.name}: try --format ${format.name}${format === app ? ', or give --pattern' : ''}.`;
-  return jsonDocumentRemedy(sample) ?? 'No built-in format fits it: give --pattern or --regex, or --format lines.';
+  return 'No built-in format fits it: give --pattern or --regex, or --format lines.';
 }
 
 function misfitText({ file }: SampledFile, name: string, failure: Failure | undefined): string {

@@ -1,9 +1,12 @@
 // Collects an input's first bytes, and cuts them to whole lines.
 
 import { MAX_LINE_BYTES } from '../../kernel/assembly/codes.ts';
+import type { ArchiveKind } from '../../storage/archive-kind.ts';
 import type { Compression } from '../../storage/compression.ts';
+import type { InputFile } from '../../storage/input-file.ts';
+import { LONG_START_BYTES, opensAsJson, showsDocument } from './json-document.ts';
 
-export interface Head {
+export interface Head extends Pick<InputFile, 'encoding' | 'isDocument'> {
   /** Whole lines, unpacked and in UTF-8. */
   readonly bytes: Buffer;
   readonly isWhole: boolean;
@@ -12,6 +15,8 @@ export interface Head {
   readonly compression?: Compression | undefined;
   /** About how much memory its decoder will need. */
   readonly windowBytes?: number;
+  /** Where it is to be read as a folder. It then has no lines. */
+  readonly archive?: ArchiveKind;
   /** All of a pipe, from its start. */
   readonly stream?: AsyncGenerator<Uint8Array>;
 }
@@ -42,17 +47,21 @@ function afterLastLineEnd(bytes: Buffer, limit: number): number {
 export class HeadBytes {
   private readonly wanted: number;
   private readonly isPlain: boolean;
+  private readonly seeksDocument: boolean;
   private readonly pieces: Uint8Array[] = [];
   length = 0;
   lineEnds = 0;
+  /** The length of the first two lines, or of as much as there is of them. */
+  private startBytes = 0;
 
-  constructor(wanted: number, isPlain: boolean) {
+  constructor(wanted: number, isPlain: boolean, seeksDocument: boolean) {
+    this.seeksDocument = seeksDocument;
     this.wanted = wanted;
     this.isPlain = isPlain;
   }
 
   get isEnough(): boolean {
-    return this.length >= (this.lineEnds >= 2 ? this.wanted : 2 * MAX_LINE_BYTES);
+    return this.length >= (this.lineEnds >= 2 ? this.wanted : 2 * MAX_LINE_BYTES) || this.isLongDocument;
   }
 
   add(piece: Uint8Array): void {
@@ -60,11 +69,26 @@ export class HeadBytes {
     if (this.length === 0) while (piece[start] === 0) start++;
     if (start < piece.length) this.pieces.push(start > 0 ? piece.subarray(start) : piece);
     this.length += piece.length - start;
-    for (let at = start; at < piece.length && this.lineEnds < 2; at++)
+    for (let at = start; at < piece.length && this.lineEnds < 2; at++, this.startBytes++)
       if (piece[at] === LF || piece[at] === CR) this.lineEnds++;
   }
 
+  /** That of a document is not yet its head, and only tells that it is one. */
   head(isAtEnd: boolean): Head {
+    const head = this.firstLines(isAtEnd);
+    const isDocument = this.isLongDocument || (this.isJson && showsDocument(head.bytes, head.isWhole));
+    return isDocument ? { ...head, isDocument } : head;
+  }
+
+  private get isJson(): boolean {
+    return this.seeksDocument && opensAsJson(this.pieces, this.length);
+  }
+
+  private get isLongDocument(): boolean {
+    return this.startBytes >= LONG_START_BYTES && this.isJson;
+  }
+
+  private firstLines(isAtEnd: boolean): Head {
     const pieces = isAtEnd && this.length > 0 ? [...this.pieces, Buffer.of(LF)] : this.pieces;
     // A stream's pieces may be large, and a pipe's are freed by its scan.
     const all = this.isPlain && pieces.length === 1 && pieces[0] instanceof Buffer ? pieces[0] : Buffer.concat(pieces);

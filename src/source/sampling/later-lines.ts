@@ -63,7 +63,10 @@ export interface Search {
 
 /** A few places first, and then all that may match `hint`. */
 export async function* search(
-  { encoding, limits }: { readonly encoding: string; readonly limits: { readonly mostWindowBytes: number } },
+  {
+    encoding,
+    limits,
+  }: { readonly encoding: string | undefined; readonly limits: { readonly mostWindowBytes: number } },
   files: readonly SourceFile[],
   hint: RegExp,
   { onlyProbes, signal }: Search,

@@ -12,6 +12,7 @@ import {
 import { Sample } from '../../formats/detect/sample.ts';
 import type { Format } from '../../formats/format.ts';
 import { Kernel } from '../../kernel/kernel.ts';
+import type { Archive } from '../../storage/archives/archive-index.ts';
 import type { Compression } from '../../storage/compression.ts';
 import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { FIRST_BYTES } from '../../storage/listed-file.ts';
@@ -37,14 +38,18 @@ export interface SampledFile {
 interface Sampling {
   /** With none, each file's own is detected. */
   readonly format: Format | undefined;
-  readonly encoding: string;
+  readonly encoding: string | undefined;
   readonly pipes: HeldPipes;
   readonly store: SampleStore;
+  /** The members of a tar or zip file, which are sampled in its place. */
+  membersOf(archive: Archive): Promise<Listing[]>;
   /** Throws if what the store holds leaves no room for a run. */
   checkRoom(): void;
   readonly signal: AbortSignal | undefined;
 }
 
+/** Servers write their access logs as JSON too. Any other format that is given reads a document's own lines. */
+const JSON_FORMATS = ['json', 'access'];
 const LARGEST_SAMPLE = 32 << 10;
 const ALL_SAMPLE_BYTES = 2 << 20;
 
@@ -73,7 +78,11 @@ class Sampler {
     this.format = format;
   }
 
-  fitHead(file: InputFile, { bytes, isWhole, isPlain, compression, windowBytes = 0 }: Head): SampledFile {
+  /** `outerWindowBytes` is what the decoders of the archives around it need. */
+  fitHead(listed: InputFile, head: Head, outerWindowBytes: number): SampledFile {
+    const { bytes, isWhole, isPlain, compression, encoding, isDocument } = head;
+    const file = encoding || isDocument ? { ...listed, encoding, isDocument } : listed;
+    const windowBytes = (head.windowBytes ?? 0) + (file.member?.isBuried ? outerWindowBytes : 0);
     // The head of a stream is cut from a larger block, which it would keep.
     const own = isPlain ? bytes : Buffer.from(new Uint8Array(bytes).buffer);
     const sample = new Sample(this.kernel, file.path, own, isWhole);
@@ -110,26 +119,40 @@ class Sampler {
 
 export async function sampleInputs(
   inputs: readonly Listing[],
-  { format, encoding, pipes, store, checkRoom, signal }: Sampling,
+  { format, encoding, pipes, store, membersOf, checkRoom, signal }: Sampling,
 ): Promise<SampledFile[]> {
   const sampler = new Sampler(format);
-  const bytes = Math.max(Math.min(Math.floor(ALL_SAMPLE_BYTES / inputs.length), LARGEST_SAMPLE), FIRST_BYTES);
-  const readHead = ({ file, firstBytes }: Listing) =>
+  const reading = { encoding, readsDocuments: !format || JSON_FORMATS.includes(format.name) };
+  const readHead = ({ file, firstBytes }: Listing, bytes: number) =>
     file.kind === 'pipe'
-      ? pipes.takeHead(file, bytes, encoding)
-      : takeHead(file, bytes, { encoding, wantedBytes: bytes }, firstBytes);
-  const close = () => pipes.close();
-  signal?.addEventListener('abort', close);
-  try {
-    const all: SampledFile[] = [];
-    for (const input of inputs) {
+      ? pipes.takeHead(file, bytes, reading)
+      : takeHead(file, bytes, { ...reading, wantedBytes: bytes }, firstBytes);
+  const all: SampledFile[] = [];
+  let count = 0;
+
+  async function sampleEach(listings: readonly Listing[], outerWindowBytes: number): Promise<void> {
+    count += listings.length;
+    const bytes = Math.max(Math.min(Math.floor(ALL_SAMPLE_BYTES / count), LARGEST_SAMPLE), FIRST_BYTES);
+    for (const input of listings) {
       signal?.throwIfAborted();
       const { file } = input;
-      const first = sampler.fitHead(file, listedHead(input, bytes, encoding) ?? (await readHead(input)));
+      const head = listedHead(input, bytes, reading) ?? (await readHead(input, bytes));
+      const { archive: kind, compression, stream, windowBytes = 0 } = head;
+      if (kind) {
+        await sampleEach(await membersOf({ file, kind, compression, stream }), outerWindowBytes + windowBytes);
+        continue;
+      }
+      const first = sampler.fitHead(file, head, outerWindowBytes);
       const sampled = sampler.mayFitLater(first) ? sampler.fitLater(first, await laterLines(file, bytes)) : first;
       all.push(withFit(sampled, store.keep(sampled.sample, sampled.fit)));
       checkRoom();
     }
+  }
+
+  const close = () => pipes.close();
+  signal?.addEventListener('abort', close);
+  try {
+    await sampleEach(inputs, 0);
     return all;
   } finally {
     pipes.stopDraining();

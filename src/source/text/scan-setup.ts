@@ -6,7 +6,8 @@ export interface ScanSetup {
   readonly readings: readonly Reading[];
   /** Which of the scan's columns is the records' level, if --level drops those that have none. */
   readonly filteredLevel: number | undefined;
-  readonly encoding: string;
+  /** The one that the user has given. */
+  readonly encoding: string | undefined;
   readonly keepsRejects: boolean;
   /** Whether a LIMIT may end the scan. */
   readonly mayStopEarly: boolean;

@@ -18,7 +18,12 @@ const LEAST_BLOCK_BYTES = 4 << 10;
 const decoders = new DecoderPool<typeof Exports>(decoderBytes);
 
 /** The text that a chunk of the file gives, as far as any damage. It returns the last outcome. */
-function* blocksOf(wasm: typeof Exports, chunk: Uint8Array, likelyBytes: number): Generator<Uint8Array, number> {
+function* blocksOf(
+  wasm: typeof Exports,
+  chunk: Uint8Array,
+  likelyBytes: number,
+  afterBlock?: (takenBytes: number) => void,
+): Generator<Uint8Array, number> {
   const memory = new Uint8Array(wasm.memory.buffer);
   const wantedBytes = Math.min(Math.max(likelyBytes, LEAST_BLOCK_BYTES), BLOCK_BYTES);
   let outcome: number = outcomes.NEEDS_INPUT;
@@ -30,16 +35,32 @@ function* blocksOf(wasm: typeof Exports, chunk: Uint8Array, likelyBytes: number)
     outcome = wasm.unpackPiece(wantedBytes);
     if (DAMAGE[outcome]) break;
     yield memory.subarray(wasm.pieceStart(), wasm.pieceStart() + wasm.pieceLength());
+    afterBlock?.(taken);
   }
   return outcome;
 }
 
-export const unpack: Unpack = async function* (stored, { likelyBytes }) {
+export const unpack: Unpack = async function* (stored, { likelyBytes, onAccessPoint, resumeFrom }) {
   using lease = decoders.lease();
+  const { wasm } = lease;
   let outcome: number = outcomes.NEEDS_INPUT;
-  lease.wasm.beginFile();
+  let [chunkOffset, textOffset] = [0, 0];
+  const stateOf = (length: number) => new Uint8Array(wasm.memory.buffer, wasm.accessPointStart(), length);
+  function saveAccessPoint(takenBytes: number): void {
+    textOffset += wasm.pieceLength();
+    const unreadBytes = wasm.saveAccessPoint();
+    const storedOffset = chunkOffset + takenBytes - unreadBytes;
+    if (unreadBytes >= 0) onAccessPoint?.({ storedOffset, textOffset, state: stateOf(wasm.accessPointLength()) });
+  }
+  if (resumeFrom) {
+    stateOf(resumeFrom.length).set(resumeFrom);
+    wasm.resumeFile();
+  } else {
+    wasm.beginFile();
+  }
   for await (const chunk of stored) {
-    outcome = yield* blocksOf(lease.wasm, chunk, likelyBytes);
+    outcome = yield* blocksOf(wasm, chunk, likelyBytes, onAccessPoint && saveAccessPoint);
+    chunkOffset += chunk.length;
     if (DAMAGE[outcome]) throw DAMAGE[outcome]?.();
     freeUsedBlock(chunk);
   }

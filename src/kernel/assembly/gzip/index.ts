@@ -1,12 +1,14 @@
 // Reads gzip (RFC 1952): members, each a header, a deflate stream and a trailer, and after the last any number of zeros.
 // This is a module apart from the kernel, with one instance for each open stream. It can stop at any byte of its input.
 
+import { ACCESS_POINT } from './access-point';
 import { crc32 } from './crc32';
-import { beginStream, inflate } from './inflate';
-import { bytesLeft, clearInput, nextByte, skipToByte, takeBits, takeBytes } from './input';
+import { beginStream, inflate, restoreBlock, saveBlock } from './inflate';
+import { bytesLeft, clearInput, moveTo, nextByte, position, skipToByte, takeBits, takeBytes } from './input';
 import { BAD_CHECKSUM, BAD_HEADER, GO_ON, MAY_END, NEEDS_INPUT, OTHER_BYTES } from './outcomes';
-import { beginPiece, forgetHistory, textEnd } from './text';
+import { beginPiece, forgetHistory, restoreHistory, saveHistory, textEnd } from './text';
 
+export { accessPointLength, accessPointStart } from './access-point';
 export { extendInput, inputRoom } from './input';
 export { pieceLength, pieceStart } from './text';
 
@@ -44,6 +46,28 @@ export function beginFile(): void {
   part = HEADER;
   clearInput();
   forgetHistory();
+}
+
+/** Gives how many bytes of the input at hand are not wholly read, or -1 where it is not within a deflate stream. */
+export function saveAccessPoint(): i32 {
+  if (part !== DATA) return -1;
+  ACCESS_POINT.bitsTaken = position & 7;
+  ACCESS_POINT.checksum = checksum;
+  ACCESS_POINT.textBytes = textBytes;
+  saveBlock();
+  saveHistory();
+  return <i32>bytesLeft() + i32(ACCESS_POINT.bitsTaken > 0);
+}
+
+/** Takes the place of `beginFile`, once the host has put an access point back. The input starts at its unread bytes. */
+export function resumeFile(): void {
+  part = DATA;
+  clearInput();
+  moveTo(position + ACCESS_POINT.bitsTaken);
+  checksum = ACCESS_POINT.checksum;
+  textBytes = ACCESS_POINT.textBytes;
+  restoreBlock();
+  restoreHistory();
 }
 
 /** Replaces the piece of text with the next, which ends soon after `wantedBytes`. Gives one of the outcomes. */

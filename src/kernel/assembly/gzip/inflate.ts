@@ -1,5 +1,6 @@
 // Deflate's blocks (RFC 1951). Exactly those are accepted that zlib accepts.
 
+import { ACCESS_POINT, CODE_LENGTHS, CODE_LENGTHS_BYTES } from './access-point';
 import {
   DISTANCE_SYMBOLS,
   distanceCode,
@@ -35,7 +36,7 @@ const SHORT_BLOCK_BYTES: usize = 16 << 10;
 const TINY_BLOCK_BYTES: usize = 512;
 
 /** With room for a vector that begins at the last of them. */
-const LENGTHS = memory.data(MOST_SYMBOLS + FIXED_DISTANCE_SYMBOLS + 16);
+const LENGTHS = memory.data(CODE_LENGTHS_BYTES + 16);
 
 let blockType = BETWEEN_BLOCKS;
 let isLastBlock = false;
@@ -43,6 +44,9 @@ let storedBytesLeft: usize = 0;
 /** A log that is flushed line by line is a fixed block for each. */
 let hasFixedCodes = false;
 let hasTables = false;
+/** How many of LENGTHS belong to each of the block's codes. */
+let literalLengths: u32 = 0;
+let distanceLengths: u32 = 0;
 /** A block does not tell its length, so it is taken to give as much text as the last one that had some. */
 let likelyBytes: usize = 1 << 20;
 let blockBytes: usize = 0;
@@ -50,6 +54,24 @@ let blockBytes: usize = 0;
 export function beginStream(): void {
   blockType = BETWEEN_BLOCKS;
   forgetHistory();
+}
+
+export function saveBlock(): void {
+  ACCESS_POINT.blockType = blockType;
+  ACCESS_POINT.isLastBlock = isLastBlock;
+  ACCESS_POINT.storedBytesLeft = storedBytesLeft;
+  ACCESS_POINT.literalLengths = literalLengths;
+  ACCESS_POINT.distanceLengths = distanceLengths;
+  memory.copy(CODE_LENGTHS, LENGTHS, CODE_LENGTHS_BYTES);
+}
+
+export function restoreBlock(): void {
+  blockType = ACCESS_POINT.blockType;
+  isLastBlock = ACCESS_POINT.isLastBlock;
+  storedBytesLeft = ACCESS_POINT.storedBytesLeft;
+  hasFixedCodes = false;
+  memory.copy(LENGTHS, CODE_LENGTHS, CODE_LENGTHS_BYTES);
+  if (blockType === FIXED || blockType === DYNAMIC) useCodes(ACCESS_POINT.literalLengths, ACCESS_POINT.distanceLengths);
 }
 
 /** Gives GO_ON at the end of the stream. */
@@ -161,6 +183,8 @@ function takeLengths(count: u32): bool {
 
 function useCodes(literalCount: u32, distanceCount: u32): bool {
   hasTables = false;
+  literalLengths = literalCount;
+  distanceLengths = distanceCount;
   return (
     literalCode.assign(LENGTHS, literalCount, true) && distanceCode.assign(LENGTHS + literalCount, distanceCount, true)
   );

@@ -1,8 +1,8 @@
 // The unpacked text: a piece for the host to take, behind the window of earlier text that matches may copy from.
 
+import { ACCESS_POINT, HISTORY, WINDOW_BYTES } from './access-point';
 import { LONGEST_MATCH } from './huffman';
 
-const WINDOW_BYTES: usize = 32 << 10;
 const PIECE_BYTES: usize = 1 << 20;
 /** A token that begins before the stop is finished, and its copy spoils up to 64 bytes past its end. */
 const SLACK_BYTES: usize = 2 + LONGEST_MATCH + 64;
@@ -30,6 +30,17 @@ export function beginPiece(wantedBytes: usize): void {
   memory.copy(historyStart, textEnd - kept, kept);
   textEnd = PIECE;
   textStop = PIECE + min(wantedBytes, PIECE_BYTES - SLACK_BYTES);
+}
+
+export function saveHistory(): void {
+  ACCESS_POINT.historyBytes = min(textEnd - historyStart, WINDOW_BYTES);
+  memory.copy(HISTORY, textEnd - ACCESS_POINT.historyBytes, ACCESS_POINT.historyBytes);
+}
+
+export function restoreHistory(): void {
+  textEnd = PIECE;
+  historyStart = PIECE - ACCESS_POINT.historyBytes;
+  memory.copy(historyStart, HISTORY, ACCESS_POINT.historyBytes);
 }
 
 export function pieceStart(): usize {
