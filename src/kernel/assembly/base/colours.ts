@@ -8,7 +8,7 @@ import { find } from './search';
 const CAPITAL_K: u32 = 0x4b;
 
 /** The end of the code at an escape, or that place itself where it begins none. */
-function skipCode(start: usize, end: usize): usize {
+export function skipCode(start: usize, end: usize): usize {
   if (byteAt(start + 1) !== OPEN_BRACKET) return start;
   let at = start + 2;
   while (at < end && (isDigit(byteAt(at)) || byteAt(at) === SEMICOLON || byteAt(at) === COLON)) at++;

@@ -1,8 +1,9 @@
 // The first step to a message's template, and the only one that sees every line: `<*>` in the place of each word that is
 // plainly a value. What is left repeats, so the finer rules in functions/templates/ run on few texts.
 
-import { byteAt, COLON, DOT, ESCAPE, isDigit, OPEN_BRACKET, SEMICOLON, SLASH, writeByte } from '../base/ascii';
+import { byteAt, COLON, DOT, ESCAPE, SLASH, writeByte } from '../base/ascii';
 import { Column, cellAt, endOf, NULL, setCell, span, startOf } from '../base/cells';
+import { skipCode } from '../base/colours';
 import { newColumn, scratch } from '../base/memory';
 
 /** What would lie past this in a masked text is one value. */
@@ -68,7 +69,7 @@ function masked(start: usize, end: usize): i64 {
     if (plain === 16 || at === end) continue;
     const sign = byteAt(at);
     if (sign === ESCAPE) {
-      at = afterColour(at, end);
+      at = max(skipCode(at, end), at + 1);
       continue;
     }
     const word = wordStart(text, to);
@@ -110,14 +111,6 @@ function valueEnd(set: usize, from: usize, end: usize): usize {
   at = min(at + <usize>ctz(others), end);
   while (byteAt(at - 1) === DOT || byteAt(at - 1) === COLON) at--;
   return at;
-}
-
-function afterColour(sequence: usize, end: usize): usize {
-  let at = sequence + 1;
-  if (at === end || byteAt(at) !== OPEN_BRACKET) return at;
-  do at++;
-  while (at < end && (isDigit(byteAt(at)) || byteAt(at) === SEMICOLON));
-  return min(at + 1, end);
 }
 
 function characterStart(text: usize, from: usize): usize {
