@@ -66,6 +66,35 @@ test.each(Object.keys(WRAPPINGS))('%s: any chunks and splits give the same event
   ),
 );
 
+test('times and levels are the same whether or not the message is read too', () => {
+  const pad = (value, width = 2) => String(value).padStart(width, '0');
+  const anyLine = fc.oneof(
+    fc.constantFrom(...OTHERS, ...HEADS, `web-1  | ${FRAME}`, `\x1b[31m${HEAD}\x1b[0m`),
+    ...['2024-03-05 10:00:S,F', '2024-03-05T10:00:S.F123456', '24/03/05 10:01:S'].map((form) =>
+      fc
+        .tuple(fc.nat(61), fc.nat(999), fc.constantFrom('INFO ', 'ERROR', 'LOG', 'CET WARN', 'PM', 'INFOS', 'WARN:'))
+        .map(([second, part, level]) => `${form.replace('S', pad(second)).replace('F', pad(part, 3))} ${level} up`),
+    ),
+  );
+  return fc.assert(
+    fc.asyncProperty(
+      fc.array(anyLine, { minLength: 200, maxLength: 400 }),
+      fc.constantFrom('\n', '\r\n'),
+      async (lines, end) => {
+        const input = fileWith(`${[HEAD, ...lines.slice(0, 50), ...lines.toSorted()].join(end)}${end}`);
+        const [quick, whole] = await Promise.all(
+          ['', ', message'].map((more) =>
+            query(`SELECT time, level, line${more} FROM log`, { input, format: 'app', chunkBytes: 3000 }),
+          ),
+        );
+        expect(quick.rows).toEqual(whole.rows.map(({ message: _, ...row }) => row));
+        expect(quick.counters).toEqual(whole.counters);
+      },
+    ),
+    { seed: 1, numRuns: 20 },
+  );
+});
+
 test("an event may begin between the pieces of the other stream's line", async () => {
   const lines = [`stdout P ${HEAD} a`, `stderr F ${HEAD} b`, 'stdout F c', `stderr F ${FRAME}`, `stdout F ${HEAD}`];
   const text = lines

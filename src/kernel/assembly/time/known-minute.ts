@@ -51,7 +51,7 @@ export function microsInKnownMinute(start: usize, end: usize): i64 {
 }
 
 // @inline
-function microsAt(seconds: usize, digits: usize): i64 {
+export function microsAt(seconds: usize, digits: usize): i64 {
   const whole = <i64>((byteAt(seconds) - ZERO) * 10 + byteAt(seconds + 1) - ZERO) * SECOND;
   if (digits === 0) return whole;
   return whole + valueOfDigits(seconds + 3, seconds + 3 + digits) * load<u32>(MICROS_IN_LAST_DIGIT + digits * 4);

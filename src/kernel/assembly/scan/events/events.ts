@@ -3,13 +3,14 @@
 // So an event is only known to be whole once the next has begun, and the last one of a chunk waits for more input. It
 // belongs to the split in which it starts: that reads on past its end, and the next passes over lines up to `firstEvent`.
 
-import { byteAt, LF, SPACE, TAB, writeByte } from '../../base/ascii';
+import { LF, writeByte } from '../../base/ascii';
 import { batchRows } from '../../base/batch-size';
 import { endOf, lengthOf, NULL, setWord, span, startOf, wordAt } from '../../base/cells';
 import { ByteList, markScratch, rewindScratch, scratch } from '../../base/memory';
 import { skipBlanks } from '../../base/search';
 import {
   BLANK,
+  EVENT_TIME,
   FIRST_FIELD,
   HEADER,
   LINE_FIELD,
@@ -21,6 +22,7 @@ import {
   TALLY_CURSOR,
   TALLY_LINES,
   TALLY_STOPPED_BY,
+  TIME_AT_START,
   TOO_LONG,
   UNFINISHED,
   WRITTEN_FIELD,
@@ -44,28 +46,21 @@ import { countOther, TALLY } from '../tally';
 import { mayBeWrapped } from '../wrappings';
 import { fillFromBody, fillFromHead, fillFromOtherLine } from './fields';
 import { findTime } from './heads';
+import { event, progress } from './open-event';
 import { fillFromQuery, isBanner, isTimeComment, isUserComment } from './slow-queries';
+import { forgetModel, hasModel, isIndented, offerModel, takeUsualLines } from './usual-lines';
 
-/** The event that is being read. */
-@unmanaged
-class OpenEvent {
-  /** Where it lies in the chunk; the start is 0 where none is open. */
-  start: usize;
-  end: usize;
-  /** Lines into the batch. */
-  line: usize;
-  /** Its text so far, unless that is in `joined`, and how much of it the first line has. */
-  textStart: usize;
-  textEnd: usize;
-  firstLineBytes: usize;
-  isJoined: bool;
-  /** Whether it began inside a stretch of a container's pieces, at whose end it is known to be whole. */
-  isInStretch: bool;
-}
-
-const event = changetype<OpenEvent>(memory.data(offsetof<OpenEvent>(), 4));
 /** The texts of an event's lines, where they do not lie side by side. */
 const joined = new ByteList();
+/** The batch ends before this row. Lines that are no records bring it nearer, since their list has a limit too. */
+let lastRow: usize = 0;
+
+// Outcomes beside the scanners' verdicts.
+/** The line goes on with the open event. */
+const CONTINUED = PIECE - 1;
+/** The batch goes on after the line, or ends before it. */
+const GOES_ON = PIECE - 2;
+const ENDS = PIECE - 3;
 
 export function configureEvents(target: Scanner, eventStart: i32, dateOrder: i32): void {
   target.eventStart = eventStart;
@@ -95,87 +90,99 @@ function beginsByItself(line: usize): bool {
 
 /** Takes the place of the loop in lines.ts, and gives the end of the rows. */
 export function scanEvents(start: usize, stop: usize, end: usize, isLastChunk: bool): usize {
-  let row = scanner.fields;
-  let cursor = start;
-  let line: usize = 0;
-  let taken: usize = 0;
-  let endCount: usize = 0;
-  let isWhole = isLastChunk;
-  let needsUnwrapping = false;
+  progress.cursor = start;
+  progress.line = 0;
+  progress.row = scanner.fields;
+  lastRow = scanner.fields + batchRows * 8;
   event.start = 0;
-  for (let index: usize = 0; cursor < end; index++) {
-    if (index === endCount) {
-      endCount = listLineEnds(cursor, end);
-      index = 0;
-      needsUnwrapping = (scanner.wrapper | <i32>hasEscape) !== 0;
-    }
-    const lineEnd = wordAt(LINE_ENDS, index);
-    // The LF of a CRLF.
-    if (lineEnd < cursor) continue;
-    const stretchEnd = scanner.stretchEnd;
-    const isPlain = !needsUnwrapping && stretchEnd === 0 && lineEnd - cursor <= <usize>MAX_LINE_BYTES;
-    // Most lines of a trace are indented.
-    const isFrame = isPlain && (byteAt(cursor) === TAB || load<u16>(cursor) === (SPACE | (SPACE << 8)));
-    if (isFrame && event.start !== 0 && lineEnd - event.start <= <usize>MAX_LINE_BYTES) {
-      addLine(span(cursor, lineEnd), cursor, lineEnd);
-    } else {
-      if (cursor === stretchEnd && event.start !== 0 && event.isInStretch) closeEvent(row - 8);
-      if (event.start === 0 && (taken >= batchRows || (cursor >= stop && cursor >= stretchEnd))) break;
-      const joinedStreams = scanner.joinedStreams;
-      let verdict = RECORD;
-      let text = span(cursor, lineEnd);
-      if (!isPlain || !isBare(cursor, lineEnd) || mayBeWrapped(cursor, lineEnd)) {
-        verdict = unwrapLine(cursor, lineEnd, row);
-        text = fieldOf(row, LINE_FIELD);
-      }
-      if (verdict === UNFINISHED) {
-        isWhole = false;
-        setWord(TALLY, TALLY_STOPPED_BY, UNFINISHED);
-        leaveStretch();
-        break;
-      }
-      const begins = verdict === RECORD && beginsEvent(startOf(text), endOf(text));
-      if (verdict === RECORD && !begins) verdict = verdictOnOther(startOf(text), endOf(text), lineEnd);
-      if (verdict === PIECE) {
-        if (event.start !== 0) event.end = lineEnd;
-      } else if (verdict === CONTINUED) {
-        addLine(text, cursor, lineEnd);
-      } else {
-        if (event.start !== 0) closeEvent(row - 8);
-        if (taken >= batchRows || (cursor >= stop && cursor >= stretchEnd)) {
-          // The next batch, or the next split, reads this line again.
-          scanner.stretchEnd = stretchEnd;
-          scanner.joinedStreams = joinedStreams;
-          break;
-        }
-        taken++;
-        if (verdict === RECORD) {
-          openEvent(text, cursor, lineEnd, line, row, begins);
-          event.isInStretch = cursor < stretchEnd;
-          row += 8;
-        } else {
-          countOther(verdict, cursor, lineEnd, row, line);
-        }
-      }
-    }
-    line++;
-    cursor = nextLineStart(lineEnd);
-  }
-  if (event.start !== 0 && (isWhole || (event.isInStretch && cursor >= end))) closeEvent(row - 8);
+  forgetModel();
+  let outcome = GOES_ON;
+  while (outcome === GOES_ON && progress.cursor < end) outcome = scanSlice(stop, end);
+  if (outcome === GOES_ON && event.start !== 0 && (isLastChunk || event.isInStretch)) closeEvent();
   if (event.start !== 0) {
-    row -= 8;
-    cursor = event.start;
-    line = event.line;
+    outcome = UNFINISHED;
+    progress.cursor = event.start;
+    progress.line = event.line;
+    progress.row -= 8;
+  }
+  if (outcome === UNFINISHED) {
     setWord(TALLY, TALLY_STOPPED_BY, UNFINISHED);
     leaveStretch();
   }
-  setWord(TALLY, TALLY_LINES, line);
-  setWord(TALLY, TALLY_CURSOR, cursor);
-  return row;
+  setWord(TALLY, TALLY_LINES, progress.line);
+  setWord(TALLY, TALLY_CURSOR, progress.cursor);
+  return progress.row;
 }
 
-/** A verdict beside the scanners' own: the line goes on with the open event. */
-const CONTINUED = PIECE - 1;
+function scanSlice(stop: usize, end: usize): i32 {
+  const endCount = listLineEnds(progress.cursor, end);
+  const isShort =
+    wordAt(LINE_ENDS, endCount - 1) - (event.start === 0 ? progress.cursor : event.start) <= <usize>MAX_LINE_BYTES;
+  const isBareSlice = isShort && (scanner.wrapper | <i32>hasEscape) === 0;
+  for (progress.index = 0; progress.index < endCount; ) {
+    const cursor = progress.cursor;
+    const lineEnd = wordAt(LINE_ENDS, progress.index++);
+    // The LF of a CRLF.
+    if (lineEnd < cursor) continue;
+    const isPlain = isBareSlice && scanner.stretchEnd === 0;
+    if (isPlain && event.start !== 0 && isIndented(cursor)) {
+      addLine(span(cursor, lineEnd), cursor, lineEnd);
+    } else {
+      const outcome = takeLine(cursor, lineEnd, stop, isPlain);
+      if (outcome !== GOES_ON) return outcome;
+    }
+    progress.line++;
+    progress.cursor = nextLineStart(lineEnd);
+    if (isPlain && hasModel() && event.start !== 0 && scanner.stretchEnd === 0) {
+      progress.index += progress.cursor - lineEnd - 1;
+      takeUsualLines(endCount, stop, lastRow);
+    }
+  }
+  return GOES_ON;
+}
+
+/** Gives GOES_ON, or else leaves the line to a later batch or the next split, and gives ENDS or UNFINISHED. */
+// @inline
+function takeLine(start: usize, end: usize, stop: usize, isPlain: bool): i32 {
+  const row = progress.row;
+  const stretchEnd = scanner.stretchEnd;
+  const joinedStreams = scanner.joinedStreams;
+  const mayBegin = row < lastRow && (start < stop || start < stretchEnd);
+  if (start === stretchEnd && event.start !== 0 && event.isInStretch) closeEvent();
+  if (event.start === 0 && !mayBegin) return ENDS;
+  const isAsItLies = isPlain && isBare(start, end) && !mayBeWrapped(start, end);
+  let verdict = isAsItLies ? RECORD : unwrapLine(start, end, row);
+  if (verdict === UNFINISHED) return UNFINISHED;
+  const text = isAsItLies ? span(start, end) : fieldOf(row, LINE_FIELD);
+  const hasHead = verdict === RECORD && beginsEvent(startOf(text), endOf(text));
+  if (verdict === RECORD && !hasHead) verdict = verdictOnOther(startOf(text), endOf(text), end);
+  if (verdict === PIECE) {
+    event.end = end;
+    forgetModel();
+    return GOES_ON;
+  }
+  if (verdict === CONTINUED) {
+    addLine(text, start, end);
+    return GOES_ON;
+  }
+  if (event.start !== 0) closeEvent();
+  if (!mayBegin) {
+    scanner.stretchEnd = stretchEnd;
+    scanner.joinedStreams = joinedStreams;
+    return ENDS;
+  }
+  forgetModel();
+  if (verdict === RECORD) {
+    openEvent(text, start, end, hasHead);
+    event.isInStretch = start < stretchEnd;
+    if (hasHead && isAsItLies && scanner.lastWantedField <= EVENT_TIME && scanner.eventStart === TIME_AT_START)
+      offerModel(start, end, row);
+  } else {
+    countOther(verdict, start, end, row, progress.line);
+    lastRow -= 8;
+  }
+  return GOES_ON;
+}
 
 // @inline
 function beginsEvent(start: usize, end: usize): bool {
@@ -220,15 +227,17 @@ function endOfEvents(piecesEnd: usize): usize {
 }
 
 // @inline
-function openEvent(text: i64, start: usize, end: usize, line: usize, row: usize, hasHead: bool): void {
+function openEvent(text: i64, start: usize, end: usize, hasHead: bool): void {
+  const row = progress.row;
+  progress.row += 8;
   event.start = start;
   event.end = end;
-  event.line = line;
+  event.line = progress.line;
   event.textStart = startOf(text);
   event.textEnd = endOf(text);
   event.firstLineBytes = lengthOf(text);
   event.isJoined = false;
-  setField(row, LINE_NUMBER_FIELD, line);
+  setField(row, LINE_NUMBER_FIELD, progress.line);
   setField(row, WRITTEN_FIELD, span(start, end));
   if (scanner.lastWantedField < FIRST_FIELD || scanner.eventStart === QUERY_COMMENTS) return;
   if (hasHead) fillFromHead(startOf(text), endOf(text), row);
@@ -244,6 +253,7 @@ function addLine(text: i64, start: usize, end: usize): void {
 
 function joinLine(text: i64): void {
   if (!event.isJoined) {
+    forgetModel();
     joined.length = 0;
     memory.copy(joined.append(event.textEnd - event.textStart), event.textStart, event.textEnd - event.textStart);
     event.isJoined = true;
@@ -252,7 +262,8 @@ function joinLine(text: i64): void {
 }
 
 // @inline
-function closeEvent(row: usize): void {
+function closeEvent(): void {
+  const row = progress.row - 8;
   setField(row, LINE_FIELD, event.isJoined ? keptJoined() : span(event.textStart, event.textEnd));
   setField(row, WRITTEN_FIELD, span(event.start, event.end));
   event.start = 0;

@@ -171,14 +171,28 @@ export function findLevel(start: usize, end: usize): void {
 // @inline
 function takeUsualLevel(end: usize): bool {
   const word = leading.end + 1;
-  const last = word + ctz(~i8x16.bitmask(inRange(v128.load(word), CAPITAL_A, 26)));
-  if (byteAt(word - 1) !== SPACE || byteAt(last) !== SPACE || last >= end || !isDigit(byteAt(head.timeStart)))
-    return false;
-  head.level = levelOfWord(word, last, SPELLED_AS_WORD);
+  const last = endOfCapitals(word);
+  if (byteAt(word - 1) !== SPACE || last >= end || !isDigit(byteAt(head.timeStart))) return false;
+  head.level = levelInCapitals(word, last);
   head.timeEnd = leading.end;
   head.rest = last;
   head.joint = UNREAD;
   return head.level !== NO_LEVEL;
+}
+
+/** Whether `findLevel` has just found such a level. */
+export function hasUsualLevel(): bool {
+  return head.joint === UNREAD;
+}
+
+// @inline
+export function endOfCapitals(word: usize): usize {
+  return word + ctz(~i8x16.bitmask(inRange(v128.load(word), CAPITAL_A, 26)));
+}
+
+// @inline
+export function levelInCapitals(word: usize, wordEnd: usize): i32 {
+  return byteAt(wordEnd) === SPACE ? levelOfWord(word, wordEnd, SPELLED_AS_WORD) : NO_LEVEL;
 }
 
 function findOtherLevel(start: usize, end: usize): void {
