@@ -43,7 +43,7 @@ async function* bytesFrom(storage: Storage, file: InputFile, start: number, end:
 }
 
 async function memberSource({ archive, start, kept }: Member, size: number, end: number): Promise<ByteSource> {
-  if (kept) return (await import('./archives/kept-bytes.ts')).keptSource(kept);
+  if (kept) return (await import('./archives/kept-bytes.ts')).keptSource(kept, size);
   const source = await fileSource(archive, start + Math.min(end, size));
   return {
     fetch: async (position) => (position < size ? source.fetch?.(start + position) : undefined),

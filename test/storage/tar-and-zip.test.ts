@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { constants, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { query } from '../../dist/index.js';
 import { request, shell } from '../cli/shell.ts';
-import { scratch } from '../support/helpers.ts';
+import { fileWith, scratch } from '../support/helpers.ts';
 import { withWorkers } from '../support/workers.ts';
 
 const PATHS = "logfold sql 'SELECT file, path FROM log'";
@@ -87,6 +87,7 @@ test.each([
   ['truncate -s 1M a.log; tar cSf A --format=pax a.log; logfold count A', 1, 'it is stored as a sparse file'],
   ['tar cf A a.log; head -c 1024 A > B; logfold count B', 1, 'B: the tar data is cut short'],
   ['tar cf A a.log; seq 999 >> A; logfold count A', 1, 'A: the tar data is damaged'],
+  ['zip -q a.zip a.log; cat a.zip a.zip > A; logfold count A', 1, 'A: the zip data is damaged'],
   ['mkdir d; tar cf A d; logfold count A', 1, 'A has no files to read'],
   ['tar cf A a.log; logfold count A --exclude a.log', 1, '--exclude leaves no file to read'],
   ['tar cf A a.log; logfold count A -o A', 2, 'A is both an input and'],
@@ -130,6 +131,22 @@ test.each(['cat', 'gzip -1', 'split -b 300k --filter=gzip', 'zstd'])(
     expect(rows.map(({ line }) => `${line}\n`).join('') === lines).toBe(true);
   },
 );
+
+test.each([{ level: 0 }, { strategy: constants.Z_FIXED }, { memLevel: 1 }])(
+  'a member is reached from within any deflate block, %j',
+  async (options) => {
+    const { cwd, lines } = manyMembers(60, 30);
+    shell('tar cf A logs', cwd);
+    const input = fileWith(gzipSync(readFileSync(join(cwd, 'A')), options));
+    const { rows } = await query('SELECT line FROM log', { input });
+    expect(rows.map(({ line }) => `${line}\n`).join('') === lines).toBe(true);
+  },
+);
+
+test('too many members are refused, with the memory that all would take', () => {
+  const script = 'yes a.log | head -n 12000 | tar czf A --hard-dereference -T -; logfold count A --memory 96M';
+  expect(shell(script, scratch({ 'a.log': request() })).stderr).toContain('too little to read 12001 files');
+});
 
 test('past the memory for members, a gzip file is still read, and others only while that is not slow', () => {
   const { cwd, lines } = manyMembers(200, 600);

@@ -1,6 +1,6 @@
 // A tar or zip file is read as a folder, with a folder's rules.
 
-import { RunError, UsageError } from '../../base/errors.ts';
+import { RunError } from '../../base/errors.ts';
 import { type Archive, type Indexing, indexArchive } from '../../storage/archives/archive-index.ts';
 import { KeptMemory } from '../../storage/archives/kept-bytes.ts';
 import { displayName, type InputFile, type Listing, unreadable } from '../../storage/input-file.ts';
@@ -87,7 +87,7 @@ export class ArchiveFolders {
   private async find(archive: Archive): Promise<{ wanted: Found[]; hasExcluded: boolean }> {
     const { rules, memory } = this;
     const wanted: Found[] = [];
-    let hasExcluded = false;
+    let [hasExcluded, hasRoom] = [false, true];
     try {
       for await (const entry of indexArchive(archive, { ...rules, memory })) {
         rules.signal?.throwIfAborted();
@@ -96,17 +96,29 @@ export class ArchiveFolders {
         const path = this.pathUnlessExcluded(archive.file.path, steps);
         hasExcluded ||= path === undefined;
         if (path === undefined) continue;
+        this.members++;
+        // The rest are still counted, so that the refusal can say how much memory all would take.
+        hasRoom &&= this.hasRoom();
+        if (!hasRoom) continue;
         const member = entry.isLink || obstacle ? undefined : await entry.reach();
         const file = member && ({ path, kind: 'file', size, modified, named: false, member } as const);
         wanted.push({ steps, path, file, obstacle });
-        this.members++;
-        rules.checkRoom();
       }
     } catch (error) {
       rules.signal?.throwIfAborted();
-      throw error instanceof UsageError ? error : unreadable(archive.file.path, error);
+      throw unreadable(archive.file.path, error);
     }
+    rules.checkRoom();
     return { wanted, hasExcluded };
+  }
+
+  private hasRoom(): boolean {
+    try {
+      this.rules.checkRoom();
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   private pathUnlessExcluded(folder: string, steps: readonly string[]): string | undefined {

@@ -1,7 +1,7 @@
 // Finds the members of an archive, and a way to reach each of them in any order, with nothing written to disk.
 //
 //   a zip, or a plain tar     a member is a range of the file
-//   a tar in a gzip file      it is unpacked again from an access point shortly before it
+//   a tar in a gzip file      it is unpacked again from an access point shortly before it, or kept if it is tiny
 //   any other tar             it is kept in memory, or else unpacked again from the archive's start
 //   a pipe                    it is kept in memory
 
@@ -11,7 +11,7 @@ import type { ArchiveKind } from '../archive-kind.ts';
 import type { Compression } from '../compression.ts';
 import { type InputFile, isSeekable, type Member } from '../input-file.ts';
 import { openBytes } from '../open-stream.ts';
-import type { AccessPoint } from '../unpack/archive.ts';
+import { ACCESS_POINT_BYTES, type AccessPoint } from '../unpack/archive.ts';
 import type { ArchiveEntry, ReadAt } from './entry.ts';
 import { type KeptMemory, PIECE_BYTES } from './kept-bytes.ts';
 import { readingForward, seekingIn } from './read-at.ts';
@@ -37,8 +37,8 @@ export type IndexedEntry = ArchiveEntry & { reach(): Member | Promise<Member> };
 
 /** How much text lies between two access points at the least. A small member costs half as much to reach. */
 const ACCESS_SPAN_BYTES = 128 << 10;
-/** What an access point takes where its text does not compress. */
-const ACCESS_POINT_BYTES = 33 << 10;
+/** Up to this size, a member takes less memory than an access point may, and is read several times as fast. */
+const TINY_MEMBER_BYTES = 16 << 10;
 /** The last part of the memory is left to members of up to this size, and to the start of larger ones. */
 const SMALL_MEMBER_BYTES = 4 << 20;
 const LARGE_MEMBERS_SHARE = 0.75;
@@ -99,12 +99,15 @@ async function* byAccessPoints({ file }: Archive, indexing: Indexing): AsyncGene
     latest = point;
   };
   await using blocks = takingTurns(openBytes(file, { wantedBytes: ACCESS_SPAN_BYTES, onAccessPoint }), signal);
-  function reach(start: number): Member {
+  const readAt = readingForward(blocks);
+  async function reach({ start, size }: ArchiveEntry): Promise<Member> {
+    if (size <= TINY_MEMBER_BYTES && memory.heldBytes < mostKeptBytes / 2)
+      return { archive: file, start, kept: [memory.keep(await readAt(start, size))] };
     if (latest && latest.storedOffset > (accessPoint?.storedOffset ?? 0) + leastGap)
       accessPoint = { ...latest, state: memory.keep(latest.state) };
     return { archive: file, start, isBuried: true, accessPoint };
   }
-  for await (const entry of tarEntriesOf(readingForward(blocks))) yield { ...entry, reach: () => reach(entry.start) };
+  for await (const entry of tarEntriesOf(readAt)) yield { ...entry, reach: () => reach(entry) };
 }
 
 async function* keepingMembers(archive: Archive, readAt: ReadAt, indexing: Indexing): AsyncGenerator<IndexedEntry> {

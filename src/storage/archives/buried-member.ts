@@ -1,8 +1,9 @@
 // A member of a compressed tar that is not kept in memory. The archive is unpacked again, from as near to it as can be.
 
+import { freeBlock } from '../../base/free-block.ts';
 import { changed, type InputFile, type Member } from '../input-file.ts';
 import type { Source } from '../open-file.ts';
-import type { Unpacking } from '../unpack/archive.ts';
+import { ACCESS_POINT_BYTES, type Unpacking } from '../unpack/archive.ts';
 import { PIECE_BYTES, restored } from './kept-bytes.ts';
 import { readingForward } from './read-at.ts';
 
@@ -13,16 +14,18 @@ type OpenBytes = (file: InputFile, options: Pick<Unpacking, 'resumeFrom'> & { wa
 const FIRST_CHUNK_BYTES = 32 << 10;
 const MOST_CHUNK_BYTES = 1 << 20;
 
-function openArchive({ archive, start, accessPoint }: Member, size: number, openBytes: OpenBytes): Blocks {
-  if (!accessPoint) return openBytes(archive, { wantedBytes: start + size });
+async function* openArchive({ archive, start, accessPoint }: Member, size: number, openBytes: OpenBytes): Blocks {
+  if (!accessPoint) return yield* openBytes(archive, { wantedBytes: start + size });
   const { storedOffset, textOffset, state } = accessPoint;
   const rest = { ...archive, size: archive.size - storedOffset, member: { archive, start: storedOffset } };
-  return openBytes(rest, { resumeFrom: restored(state), wantedBytes: start - textOffset + size });
+  const resumeFrom = restored(state, ACCESS_POINT_BYTES);
+  using _state = { [Symbol.dispose]: () => freeBlock(resumeFrom) };
+  yield* openBytes(rest, { resumeFrom, wantedBytes: start - textOffset + size });
 }
 
 async function* chunksOf({ size }: InputFile, member: Member, openBytes: OpenBytes): Blocks {
   const { archive, start, accessPoint, kept = [] } = member;
-  for (const piece of kept) yield restored(piece);
+  for (const piece of kept) yield restored(piece, PIECE_BYTES);
   await using blocks = openArchive(member, size, openBytes);
   const readAt = readingForward(blocks);
   for (let position = kept.length * PIECE_BYTES; position < size; ) {

@@ -1,7 +1,7 @@
 // The entries of a zip file, from its central directory.
 
 import { isUtf8 } from 'node:buffer';
-import yauzl, { type Entry } from 'yauzl';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { reasonOf } from '../../base/system-error.ts';
 import type { Compression } from '../compression.ts';
 import { InputError, type InputFile } from '../input-file.ts';
@@ -21,6 +21,8 @@ const UTF8_FLAG = 0x800;
 /** Of a Unix mode, which is the upper half of the external attributes. */
 const FILE_TYPE = 0o170000;
 const SYMBOLIC_LINK = 0o120000;
+const END_RECORD_BYTES = 22;
+const ZIP64_END_MARK = 'PK\x06\x06';
 const ENCRYPTED = 'it is encrypted, so unpack it with its password first';
 
 class Reader extends yauzl.RandomAccessReader {
@@ -54,6 +56,14 @@ function obstacleOf(entry: Entry): string | undefined {
   return METHODS.has(method) ? undefined : `it uses the uncommon zip method ${method}, so unpack it with 7z first`;
 }
 
+/** The library trusts the count of entries and their place, so a wrong count or two joined zips would lose members. */
+async function checkEnd(file: InputFile, { readEntryCursor, comment }: ZipFile): Promise<void> {
+  const end = Number(readEntryCursor);
+  if (end + END_RECORD_BYTES + comment.length === file.size) return;
+  const mark = await seekingIn(file)(end, ZIP64_END_MARK.length);
+  if (mark.toString('latin1') !== ZIP64_END_MARK) throw new Error('other bytes follow its directory');
+}
+
 function failureOf(error: unknown): unknown {
   if (error instanceof InputError) return error;
   const reason = reasonOf(error);
@@ -73,6 +83,7 @@ export async function* zipEntries(file: InputFile): AsyncGenerator<ArchiveEntry>
       if (name.endsWith('/')) continue;
       storedBytes += entry.compressedSize;
       if (storedBytes > file.size) throw new Error('its members overlap');
+      if (entry.compressedSize === 0 && entry.uncompressedSize > 0) throw new Error('a member has no data');
       const { fileDataStart } = await headers.readLocalFileHeaderPromise(entry, { minimal: true });
       yield {
         name,
@@ -84,6 +95,7 @@ export async function* zipEntries(file: InputFile): AsyncGenerator<ArchiveEntry>
         obstacle: obstacleOf(entry),
       };
     }
+    await checkEnd(file, directory);
   } catch (error) {
     throw failureOf(error);
   }

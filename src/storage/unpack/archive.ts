@@ -8,6 +8,9 @@ export interface AccessPoint {
   readonly state: Uint8Array;
 }
 
+/** No state is longer. */
+export const ACCESS_POINT_BYTES = 33 << 10;
+
 export interface Unpacking {
   /** About how much the caller will take. */
   readonly likelyBytes: number;
