@@ -140,7 +140,7 @@ async function headOfText(text: Blocks, bytes: HeadBytes, isPipe: boolean): Prom
 }
 
 async function headOfStream(file: InputFile, wanted: number, source: Blocks, options: HeadOptions): Promise<Head> {
-  const [start, stream] = await peek(source, mayBecomeArchive);
+  const [start, stream] = await peek(source, (head) => !markedEncoding(head) && mayBecomeArchive(head));
   const archive = archiveToOpen(file, start);
   if (archive) return { bytes: Buffer.alloc(0), isWhole: true, isPlain: false, archive, stream };
   const isPipe = file.kind === 'pipe';
