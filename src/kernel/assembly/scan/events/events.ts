@@ -45,7 +45,7 @@ import {
 import { countOther, TALLY } from '../tally';
 import { mayBeWrapped } from '../wrappings';
 import { fillFromBody, fillFromHead, fillFromOtherLine } from './fields';
-import { findTime } from './heads';
+import { findTime } from './head-time';
 import { event, progress } from './open-event';
 import { fillFromQuery, isBanner, isTimeComment, isUserComment } from './slow-queries';
 import { forgetModel, hasModel, isIndented, offerModel, takeUsualLines } from './usual-lines';

@@ -32,7 +32,10 @@ import { clearFields, fieldOf, firstLineEnd, nextLineStart, setField } from '../
 import { hasMetStamp, stampOf } from '../wrappings';
 import { yearOf } from '../years';
 import { findException } from './exceptions';
-import { assumeNoTime, findLevel, findTime, head, readNames } from './heads';
+import { head } from './head';
+import { findLevel } from './head-level';
+import { readNames } from './head-names';
+import { assumeNoTime, findTime } from './head-time';
 
 /** Of a time that has been read to its end. It is NULL where the date is not known. */
 export function instantOfLeadingTime(): i64 {

@@ -26,7 +26,8 @@ import { isUsualClock } from '../../time/read-time';
 import { LINE_ENDS } from '../line-ends';
 import { isWanted } from '../scanner';
 import { fieldOf, nextLineStart, setField } from '../state';
-import { endOfCapitals, findLevel, hasUsualLevel, head, levelInCapitals } from './heads';
+import { head } from './head';
+import { endOfCapitals, findLevel, hasUsualLevel, levelInCapitals } from './head-level';
 import { event, progress } from './open-event';
 
 /** The head that others are compared with. */
