@@ -6,7 +6,7 @@ export async function peek(
   let head: Uint8Array = new Uint8Array(0);
   while (isUndecided(head)) {
     // A block may last only until the next.
-    head = Buffer.from(head);
+    if (head.length > 0) head = Buffer.from(head);
     const { done, value } = await blocks.next();
     if (done) break;
     head = head.length > 0 ? Buffer.concat([head, value]) : value;

@@ -3,6 +3,8 @@
 const START = String.raw`^(?:\xef\xbb\xbf)?\s*`;
 const OPENING = new RegExp(String.raw`${START}(?:[\s[\]]*\{\s*["}]|\[\s*\]\s*$)`);
 const OPENING_BYTES = 256;
+/** The first byte of most logs rules it out, which spares thousands of files the pattern. */
+const FIRST_BYTES = Buffer.from('{[ \t\r\n\xef', 'latin1');
 const ARRAY = new RegExp(String.raw`${START}\[`);
 const RECORDS = new RegExp(String.raw`${START}\{\s*"Records"\s*:\s*\[\s*[{\]]`);
 /** Within a string, the quote would be escaped or be its end. */
@@ -17,6 +19,7 @@ const SIBLING_OBJECTS = /\}[ \t]*,[ \t]*\{/;
 export const LONG_START_BYTES = 256 << 10;
 
 export function opensAsJson(pieces: readonly Uint8Array[], length: number): boolean {
+  if (!FIRST_BYTES.includes(pieces[0]?.[0] ?? 0)) return false;
   return OPENING.test(Buffer.concat(pieces, Math.min(length, OPENING_BYTES)).toString('latin1'));
 }
 
