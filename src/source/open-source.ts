@@ -178,15 +178,15 @@ export async function openSource(
   const pipes = cleanUp.adopt(new HeldPipes(keepAlive, mostWindowBytes), (pipes) => pipes.close());
   const fileBytes = inputs.reduce((sum, { file }) => sum + FILE_BYTES + file.path.length, 0);
   // A closure over `inputs` would keep them, and their first bytes, for the whole run.
-  const fileCount = inputs.length;
+  const inputFiles = inputs.map(({ file }) => file);
   let archives: ArchiveFolders | undefined;
   const heldBytes = () =>
     fileBytes + store.heldBytes + (archives ? archives.members * FILE_BYTES + archives.keptBytes : 0);
   const checkRoom = () =>
-    limits.checkRoom(heldBytes(), `read ${fileCount + (archives?.members ?? 0)} files`, 'read fewer at once');
+    limits.checkRoom(heldBytes(), `read ${inputFiles.length + (archives?.members ?? 0)} files`, 'read fewer at once');
   async function membersOf(archive: Archive): Promise<Listing[]> {
     const rules = { exclude: options.exclude, mostKeptBytes, mostWindowBytes, checkRoom, signal };
-    archives ??= new (await import('./listing/archive-folders.ts')).ArchiveFolders(rules);
+    archives ??= new (await import('./listing/archive-folders.ts')).ArchiveFolders(rules, inputFiles);
     return archives.list(archive);
   }
   checkRoom();

@@ -63,6 +63,20 @@ test.each(['tar cf', 'tar czf', 'zip -q'])("%s keeps a member's time, which give
   expect(shell(script, cwd).stdout).toBe('2019\n');
 });
 
+test.each([
+  ['beside it', 'tar czf logs.tgz logs'],
+  ['in a folder of its name', 'cd logs; zip -q ../logs.zip *; cd ..'],
+])('an archive that is also unpacked %s counts each line once', (_where, pack) => {
+  const cwd = scratch({ 'logs/a.log': request('/a'), 'logs/b.log': request('/old'), 'logs/c.log': request('/c') });
+  writeFileSync(join(cwd, '.new'), request('/new'));
+  const { stdout, stderr } = shell(
+    `${pack}; cat .new >> logs/a.log; cp .new logs/b.log; gzip logs/c.log; logfold top path .`,
+    cwd,
+  );
+  expect(stdout).toBe('/new\t2\n/a\t1\n/c\t1\n/old\t1\n');
+  expect(stderr).toMatch(/left out \S+a\.log: its lines are all in \S*logs\/a\.log,/);
+});
+
 test('archives in a folder and in one another are opened, up to a limit', () => {
   const cwd = scratch({ 'a.log': request(), 'in/b.log': request('/b') });
   const pack = 'zip -q 1.zip a.log; tar czf 2.tgz 1.zip; zip -q in/3.zip 2.tgz; tar cf 4.tar in; zip -q in/c.jar a.log';

@@ -5,7 +5,7 @@ import { type Archive, type Indexing, indexArchive } from '../../storage/archive
 import { KeptMemory } from '../../storage/archives/kept-bytes.ts';
 import { displayName, type InputFile, type Listing, unreadable } from '../../storage/input-file.ts';
 import { within } from '../../storage/paths.ts';
-import { type Copy, withoutCopies } from './copies.ts';
+import { type Copy, UnpackedCopies, withoutCopies } from './copies.ts';
 import { excluder } from './globs.ts';
 import { isPassedOver, PASSED_OVER } from './passed-over.ts';
 import { inRotationOrder } from './rotation-order.ts';
@@ -60,8 +60,10 @@ export class ArchiveFolders {
   private readonly memory = new KeptMemory();
   private readonly rules: ArchiveRules;
   private readonly isExcluded: (path: string) => boolean;
+  private readonly unpacked: UnpackedCopies;
 
-  constructor(rules: ArchiveRules) {
+  constructor(rules: ArchiveRules, inputs: readonly InputFile[]) {
+    this.unpacked = new UnpackedCopies(inputs);
     this.rules = rules;
     this.isExcluded = excluder(rules.exclude);
   }
@@ -79,9 +81,16 @@ export class ArchiveFolders {
     const listings = this.filesAmong(inReadingOrder(wanted)).map((file) => ({ file, identity: file.path }));
     if (listings.length === 0 && !hasExcluded && file.named)
       throw new RunError(`${displayName(file)} has no files to read. ${PASSED_OVER}`);
-    const { inputs, copies } = await withoutCopies(listings, { ...this.rules, keepsLiveLogs: false });
+    const comparing = { ...this.rules, keepsLiveLogs: false };
+    const { inputs, copies } = await withoutCopies(listings, comparing);
     for (const copy of copies) this.copies.push(copy);
-    return inputs;
+    const kept: Listing[] = [];
+    for (const input of inputs) {
+      const copy = await this.unpacked.of(input.file, file, comparing);
+      if (copy) this.copies.push(copy);
+      else kept.push(input);
+    }
+    return kept;
   }
 
   private async find(archive: Archive): Promise<{ wanted: Found[]; hasExcluded: boolean }> {

@@ -1,7 +1,7 @@
 // `a.log` beside `a.log.gz` or `a.log.bak` is often the same log twice. Names say which files to compare, and their
 // contents decide.
 
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { openStream } from '../../storage/open-stream.ts';
 import { storageOf } from '../../storage/schemes.ts';
@@ -41,6 +41,11 @@ async function shorterOf(files: readonly [InputFile, InputFile], options: Compar
   }
 }
 
+/** The whole path, without the endings of copies. */
+async function stemOf(path: string): Promise<string> {
+  return join(await (await storageOf(path)).resolve(path)).replace(COPY_ENDINGS, '');
+}
+
 /** The sets of files whose names differ only by such endings, each with its plainest name first. */
 async function namesakesAmong(files: readonly InputFile[]): Promise<InputFile[][]> {
   if (!files.some(({ path }) => COPY_ENDINGS.test(path))) return [];
@@ -49,8 +54,7 @@ async function namesakesAmong(files: readonly InputFile[]): Promise<InputFile[][
   const byName = Map.groupBy(candidates, ({ path }) => basename(path).replace(COPY_ENDINGS, ''));
   const byStem = new Map<string, InputFile[]>();
   for (const file of [...byName.values()].filter(({ length }) => length > 1).flat()) {
-    const path = await (await storageOf(file.path)).resolve(file.path);
-    byStem.getOrInsert(path.replace(COPY_ENDINGS, ''), []).push(file);
+    byStem.getOrInsert(await stemOf(file.path), []).push(file);
   }
   return [...byStem.values().filter(({ length }) => length > 1)].map((namesakes) =>
     namesakes.sort((one, other) => endingOf(one).length - endingOf(other).length),
@@ -83,4 +87,29 @@ export async function withoutCopies(
     inputs: listings.filter(({ file }) => !readAs.has(file)),
     copies: [...readAs.keys()].map((file) => ({ file, of: readFor(file) })),
   };
+}
+
+/** Finds the members of an archive whose text is among the other inputs, where unpacking it would have put them. */
+export class UnpackedCopies {
+  private readonly files: readonly InputFile[];
+  private byStem: Map<string, InputFile> | undefined;
+
+  constructor(files: readonly InputFile[]) {
+    this.files = files.filter(({ kind }) => kind === 'file');
+  }
+
+  async of(member: InputFile, archive: InputFile, options: Comparing): Promise<Copy | undefined> {
+    if (!this.byStem) {
+      this.byStem = new Map();
+      for (const file of this.files) this.byStem.set(await stemOf(file.path), file);
+    }
+    const stem = await stemOf(archive.path);
+    const name = member.path.slice(archive.path.length).replace(COPY_ENDINGS, '');
+    // Beside the archive, or in a folder named after it.
+    for (const folder of [dirname(stem), stem.replace(/\.(?:tar|t[gbx]z2?|zip)$/i, '')]) {
+      const of = this.byStem.get(join(folder, name));
+      if (of && (await shorterOf([of, member], options)) === member) return { file: member, of };
+    }
+    return undefined;
+  }
 }
