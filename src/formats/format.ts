@@ -35,6 +35,8 @@ export interface Layout {
   readonly isWebLog?: boolean;
   /** Which records of a web log are requests, where not all are. */
   readonly isRequest?: Expression;
+  /** Whether it is another kind of log, whose records' texts may hold requests. */
+  readonly hasInnerRequests?: boolean;
   /** How many lines come before the data: titles and a header. */
   readonly headerLines?: number;
   /** Set for a file that goes on where the one before it ends, under the directive that seems to hold there. */

@@ -17,7 +17,6 @@ import type { Plan } from '../plan/plan.ts';
 import { hasColumn, RECORD_TIME } from '../plan/schema.ts';
 import { firstWithLines, type Source, withLayouts } from './open-source.ts';
 import { evaluateSample } from './sampling/evaluate-sample.ts';
-import { unsetClock, withFirstClock } from './sampling/find-clock.ts';
 import { type Search, search, setupFor } from './sampling/later-lines.ts';
 import type { SourceFile } from './source-file.ts';
 
@@ -41,15 +40,11 @@ function withWebColumns(source: Source): Source {
   );
 }
 
-/** The source with web columns, if there are requests among its lines. Their times then set the clock. */
+/** The source with web columns, if there are requests among its lines. */
 async function withRequestsFound(source: Source, how: Search): Promise<Source | undefined> {
-  const { settings, options } = source;
   const holders = source.files.filter(({ layout }) => mayHoldRequests(layout));
   for await (const [{ layout }, found] of linesWith(INNER_REQUEST_HINT, source, holders, how)) {
-    if (!hasInnerRequests(layout, found)) continue;
-    const web = withWebColumns(source);
-    const clock = unsetClock(settings.localZone, options.zone);
-    return { ...web, settings: await withFirstClock({ ...settings, clock }, web.files) };
+    if (hasInnerRequests(layout, found)) return withWebColumns(source);
   }
   return undefined;
 }

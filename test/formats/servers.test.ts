@@ -223,10 +223,12 @@ describe('requests inside syslog', () => {
     expect(logfold(['pageviews', input]).stdout).toBe('1\n');
   });
 
-  test("a request's time sets the clock, and other lines keep their own", () => {
-    const ask = (log, ...flags) => logfold(['sql', 'SELECT time, path FROM log', fileWith(log), ...flags]);
-    expect(ask(sent(LINE))).toEqual({ status: 0, stdout: '2024-03-05T11:00:00+01:00\t/a\n', stderr: '' });
-    expect(ask(OTHER + sent(LINE), '--year', '2001', '--tz', 'UTC').stdout).toMatch(/^2001-03-05T10.*\n2024-03-05T10/);
+  test("naming a web column changes neither a record's time nor its level", () => {
+    const input = fileWith(sent(LINE.replace('" 200', '" 502')) + sent('ERROR: down') + OTHER);
+    const ask = (...flags) => logfold(['sql', 'SELECT time, level FROM log', input, '--year', '2001', ...flags]);
+    expect(ask().stdout).toMatch(/^2001-03-05T10:00:00/);
+    for (const flags of [[], ['--level', 'warn']])
+      expect(ask(...flags, '--where', "path IS NULL OR path = '/a'")).toEqual(ask(...flags));
   });
 
   test('cat finds them beside those of a web log', () => {

@@ -83,7 +83,8 @@ export function withEventColumns(layout: Layout): Layout {
       .map((text) => retyped(text, 'text')),
   ];
 
-  const status = layout.isWebLog ? own.get('status') : undefined;
+  // A request inside another log's record leaves that record's level as it is.
+  const status = layout.isWebLog && !layout.hasInnerRequests ? own.get('status') : undefined;
   const level = firstOf([
     ...LEVEL_SOURCES.flatMap(({ key, numbers, beside }) => {
       const levels = textsOf(key).map((text) => levelName(text, numbers));

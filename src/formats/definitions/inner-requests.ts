@@ -7,7 +7,7 @@ import { clientColumns } from '../columns/client.ts';
 import { innerLine } from '../columns/inner-columns.ts';
 import { joined, WEB_COLUMN_NAMES } from '../columns/web-columns.ts';
 import type { Sample } from '../detect/sample.ts';
-import { columnOf, field, firstPresent, isLike, type Layout, textConstant } from '../format.ts';
+import { columnOf, field, isLike, type Layout, textConstant } from '../format.ts';
 import { accessLayout } from './access.ts';
 import { json } from './keyed.ts';
 import { awaitingRequests, REQUEST_HINT } from './server-json.ts';
@@ -61,12 +61,7 @@ function jsonServer(text: Expression) {
   return { inner, read, fits };
 }
 
-/** A request's own time is better than syslog's, which has no year or offset, and unsettles the clock once it is read. */
-function outerColumn(layout: Layout, name: string): Expression | undefined {
-  const own = columnOf(layout, name);
-  return own && layout.scanner.kind === 'syslog' ? innerLine(field(LINE_FIELD), layout.scanner).read(own) : own;
-}
-
+/** The log's own columns, `time` among them, stay as they are, since naming a web column must not change another. */
 export function withInnerRequests(layout: Layout): Layout {
   const text = layout.columns.get('message') ?? textOf(layout);
   const servers = [jsonServer(text), ...textLayouts().map((inner) => ({ inner, ...innerLine(text, inner.scanner) }))];
@@ -81,11 +76,16 @@ export function withInnerRequests(layout: Layout): Layout {
       absent,
     );
   }
-  const [columns, extras] = [new Map(layout.columns), new Map(layout.extras)];
-  for (const name of WEB_COLUMN_NAMES) {
-    const outer = outerColumn(layout, name);
-    (columns.has(name) ? columns : extras).set(name, firstPresent(innerColumn(name), ...(outer ? [outer] : [])));
-  }
+  const added = WEB_COLUMN_NAMES.filter((name) => !columnOf(layout, name));
+  const extras = new Map([...(layout.extras ?? []), ...added.map((name) => [name, innerColumn(name)] as const)]);
   const isRequest = operation('or', 'boolean', ...servers.map(({ fits }) => fits));
-  return { ...layout, columns, extras, addedColumn: innerColumn, isWebLog: true, isRequest, isDoubtful: false };
+  return {
+    ...layout,
+    extras,
+    addedColumn: innerColumn,
+    isWebLog: true,
+    hasInnerRequests: true,
+    isRequest,
+    isDoubtful: false,
+  };
 }
