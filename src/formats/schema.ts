@@ -23,6 +23,8 @@ export interface Reading {
   readonly columns: readonly Expression[];
   /** Which records the query sees, where that is not all of them. */
   readonly condition?: Expression | undefined;
+  /** Whether a line that does not fit the layout is a record too. */
+  readonly keepsOtherLines?: boolean;
 }
 
 /** A layout with `line`, `file` and the derived columns among its extras. */

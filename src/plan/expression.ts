@@ -70,6 +70,8 @@ export type Operation =
   | 'wrappingTime'
   // (time, the time to start from where the first is NULL): the latest that the task has had, up to each row.
   | 'latestTime'
+  // (a value that outlasts its batch, a truth): the value, or where that is NULL and the truth holds, the row before's result.
+  | 'fillDown'
   // (a record's time, its text): the time. Where that is NULL and the text is not, the run tells of it.
   | 'checkedTime'
   // (text, constant _NUMBERS code): the level that it spells, as one of the six names or as its LEVEL_ code.

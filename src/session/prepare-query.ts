@@ -2,7 +2,6 @@
 
 import { UsageError } from '../base/errors.ts';
 import { withSummedLists } from '../formats/columns/time-lists.ts';
-import { bindLayout } from '../formats/schema.ts';
 import { FIND_TEMPLATE } from '../functions/templates/functions.ts';
 import type { Result } from '../output/result.ts';
 import type { Output, Plan } from '../plan/plan.ts';
@@ -15,12 +14,12 @@ import { isLongScan, type Work } from '../schedule/work.ts';
 import type { Counters } from '../source/counters.ts';
 import { withColumnFound, withColumnsFound } from '../source/find-columns.ts';
 import { withoutOldFiles } from '../source/old-files.ts';
-import type { Source } from '../source/open-source.ts';
+import { readingOf, type Source } from '../source/open-source.ts';
 import { withProbedClock } from '../source/sampling/find-clock.ts';
 import type { Search } from '../source/sampling/later-lines.ts';
 import { settleSource } from '../source/settle-source.ts';
 import { splitSizeOf, splitsOf } from '../source/splits.ts';
-import type { ScanSetup } from '../source/text/scan-setup.ts';
+import { needsWholeFiles, type ScanSetup } from '../source/text/scan-setup.ts';
 import { timeOfOption } from '../sql/bind/options.ts';
 import { type InputFile, outermost } from '../storage/input-file.ts';
 import { noticesBefore } from './notices.ts';
@@ -68,7 +67,7 @@ function scanSetupOf(plan: Plan, source: Source, request: Request): ScanSetup {
   const { schema, layouts, options } = source;
   const used = new Set(plan.scan.map(({ name }) => name));
   return {
-    readings: layouts.map((layout) => bindLayout(layout, plan.scan, plan.requestsOnly === true)),
+    readings: layouts.map((layout) => readingOf(layout, plan, options)),
     filteredLevel:
       request.clauses.level === undefined ? undefined : plan.scan.findIndex(({ name }) => name === RECORD_LEVEL),
     encoding: options.encoding,
@@ -164,7 +163,7 @@ export async function prepareQuery(
         runsAreCheap: !request.cluster,
       };
       // A followed log is one task, which does not end.
-      const fixedSize = request.following || plan.isTimeline ? Number.POSITIVE_INFINITY : budget.splitBytes;
+      const fixedSize = request.following || needsWholeFiles(plan, scan) ? Number.POSITIVE_INFINITY : budget.splitBytes;
       const splits = splitsOf(
         source.files,
         source.layouts,

@@ -3,13 +3,15 @@
 import { UsageError } from '../base/errors.ts';
 import type { KeepAlive } from '../base/keep-alive.ts';
 import type { ClientSource } from '../formats/columns/client.ts';
+import { withOtherLines } from '../formats/columns/other-lines.ts';
 import { lines } from '../formats/definitions/lines.ts';
 import { yearsFrom, yearsUpTo } from '../formats/detect/syslog-years.ts';
 import type { Format, Layout } from '../formats/format.ts';
 import { yearlessTimeField } from '../formats/scanner/setup.ts';
-import { bindLayout, schemaOf, withCommonColumns } from '../formats/schema.ts';
+import { bindLayout, type Reading, schemaOf, withCommonColumns } from '../formats/schema.ts';
 import { checkGeoFile } from '../functions/places/geo-file.ts';
 import { WRAP_NONE } from '../kernel/assembly/codes.ts';
+import type { Plan } from '../plan/plan.ts';
 import { hasColumn, type Schema } from '../plan/schema.ts';
 import type { Settings } from '../plan/settings.ts';
 import type { Column } from '../plan/values.ts';
@@ -228,6 +230,16 @@ export function withLayouts(source: Source, change: (file: SourceFile) => Layout
     layout: changed.getOrInsertComputed(file.layout, () => change(file)),
   }));
   return { ...source, files, layouts: [...changed.values()], schema: schemaOfFiles(files, true) };
+}
+
+/** Whether each file is read in the format that is found for it. Nothing then says that all its lines must fit. */
+export function mixesFormats({ needed, format }: SourceOptions): boolean {
+  return needed === ANY_FORMAT && !format;
+}
+
+export function readingOf(layout: Layout, { scan, requestsOnly }: Plan, options: SourceOptions): Reading {
+  const reading = bindLayout(layout, scan, requestsOnly === true);
+  return mixesFormats(options) ? withOtherLines(reading, layout, scan) : reading;
 }
 
 export function firstWithLines({ files }: Source): SourceFile {

@@ -79,11 +79,44 @@ test.each([
 
 test('every line is accounted for', () => {
   const cwd = scratch({ 'a.log': `${web(0).repeat(9)}junk\n\n`, 'b.log': json(1), 'c.bin': '\0\x01\0\x02'.repeat(99) });
-  const { stdout, stderr } = logfold(['cat', '.', '--counters', '.counters', '--rejects', '.rejects'], { cwd });
-  expect(stdout).toBe(web(0).repeat(9) + json(1));
-  expect(stderr).toMatch(/left out .*c\.bin.*skipped 1 of 12 lines/s);
-  expect(JSON.parse(readFileSync(join(cwd, '.counters'), 'utf8'))).toMatchObject({ records: 10, output_rows: 10 });
-  expect(readFileSync(join(cwd, '.rejects'), 'utf8')).toBe('junk\n');
+  const { stdout, stderr } = logfold(['cat', '.', '--counters', '.counters'], { cwd });
+  expect(stdout).toBe(`${web(0).repeat(9)}junk\n${json(1)}`);
+  expect(stderr).toMatch(/left out .*c\.bin/);
+  expect(JSON.parse(readFileSync(join(cwd, '.counters'), 'utf8'))).toMatchObject({
+    records: 11,
+    blank_lines: 1,
+    output_rows: 11,
+  });
+});
+
+describe('the lines among requests', () => {
+  const request = (status) => `INFO:     192.0.2.1:50000 - "GET /a HTTP/1.1" ${status} OK\n`;
+  const trace = `Traceback (most recent call last):\n${'  File "shop.py", line 3, in INFO\n'.repeat(5000)}KeyError: 'tea'\n`;
+  const failure = `[2026-03-05 11:00:02 +0100] [7] [ERROR] Error handling request\n${trace}`;
+
+  test('are printed, however many they are', () => {
+    const log = `INFO:     Started server process [7]\n${request(200).repeat(3)}ERROR:    Exception\n${trace}`;
+    expect(cat({ 'a.log': log })).toEqual({ status: 0, stdout: log, stderr: '' });
+    expect(cat({ 'a.log': log }, '--level', 'error').stdout).toBe(`ERROR:    Exception\n${trace}`);
+  });
+
+  test.each([
+    ['--level', 'error'],
+    ['--since', '2026-03-05 10:00:02', '--until', '2026-03-05 10:00:03'],
+    ['--where', "status IS NULL AND level = 'error'"],
+  ])('have the time and level of the line that they follow, for %s', (...flags) => {
+    const log = web(1).repeat(3000) + failure + web(3);
+    expect(cat({ 'a.log': log }, ...flags)).toEqual({ status: 0, stdout: failure, stderr: '' });
+    expect(cat({ 'a.log.gz': gzipSync(log) }, ...flags).stdout).toBe(failure);
+  });
+
+  test('are merged by their own time, and skipped under a given format', () => {
+    const [before, after] = [web(0).repeat(3000), web(4).repeat(3000)];
+    const files = { 'a.log': before + failure + after, 'b.log': `${json(1) + json(3)}panic: no tea\n` };
+    expect(cat(files).stdout).toBe(`${before + json(1) + failure + json(3)}panic: no tea\n${after}`);
+    expect(cat({ 'a.log': `cut\n${web(2)}`, 'b.log': json(1) }).stdout).toBe(`${json(1)}cut\n${web(2)}`);
+    expect(cat({ 'a.log': files['a.log'] }, '--format', 'access').stdout).toBe(before + after);
+  });
 });
 
 test('more than fits in memory comes out in order, on any number of threads', () => {

@@ -12,6 +12,7 @@ import { type Callee, callFunction } from './call-function.ts';
 import { commonBasis, Dictionaries } from './dictionaries.ts';
 import type { Dictionary } from './dictionary.ts';
 import { type Arguments, chooseBranch, LAZY_OPERATIONS, OPERATIONS } from './operations.ts';
+import { RUNNING_OPERATIONS } from './running-operations.ts';
 import { TIME_OPERATIONS } from './time-operations.ts';
 
 /** The node behind each `column` expression. */
@@ -108,7 +109,7 @@ export class Compiler {
           () => (batch) => run(batch, args as readonly Node[] as Arguments, type, this.settings),
           {
             strictParts: LAZY_OPERATIONS.has(operation) ? 1 : undefined,
-            isImpure: type === 'time' || operation in TIME_OPERATIONS,
+            isImpure: type === 'time' || operation in TIME_OPERATIONS || operation in RUNNING_OPERATIONS,
           },
         );
       }

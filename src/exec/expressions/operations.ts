@@ -16,6 +16,7 @@ import { isText, type ValueType } from '../../plan/values.ts';
 import type { Batch, Node } from '../batch.ts';
 import { builtInPlaces } from './built-in-places.ts';
 import { innerField } from './inner-field.ts';
+import { RUNNING_OPERATIONS } from './running-operations.ts';
 import { TIME_OPERATIONS } from './time-operations.ts';
 
 /** Every operation has an argument; those of two know that they have the second. */
@@ -220,6 +221,7 @@ export const OPERATIONS: Readonly<Record<Exclude<Operation, 'remembered'>, Run>>
   maskValues: (batch, [text]) => batch.kernel.call.maskValues(batch.column(text), batch.rows),
   packNumeral: (batch, [text]) => batch.kernel.call.packNumerals(batch.column(text), batch.rows),
   ...TIME_OPERATIONS,
+  ...RUNNING_OPERATIONS,
   levelName: levels(true),
   levelRank: levels(false),
   levelInMessage: (batch, [text]) => batch.kernel.call.levelsOfMessages(batch.column(text), batch.rows),

@@ -4,7 +4,7 @@ import { IS_NOT_NULL, IS_NULL } from '../../kernel/assembly/codes.ts';
 import { cellReader, writeColumn } from '../../kernel/cells.ts';
 import type { ColumnHandle } from '../../kernel/kernel.ts';
 import { splitTime } from '../../time/calendar.ts';
-import type { Batch, Node, Source } from '../batch.ts';
+import type { Batch, Node } from '../batch.ts';
 
 type Arguments = readonly [Node, Node, ...Node[]];
 
@@ -48,26 +48,11 @@ function checkedTime(batch: Batch, [time, text]: Arguments): ColumnHandle {
   return times;
 }
 
-/** For each task, the cell that `latestTime` has come to. */
-const latestOfTasks = new WeakMap<Source, bigint>();
-
-function latestTime(batch: Batch, [time, start]: Arguments): ColumnHandle {
-  const { kernel, rows, source } = batch;
-  const cellAt = (column: ColumnHandle, row: number) => kernel.bytes.readBigInt64LE(column + row * 8);
-  const times = batch.column(time);
-  const isStart = !latestOfTasks.has(source) && cellReader(kernel, 'time', times, 1)(0) === null;
-  const before = latestOfTasks.get(source) ?? cellAt(isStart ? batch.column(start) : times, 0);
-  const latest = kernel.call.runningMaxima(times, before, rows);
-  latestOfTasks.set(source, cellAt(latest, rows - 1));
-  return latest;
-}
-
 export const TIME_OPERATIONS = {
   floorTime,
   onClock,
   recordTime,
   checkedTime,
-  latestTime,
   leadingTime: (batch: Batch, [line, written]: Arguments) =>
     batch.kernel.call.leadingTimes(batch.column(line), batch.column(written), batch.rows),
   wrappingTime: (batch: Batch, [line]: Arguments) => batch.kernel.call.wrappingTimes(batch.column(line), batch.rows),

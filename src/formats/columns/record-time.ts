@@ -1,6 +1,6 @@
 // A record's time in the formats whose values are loose: the first of the known keys that it has.
 
-import { DAY_FIRST, MONTH_FIRST, NO_DATE_ORDER, WRITTEN_FIELD } from '../../kernel/assembly/codes.ts';
+import { DAY_FIRST, LINE_FIELD, MONTH_FIRST, NO_DATE_ORDER, WRITTEN_FIELD } from '../../kernel/assembly/codes.ts';
 import { readTimeText } from '../../kernel/time-text.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import type { Sample } from '../detect/sample.ts';
@@ -21,6 +21,12 @@ export const DECISIVE_DATE = /(?<![\d/-])(?:(?:1[3-9]|[23]\d)[/-]\d\d?|\d\d?[/-]
 
 /** For a record with no time of its own: when a container's runtime took its line. */
 export const WRAPPING_TIME = operation('wrappingTime', 'time', field(WRITTEN_FIELD));
+
+/** For a scanner that seeks no time: the one that a line begins with, or else that of its wrapping. */
+export const LEADING_TIME = firstPresent(
+  operation('leadingTime', 'time', field(LINE_FIELD), field(WRITTEN_FIELD)),
+  WRAPPING_TIME,
+);
 
 /** Texts as a record's time: the first that is one. */
 export function recordTime(texts: readonly Expression[], dateOrder = NO_DATE_ORDER): Expression {

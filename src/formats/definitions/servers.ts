@@ -2,21 +2,14 @@
 
 import { integer } from '../../functions/family.ts';
 import { call } from '../../functions/table.ts';
-import { LINE_FIELD, WRITTEN_FIELD } from '../../kernel/assembly/codes.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import { pairColumn, pairNames, pairValue } from '../columns/pairs.ts';
-import { recordTime, WRAPPING_TIME } from '../columns/record-time.ts';
+import { LEADING_TIME, recordTime } from '../columns/record-time.ts';
 import { joined, proxiedRequest, type WebColumns } from '../columns/web-columns.ts';
 import type { Sample } from '../detect/sample.ts';
-import { cut, type Format, field, firstPresent, isLike, type Layout, textConstant } from '../format.ts';
+import { cut, type Format, firstPresent, isLike, type Layout, textConstant } from '../format.ts';
 import { type PatternOptions, patternLayout, type Variables } from '../pattern/pattern-layout.ts';
 import { NGINX_COMBINED, nginxPattern, type PatternText } from '../pattern/pattern-text.ts';
-
-/** The time that a line begins with, or else that of its wrapping. */
-const LINE_TIME = firstPresent(
-  operation('leadingTime', 'time', field(LINE_FIELD), field(WRITTEN_FIELD)),
-  WRAPPING_TIME,
-);
 
 interface Server extends PatternOptions, Pick<PatternText, 'escaping'> {
   /** In nginx's syntax, and in the order to try them. The variable `$pairs` holds further columns as `key=value`. */
@@ -99,7 +92,7 @@ const UVICORN: Server = {
     const client = call('split_part', variable(variables, 'prefix'), textConstant(' '), integer(-1));
     return {
       ip: cut(client, 'withoutPort', 'blankAsNull'),
-      time: LINE_TIME,
+      time: LEADING_TIME,
       protocol: joined('HTTP/', variable(variables, 'http_version')),
     };
   },
@@ -126,7 +119,7 @@ const LOGRAGE: Server = {
     const milliseconds = operation('tryConvert', 'float', first('duration'));
     return {
       ip: first('remote_ip', 'client_ip', 'ip'),
-      time: firstPresent(LINE_TIME, recordTime([time])),
+      time: firstPresent(LEADING_TIME, recordTime([time])),
       status: operation('tryConvert', 'integer', first('status')),
       referer: first('referer', 'referrer'),
       agent: first('user_agent'),

@@ -73,16 +73,18 @@ export class Scanner {
   directive: string | undefined;
   readonly setup: ScannerSetup;
   private readonly wanted: ReadonlySet<number>;
+  private readonly keepsOtherLines: boolean;
   private readonly texts = new Map<string | Uint8Array, [Address, Address]>();
   private readonly seenKeys = new Set<string>();
   private handle: ScannerHandle = NONE;
   private fillsEveryCell = false;
 
   /** `wanted` lists the fields that will be read; the others may be left unfilled. */
-  constructor(kernel: Kernel, setup: ScannerSetup, wanted: Iterable<number>) {
+  constructor(kernel: Kernel, setup: ScannerSetup, wanted: Iterable<number>, keepsOtherLines = false) {
     this.kernel = kernel;
     this.setup = setup;
     this.wanted = new Set(wanted);
+    this.keepsOtherLines = keepsOtherLines;
   }
 
   /** Starts on a file or a split, and ends the scan before. With `watchesKeys`, the first key that is not wanted is kept. */
@@ -95,6 +97,7 @@ export class Scanner {
     for (let field = codes.FIRST_FIELD; field < fieldCount; field++) {
       if (fillsEveryCell || this.wanted.has(field)) kernel.call.wantField(this.handle, field);
     }
+    if (this.keepsOtherLines) kernel.call.keepOtherLines(this.handle);
     if (watchesKeys) kernel.call.watchOtherKeys(this.handle);
     if (setup.kind === 'regex') kernel.call.configureRegex(this.handle, ...this.kept(setup.program));
     if (setup.kind === 'events') kernel.call.configureEvents(this.handle, setup.eventStart, setup.dateOrder);

@@ -250,6 +250,8 @@ export const TOO_LONG = 20;
 // Every scanner fills these fields, and numbers its own from FIRST_FIELD.
 export const LINE_FIELD = 0;
 export const LINE_NUMBER_FIELD = 1;
+/** Set in that field for a line that does not fit, where the scanner keeps those as records. */
+export const OTHER_LINE_BIT = 32;
 /** The record's lines, with all that is wrapped around them. */
 export const WRITTEN_FIELD = 2;
 export const FIRST_FIELD = 3;

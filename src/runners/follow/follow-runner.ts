@@ -11,8 +11,7 @@ import type { Interim, PhaseListener, PhaseOptions, Runner } from '../../schedul
 import type { Phase, Work } from '../../schedule/work.ts';
 import { SpillFile, type StageRuns } from '../../shuffle/runs.ts';
 import type { Counters } from '../../source/counters.ts';
-import { firstWithLines, type Source } from '../../source/open-source.ts';
-import { ANY_FORMAT } from '../../source/sampling/choose-format.ts';
+import { firstWithLines, mixesFormats, type Source } from '../../source/open-source.ts';
 import type { SourceFile } from '../../source/source-file.ts';
 import type { Split } from '../../source/splits.ts';
 import { emptyTally, joinTallies, type Tally } from '../../source/tally.ts';
@@ -249,7 +248,7 @@ export class FollowRunner implements Runner {
     const { value: first } = await lines.next();
     if (!first) return;
     const { source } = this.setup;
-    const isLate = input.isEmpty && source.options.needed === ANY_FORMAT && !source.options.format;
+    const isLate = input.isEmpty && mixesFormats(source.options);
     const { setup, reading } = isLate
       ? detectLate(input, first, source, this.work.plan, this.readings)
       : this.setupOf(input);

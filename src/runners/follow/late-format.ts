@@ -2,9 +2,9 @@
 
 import { detectFormat } from '../../formats/detect/detect.ts';
 import { yearsUpTo } from '../../formats/detect/syslog-years.ts';
-import { bindLayout, type Reading, withCommonColumns } from '../../formats/schema.ts';
+import { type Reading, withCommonColumns } from '../../formats/schema.ts';
 import type { Plan } from '../../plan/plan.ts';
-import type { Source } from '../../source/open-source.ts';
+import { readingOf, type Source } from '../../source/open-source.ts';
 import type { PartSetup, SourceFile } from '../../source/source-file.ts';
 import { Zone } from '../../time/zone.ts';
 
@@ -13,13 +13,13 @@ export function detectLate(
   input: SourceFile,
   lines: Uint8Array,
   { options, settings }: Source,
-  { scan }: Plan,
+  plan: Plan,
   readings: Reading[],
 ): { setup: PartSetup; reading: number } {
   const { layout, sample } = detectFormat(input.sample.withLines(Buffer.from(lines)));
   const years = input.setup.years ?? yearsUpTo(Date.now(), new Zone(settings.localZone));
   return {
     setup: { wrapper: sample.wrapper, headerLines: layout.headerLines ?? 0, years },
-    reading: readings.push(bindLayout(withCommonColumns(layout, options.client), scan, false)) - 1,
+    reading: readings.push(readingOf(withCommonColumns(layout, options.client), plan, options)) - 1,
   };
 }

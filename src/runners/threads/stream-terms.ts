@@ -1,6 +1,7 @@
 // Whether the threads of a phase share its compressed files and pipes, and on what terms.
 
 import { PACKED_WEIGHT, type Phase, type Work } from '../../schedule/work.ts';
+import { needsWholeFiles } from '../../source/text/scan-setup.ts';
 import { arrivesAsText } from './scan-load.ts';
 import { type StreamMemory, streamMemory } from './shared-stream.ts';
 
@@ -33,7 +34,7 @@ export const NO_SHARED_STREAMS: StreamTerms = {
 
 export function streamTermsFor({ plan, scan }: Work, phase: Phase, threads: number, readsOnce: boolean): StreamTerms {
   const streams = phase.kind === 'scan' && threads > 1 ? phase.tasks.filter(({ input }) => !input.isPlain) : [];
-  if (streams.length === 0 || plan.isTimeline) return NO_SHARED_STREAMS;
+  if (streams.length === 0 || needsWholeFiles(plan, scan)) return NO_SHARED_STREAMS;
   const pipelines = plan.stages[0]?.pipelines ?? [];
   const sinks = pipelines.map(({ sink }) => sink);
   const takesFirstRows = sinks.some((sink) => {

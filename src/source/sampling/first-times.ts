@@ -10,7 +10,7 @@ export async function firstTimesAfterUntimed({ files, settings }: Source): Promi
   using evaluator = new SampleEvaluator(settings);
   const compiled = new Map<Layout, Evaluate<Value>>();
   const found = new Map<string, Value>();
-  for (const { file, layout, sample, setup } of files) {
+  for (const { file, fit, layout, sample, setup } of files) {
     const time = recordTimeOf(layout);
     if (!time) continue;
     const evaluate =
@@ -21,7 +21,8 @@ export async function firstTimesAfterUntimed({ files, settings }: Source): Promi
     compiled.set(layout, evaluate);
     const [times = []] = evaluate(sample, setup);
     const first = times.findIndex((value) => value !== null);
-    if (first > 0) found.set(file.path, times[first] as Value);
+    // The lines that do not fit are records too, and may come first.
+    if (first > 0 || (first === 0 && fit.trial.skipped > 0)) found.set(file.path, times[first] as Value);
   }
   return found;
 }

@@ -1,4 +1,6 @@
+import { filledParts } from '../../formats/columns/other-lines.ts';
 import type { Reading } from '../../formats/schema.ts';
+import type { Plan } from '../../plan/plan.ts';
 
 /** How every task of a run reads. */
 export interface ScanSetup {
@@ -16,4 +18,9 @@ export interface ScanSetup {
   readonly chunkBytes: number;
   /** What an archive's decoder may keep of its latest text. */
   readonly mostWindowBytes: number;
+}
+
+/** Whether a row's values rest on those before it, so that one task must read all of a file. */
+export function needsWholeFiles({ isTimeline }: Plan, { readings }: ScanSetup): boolean {
+  return isTimeline === true || readings.some((reading) => filledParts(reading).length > 0);
 }

@@ -3,6 +3,7 @@
 import type { Node } from '../../exec/batch.ts';
 import type { Compiler } from '../../exec/expressions/compiler.ts';
 import type { Consumer, ConsumerFactory } from '../../exec/pipeline.ts';
+import { filledParts } from '../../formats/columns/other-lines.ts';
 import { Scanner } from '../../formats/scanner/scanner.ts';
 import type { Reading } from '../../formats/schema.ts';
 import { IS_NULL } from '../../kernel/assembly/codes.ts';
@@ -46,14 +47,18 @@ export class TextScan {
   begin(splits: readonly Split[], consumerOf: ConsumerFactory, filteredTime: number | undefined) {
     const { setup, compiler } = this;
     const compiled = new Map<number, { scanner: Scanner; consumer: Consumer }>();
-    const compile = async ({ scanner, columns, condition }: Reading) => {
-      const { nodes, fields } = compiler.overSource(condition ? [...columns, condition] : columns);
-      const consumer = consumerOf(nodes.slice(0, columns.length), nodes.slice(columns.length));
+    const compile = async (reading: Reading) => {
+      const { scanner, columns, condition, keepsOtherLines } = reading;
+      const [conditions, filled] = [condition ? [condition] : [], filledParts(reading)];
+      const { nodes, fields } = compiler.overSource([...columns, ...conditions, ...filled]);
+      const rest = nodes.slice(columns.length);
+      const pipelines = consumerOf(nodes.slice(0, columns.length), rest.splice(0, conditions.length));
+      const consumer = rest.reduce((next, node) => readingFirst(next, node), pipelines);
       await compiler.ready();
-      const leveled = countingNulls(consumer, nodes[setup.filteredLevel ?? -1], 'unleveled');
+      const leveled = readingFirst(consumer, nodes[setup.filteredLevel ?? -1], 'unleveled');
       return {
-        consumer: countingNulls(leveled, nodes[filteredTime ?? -1], 'untimed'),
-        scanner: new Scanner(this.kernel, scanner, fields),
+        consumer: readingFirst(leveled, nodes[filteredTime ?? -1], 'untimed'),
+        scanner: new Scanner(this.kernel, scanner, fields, keepsOtherLines),
       };
     };
     return async (task: ScanContext, tally: Tally): Promise<void> => {
@@ -101,13 +106,14 @@ export class TextScan {
   }
 }
 
-/** The column is read first, which also lets times move the clock before a literal is read on it. */
-function countingNulls(consumer: Consumer, column: Node | undefined, count: 'untimed' | 'unleveled'): Consumer {
+/** Reads a column for all rows, before any filter. That also lets times move the clock before a literal is read on it. */
+function readingFirst(consumer: Consumer, column: Node | undefined, nulls?: 'untimed' | 'unleveled'): Consumer {
   if (!column) return consumer;
   return {
     ...consumer,
     push(batch, task) {
-      batch.source.noteLacking?.(count, batch.select(batch.column(column), IS_NULL).batch.rows);
+      const cells = batch.column(column);
+      if (nulls) batch.source.noteLacking?.(nulls, batch.select(cells, IS_NULL).batch.rows);
       return consumer.push(batch, task);
     },
   };

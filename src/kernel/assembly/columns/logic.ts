@@ -96,3 +96,15 @@ export function joinTerm(term: Column, selection: Selection, count: usize, neutr
     setCell(result, place, select(cellAt(result, place), cell, cell === <i64>neutral));
   }
 }
+
+/** A NULL in a row that may be filled takes the result of the row before. */
+export function fillDown(values: Column, mayFill: Column, before: i64, rows: usize): Column {
+  const result = newColumn(rows);
+  let last = before;
+  for (let row: usize = 0; row < rows; row++) {
+    const cell = cellAt(values, row);
+    if (cell !== NULL || cellAt(mayFill, row) !== 1) last = cell;
+    setCell(result, row, last);
+  }
+  return result;
+}

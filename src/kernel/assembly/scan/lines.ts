@@ -16,6 +16,7 @@ import {
   MAX_LINE_BYTES,
   NO_MATCH,
   NO_TIME,
+  OTHER_LINE_BIT,
   PIECE,
   RECORD,
   SCAN_ACCESS,
@@ -57,6 +58,7 @@ import { hasPasses, isResting, keepRecords, passedLines, recordsFrom, resetPasse
 import { forgetLine, isBare, readOtherwise, unwrap, wasJoined } from './readings';
 import { copyScanner, Scanner, scanner } from './scanner';
 import {
+  clearWantedFields,
   continuedTo,
   continueTo,
   fieldOf,
@@ -118,12 +120,17 @@ function scanLines(start: usize, stop: usize, end: usize): usize {
         continue;
       }
     }
-    const verdict = scanOne(cursor, lineEnd, row);
+    let verdict = scanOne(cursor, lineEnd, row);
     if (verdict === UNFINISHED) {
       setWord(TALLY, TALLY_STOPPED_BY, UNFINISHED);
       break;
     }
     setField(row, LINE_NUMBER_FIELD, line);
+    if (verdict >= NO_TIME && verdict !== TOO_LONG && scanner.keepsOtherLines) {
+      clearWantedFields(row);
+      setField(row, LINE_NUMBER_FIELD, ((<i64>1) << OTHER_LINE_BIT) | line);
+      verdict = RECORD;
+    }
     let lineCount: usize = 1;
     if (continuedTo !== 0) {
       for (; lineEnd < continuedTo; lineEnd = findLineEnd(nextLineStart(lineEnd))) lineCount++;

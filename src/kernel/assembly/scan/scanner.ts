@@ -13,6 +13,8 @@ export class Scanner {
   /** The wrappings that the file's sample had. */
   wrapper: i32;
   headerLinesLeft: i32;
+  /** Whether a line that does not fit is a record, with NULL in the format's fields. */
+  keepsOtherLines: bool;
   /** The fields that the query needs, as a list, and a bit for each of the first 64. */
   wanted: ByteList = new ByteList();
   wantedBits: u64;
@@ -94,6 +96,10 @@ export function createScanner(kind: i32, wrapper: i32, headerLines: i32, fieldCo
   target.fields = allocate(fieldCount * FIELD_STRIDE);
   for (let field = 0; field < FIRST_FIELD; field++) wantField(target, field);
   return target;
+}
+
+export function keepOtherLines(target: Scanner): void {
+  target.keepsOtherLines = true;
 }
 
 /** At most once for each field. */

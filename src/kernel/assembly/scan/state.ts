@@ -7,8 +7,9 @@ import { byteAt, CR, LF } from '../base/ascii';
 import { NULL, span } from '../base/cells';
 import { readUnsigned } from '../base/digits';
 import { afterLastEither, findEither } from '../base/search';
-import { A_TIME, AN_INTEGER, FIELD_STRIDE, MAX_LINE_BYTES, NO_DATE_ORDER } from '../codes';
+import { A_TIME, AN_INTEGER, FIELD_STRIDE, FIRST_FIELD, MAX_LINE_BYTES, NO_DATE_ORDER } from '../codes';
 import { timeOfText } from '../time/time-of-text';
+import { scanner } from './scanner';
 
 /** The end of the whole lines at hand. */
 let chunkEnd: usize = 0;
@@ -36,6 +37,14 @@ export function fieldOf(row: usize, field: i32): i64 {
 // @inline
 export function clearFields(row: usize, first: i32, last: i32): void {
   for (let field = first; field <= last; field++) setField(row, field, NULL);
+}
+
+/** All but those that every scanner fills. */
+// @inline
+export function clearWantedFields(row: usize): void {
+  const wanted = scanner.wanted;
+  for (let at = wanted.start + FIRST_FIELD * 4; at < wanted.start + wanted.length; at += 4)
+    setField(row, load<i32>(at), NULL);
 }
 
 // @inline

@@ -10,7 +10,6 @@ import {
   A_LIST,
   A_TIME,
   AN_INTEGER,
-  FIRST_FIELD,
   NO_INTEGER,
   NO_MATCH,
   NO_TIME,
@@ -21,7 +20,7 @@ import {
 } from '../../codes';
 import { readTime, timeEnd } from '../../time/read-time';
 import { Scanner, scanner } from '../scanner';
-import { faultAt, readField, refuse, setField } from '../state';
+import { clearWantedFields, faultAt, readField, refuse, setField } from '../state';
 import { mayBeWrapped, textInside } from '../wrappings';
 
 @unmanaged
@@ -90,9 +89,7 @@ export function scanPattern(start: usize, end: usize, row: usize): i32 {
 
 /** Patterns share the fields of the same variables, and those that one lacks are NULL. */
 export function beginTry(row: usize, number: usize): void {
-  const wanted = scanner.wanted;
-  for (let at = wanted.start + FIRST_FIELD * 4; at < wanted.start + wanted.length; at += 4)
-    setField(row, load<i32>(at), NULL);
+  clearWantedFields(row);
   setField(row, PATTERN_NUMBER, number);
 }
 
