@@ -121,7 +121,7 @@ const PHRASES = {
   filters: ['Filters', '筛选条件'],
   read: ['Read', '已读取'],
   lines: ['# lines, #: # records, # skipped, # blank, # header', '# 行，#：记录 #，跳过 #，空行 #，表头 #'],
-  continued: ['; # more lines within events', '；事件内另有 # 行'],
+  continued: ['; within events, # more', '；事件内另有 # 行'],
   skipped: ['# skipped', '跳过 # 行'],
   notes: ['Notes', '提示'],
   unlisted: ['Columns not shown', '未列出的列'],

@@ -139,7 +139,7 @@ test("a program's own log has times and levels, and keeps every line", async () 
   expect(await valuesOf('SELECT time, level FROM log', input, { tz: 'UTC', format: 'lines' })).toEqual(
     Object.values(lines),
   );
-  expect(logfold(['summary', input]).stdout).toMatch(/2024-03-05 10:00:00.*level.*INFO/s);
+  expect(logfold(['summary', input]).stdout).toMatch(/2024-03-05 10:00:00.*Levels.*INFO/s);
 });
 
 test('quoted logfmt values need no blank between them, however long the line', async () => {
