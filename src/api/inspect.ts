@@ -1,12 +1,12 @@
 import { wrapperName } from '../formats/detect/detect.ts';
 import type { Column } from '../plan/values.ts';
 import { listInputs } from '../source/listing/list-inputs.ts';
-import { firstWithLines, openSource, sampleColumns } from '../source/open-source.ts';
+import { firstWithLines, openSource, type Source, sampleColumns } from '../source/open-source.ts';
 import type { SourceFile } from '../source/source-file.ts';
 import { displayName } from '../storage/input-file.ts';
 import { checkOptions } from './check-options.ts';
 import type { InputOptions } from './options.ts';
-import { resolveRequest, resolveSource } from './resolve-options.ts';
+import { type RunOptions, resolveRequest, resolveSource } from './resolve-options.ts';
 
 export interface Inspection {
   readonly format: string;
@@ -24,6 +24,12 @@ export interface Inspection {
 const MOST_EXAMPLES = 3;
 const MOST_FAILURES = 5;
 
+/** For a look at the input, to which no line that fails is a reason to refuse. */
+export async function sampleSource(options: RunOptions): Promise<Source> {
+  const wanted = { ...resolveSource(options, resolveRequest(options)), hasBound: true };
+  return await openSource(await listInputs(wanted.inputs, wanted.exclude, wanted.limits.sampleBytes), wanted, options);
+}
+
 function reasonFor({ file, fit: { format, sample, trial } }: SourceFile, isGiven: boolean): string {
   const fitting = `${trial.records} of ${trial.records + trial.skipped} sampled lines have ${format.description}`;
   const wrapper = file.isDocument ? 'a JSON document' : wrapperName(sample);
@@ -40,14 +46,8 @@ function reasonFor({ file, fit: { format, sample, trial } }: SourceFile, isGiven
 export async function inspect(options: InputOptions): Promise<Inspection> {
   checkOptions('inspect', options);
   options.signal?.throwIfAborted();
-  // The lines that fail are what this is asked for, so none of them is a reason to refuse.
-  const wanted = { ...resolveSource(options, resolveRequest(options)), hasBound: true };
   using atEnd = new DisposableStack();
-  const source = await openSource(
-    await listInputs(wanted.inputs, wanted.exclude, wanted.limits.sampleBytes),
-    wanted,
-    options,
-  );
+  const source = await sampleSource(options);
   atEnd.defer(source.close);
   const { choice, files, schema, settings } = source;
   const shown = firstWithLines(source);
@@ -60,7 +60,7 @@ export async function inspect(options: InputOptions): Promise<Inspection> {
     format: shown.fit.format.name,
     reason: reasonFor(shown, (options.format ?? options.pattern ?? options.patternFile ?? options.regex) !== undefined),
     zone: settings.clock.zone,
-    zoneReason: wanted.zone === undefined ? foundZone : 'from --tz',
+    zoneReason: source.options.zone === undefined ? foundZone : 'from --tz',
     files: [
       ...files.map(({ file, fit, isEmpty }) => ({
         path: file.path,

@@ -18,7 +18,7 @@ import { followFlag, queryFlags, quietFlag, readingFlags, wholeNumber } from './
 import { beQuiet, print, printError, tell, tellError } from './messages.ts';
 import { jobFlags, runJobFile } from './run-job-file.ts';
 import { overviewFlags, reportFlags, runReport, runSummary } from './run-overview.ts';
-import { hasPipedInput, inputsOrPipe, type QueryFlags, runQuery } from './run-query.ts';
+import { hasPipedInput, inputsOrPipe, type QueryFlags, runQuery, schemaOfInput } from './run-query.ts';
 
 const INPUT = ['[input...]', 'files, folders, globs, or - for standard input'] as const;
 const SHOW_SQL = ['--show-sql', 'print the SQL that this command runs, and stop'] as const;
@@ -61,9 +61,10 @@ function addJob(program: Command, job: (typeof BUILT_IN_JOBS)[number]): void {
     );
 }
 
-/** --show-sql reads no input, and so has no schema. */
-function runOrShow(sqlFor: (schema?: Schema) => string, inputs: string[], flags: QueryFlags): void | Promise<void> {
-  return flags.showSql ? print(`${sqlFor()}\n`) : runQuery(sqlProgram(sqlFor), inputs, flags);
+async function runOrShow(sqlFor: (schema?: Schema) => string, inputs: string[], flags: QueryFlags): Promise<void> {
+  if (!flags.showSql) return await runQuery(sqlProgram(sqlFor), inputs, flags);
+  // The query depends on the log, as where syslog counts by `repeats`.
+  print(`${sqlFor(inputs.length > 0 ? await schemaOfInput(inputs, flags) : undefined)}\n`);
 }
 
 function addTop(program: Command): void {

@@ -4,9 +4,9 @@ import { basename, extname } from 'node:path';
 import { outputsOf } from '../api/prepare.ts';
 import { rowReader } from '../api/row-reader.ts';
 import { runInto } from '../api/write-result.ts';
+import { withoutColours } from '../base/colours.ts';
 import { UsageError } from '../base/errors.ts';
 import { padToWidth, textWidth } from '../base/text-width.ts';
-import { COLOUR } from '../formats/detect/sample.ts';
 import { timelineProgram } from '../jobs/timeline.ts';
 import { OTHER_KINDS, outputTypeOf } from '../output/output-types.ts';
 import { visible, visibleLines } from '../output/visible.ts';
@@ -29,7 +29,6 @@ const LEVEL_STYLES: Readonly<Record<string, Style>> = {
   FATAL: ['bold', 'red'],
 };
 const FILE_STYLES: readonly Style[] = ['cyan', 'magenta', 'green', 'blue'];
-const OWN_COLOURS = new RegExp(COLOUR, 'g');
 
 function painter(): (style: Style | undefined, text: string) => string {
   const { styleText } = process.getBuiltinModule('node:util');
@@ -55,7 +54,7 @@ const writeToTerminal: Writer = async (query, write) => {
   );
   const shown = (record: ShownRecord) => {
     const [label, style] = [labels.get(record[RECORD_FILE]), LEVEL_STYLES[record[RECORD_LEVEL] ?? '']];
-    const text = record[RECORD_TEXT].replace(OWN_COLOURS, '');
+    const text = withoutColours(record[RECORD_TEXT]);
     const lines = text.split(/\r\n?|\n/).slice(0, -1);
     return lines.map((line) => `${label} ${paint(style, visibleLines(line))}\n`).join('');
   };

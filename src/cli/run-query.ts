@@ -1,4 +1,5 @@
 import { fstatSync } from 'node:fs';
+import { sampleSource } from '../api/inspect.ts';
 import {
   runIntoFile,
   runIntoFolder,
@@ -6,6 +7,7 @@ import {
   type WriteResultOptions,
 } from '../api/write-result.ts';
 import { UsageError } from '../base/errors.ts';
+import type { Schema } from '../plan/schema.ts';
 import type { Program } from '../session/request.ts';
 import type { Counters } from '../source/counters.ts';
 import { tell } from './messages.ts';
@@ -63,6 +65,12 @@ function printOutcome(place: string | undefined, counters: Counters): void {
   const width = Math.max(...entries.map(([name, count]) => `${name}  ${count}`.length));
   const lines = entries.map(([name, count]) => `\n  ${name}${String(count).padStart(width - name.length)}`);
   tell(`job succeeded${place === undefined ? '' : `; the result is in ${place}`}${lines.join('')}`);
+}
+
+export async function schemaOfInput(inputs: readonly string[], flags: QueryFlags): Promise<Schema> {
+  const source = await sampleSource(optionsOf(inputs, flags, undefined));
+  source.close();
+  return source.schema;
 }
 
 export async function runQuery(program: Program, inputs: readonly string[], flags: QueryFlags): Promise<void> {

@@ -2,7 +2,7 @@
 // columns as expressions over the fields that the scanner fills. What a query binds of it is plain data.
 
 import { FIRST_FIELD } from '../kernel/assembly/codes.ts';
-import { column, constant, type Expression, type Operation, operation } from '../plan/expression.ts';
+import { choice, column, constant, type Expression, type Operation, operation } from '../plan/expression.ts';
 import type { ValueType } from '../plan/values.ts';
 import type { Sample } from './detect/sample.ts';
 import type { ScannerSetup } from './scanner/setup.ts';
@@ -72,6 +72,11 @@ export function listed(position: number, type: ValueType = 'text'): Expression {
   return column(FIRST_FIELD + position, type);
 }
 
+/** The field of a key, which joins the list if it is new. */
+export function keyField(keys: string[], key: string): Expression {
+  return listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
+}
+
 export function columnOf({ columns, extras, unlisted, addedColumn }: Layout, name: string): Expression | undefined {
   return columns.get(name) ?? extras?.get(name) ?? unlisted?.get(name) ?? addedColumn?.(name);
 }
@@ -87,6 +92,20 @@ export function cut(text: Expression, ...cuts: Operation[]): Expression {
 
 export function isLike(text: Expression, pattern: string): Expression {
   return operation('like', 'boolean', text, textConstant(pattern));
+}
+
+export function isPresent(value: Expression): Expression {
+  return operation('not', 'boolean', operation('isNull', 'boolean', value));
+}
+
+/** NULL where the condition does not hold. */
+export function onlyIf(when: Expression, result: Expression): Expression {
+  return choice([{ when, result }], constant(null, result.type));
+}
+
+/** The same text as one that compares as text does, or by its value. */
+export function retyped(text: Expression, type: ValueType): Expression {
+  return text.type === type ? text : operation('retype', type, text);
 }
 
 export function converted(text: Expression, type: ValueType): Expression {

@@ -10,7 +10,7 @@ import { type ClientSource, clientColumns } from './columns/client.ts';
 import { withEventColumns } from './columns/event-columns.ts';
 import { messageOrLine } from './columns/message-or-line.ts';
 import { isPageView } from './columns/page-view.ts';
-import { columnOf, cut, field, type Layout, listed } from './format.ts';
+import { columnOf, cut, field, keyField, type Layout } from './format.ts';
 import type { ScannerSetup } from './scanner/setup.ts';
 
 /** Not a scanner's field: the task that reads a file fills it in. */
@@ -98,7 +98,7 @@ export function bindLayout(layout: Layout, scan: readonly Column[], requestsOnly
     if (known || !keys)
       return known && (known.type === type || isText(type)) ? asType(known, type) : constant(null, type);
     const key = keyOf(name, layout.scanner);
-    const text = listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
+    const text = keyField(keys, key);
     if (type === 'number') return operation('convert', type, text);
     return isText(type) ? asType(text, type) : constant(null, type);
   });

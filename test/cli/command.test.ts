@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch } from '../support/helpers.ts';
+import { logfold, scratch } from '../support/helpers.ts';
 import { replay, request, shell } from './shell.ts';
 
 const LOG = request('/a') + request('/b', 404) + request('/a');
@@ -14,6 +14,16 @@ test.each([...PAGE.matchAll(/^## (\w+)$.*?^```console\n(.*?)^```/gms)].map(([, j
   (_, session) => {
     const { shown, printed } = replay(session);
     expect(printed).toBe(shown);
+  },
+);
+
+test.each([['top', 'message'], ['patterns']])(
+  '%s --show-sql gives the query for the log that is named',
+  (...command) => {
+    const cwd = scratch({ 'a.log': 'Mar  5 10:00:00 gw app[7]: message repeated 5 times: [ down]\n' });
+    const { stdout } = logfold(['sql', logfold([...command, '--show-sql', 'a.log'], { cwd }).stdout, 'a.log'], { cwd });
+    expect(stdout).toContain('5');
+    expect(stdout).toBe(logfold([...command, 'a.log'], { cwd }).stdout);
   },
 );
 

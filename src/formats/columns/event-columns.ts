@@ -5,7 +5,7 @@ import { NO_NUMBERS, OPENTELEMETRY_NUMBERS, PYTHON_NUMBERS } from '../../kernel/
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import { RECORD_LEVEL } from '../../plan/schema.ts';
 import { isText } from '../../plan/values.ts';
-import { firstPresent, type Layout, listed, textConstant } from '../format.ts';
+import { firstPresent, isPresent, keyField, type Layout, onlyIf, retyped, textConstant } from '../format.ts';
 
 interface LevelKey {
   readonly key: string;
@@ -39,14 +39,6 @@ export const SOURCE_KEYS = {
     jsonPayload.message fields.message record.message event log`),
 };
 
-function where(when: Expression, result: Expression): Expression {
-  return choice([{ when, result }], constant(null, result.type));
-}
-
-function wherePresent(value: Expression, result: Expression): Expression {
-  return where(operation('not', 'boolean', operation('isNull', 'boolean', value)), result);
-}
-
 function levelOfStatus(status: Expression): Expression {
   const from = (least: number, level: string) => ({
     when: operation('greaterOrEqual', 'boolean', status, constant(least, 'integer')),
@@ -58,10 +50,6 @@ function levelOfStatus(status: Expression): Expression {
 function firstOf(texts: readonly Expression[]): Expression | undefined {
   const [first, ...others] = texts;
   return first && firstPresent(first, ...others);
-}
-
-function retyped(text: Expression, type: 'text' | 'loose'): Expression {
-  return text.type === type ? text : operation('retype', type, text);
 }
 
 /** The layout with those columns, and with the level that --level goes by. A log's own column keeps its text. */
@@ -76,7 +64,7 @@ export function withEventColumns(layout: Layout): Layout {
   const keys = scanner.kind === 'json' || scanner.kind === 'logfmt' ? [...scanner.keys] : undefined;
   const isUnsampled = (key: string) => !own.has(key) && !own.keys().some((name) => name.startsWith(`${key}.`));
   const textsOf = (key: string) => [
-    ...(keys && isUnsampled(key) ? [listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1)] : []),
+    ...(keys && isUnsampled(key) ? [keyField(keys, key)] : []),
     ...(namesByKey.get(key) ?? namesLike(key))
       .map((name) => own.get(name) as Expression)
       .filter(({ type }) => isText(type))
@@ -88,10 +76,10 @@ export function withEventColumns(layout: Layout): Layout {
   const level = firstOf([
     ...LEVEL_SOURCES.flatMap(({ key, numbers, beside }) => {
       const levels = textsOf(key).map((text) => levelName(text, numbers));
-      return beside ? textsOf(beside).flatMap((mark) => levels.map((found) => wherePresent(mark, found))) : levels;
+      return beside ? textsOf(beside).flatMap((mark) => levels.map((found) => onlyIf(isPresent(mark), found))) : levels;
     }),
     ...(status?.type === 'integer' ? [levelOfStatus(status)] : []),
-    ...textsOf(SERILOG_KEY).map((mark) => wherePresent(mark, textConstant('INFO'))),
+    ...textsOf(SERILOG_KEY).map((mark) => onlyIf(isPresent(mark), textConstant('INFO'))),
   ]);
   if (level) unlisted.set(RECORD_LEVEL, level);
 

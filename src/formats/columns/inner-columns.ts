@@ -3,7 +3,7 @@
 import { FIRST_FIELD, LINE_FIELD } from '../../kernel/assembly/codes.ts';
 import { constant, type Expression, operation } from '../../plan/expression.ts';
 import { rewriter } from '../../plan/walk.ts';
-import { textConstant } from '../format.ts';
+import { isPresent, textConstant } from '../format.ts';
 import type { ScannerSetup } from '../scanner/setup.ts';
 
 interface InnerLine {
@@ -22,5 +22,5 @@ export function innerLine(text: Expression, scanner: ScannerSetup): InnerLine {
     if (value.kind !== 'column') return undefined;
     return value.index === LINE_FIELD ? text : value.index < FIRST_FIELD ? value : fieldOf(value.index, value.type);
   });
-  return { fits: operation('not', 'boolean', operation('isNull', 'boolean', fieldOf(LINE_FIELD, 'text'))), read };
+  return { fits: isPresent(fieldOf(LINE_FIELD, 'text')), read };
 }

@@ -7,7 +7,7 @@ import { choice, constant, type Expression, operation } from '../../plan/express
 import { isRecordTime, RECORD_LEVEL } from '../../plan/schema.ts';
 import { type Column, isText } from '../../plan/values.ts';
 import { nodesOf } from '../../plan/walk.ts';
-import { field, isLike, type Layout } from '../format.ts';
+import { field, isLike, type Layout, retyped } from '../format.ts';
 import type { Reading } from '../schema.ts';
 import { LEADING_TIME } from './record-time.ts';
 
@@ -39,7 +39,7 @@ export function withOtherLines(reading: Reading, { unlisted }: Layout, scan: rea
     const column = scan[index] as Column;
     if (isRecordTime(column)) return filled(own, LEADING_TIME);
     if (![RECORD_LEVEL, 'level'].includes(column.name) || !isText(own.type)) return own;
-    return choice([{ when: IS_OTHER, result: operation('retype', own.type, level) }], own);
+    return choice([{ when: IS_OTHER, result: retyped(level, own.type) }], own);
   });
   return { ...reading, columns, keepsOtherLines: true };
 }

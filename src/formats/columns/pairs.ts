@@ -2,7 +2,7 @@
 
 import { derivedColumns } from '../../functions/derived.ts';
 import { type Expression, operation } from '../../plan/expression.ts';
-import { textConstant } from '../format.ts';
+import { retyped, textConstant } from '../format.ts';
 import { WEB_COLUMN_NAMES } from './web-columns.ts';
 
 /** Quoted text, a pair or another word, as the kernel tells them apart. */
@@ -28,7 +28,7 @@ export function keyOfPair(name: string): string {
 }
 
 export function pairColumn(pairs: Expression, name: string): Expression {
-  return operation('retype', 'loose', pairValue(pairs, keyOfPair(name)));
+  return retyped(pairValue(pairs, keyOfPair(name)), 'loose');
 }
 
 /** The names of the columns for the pairs in some texts. */

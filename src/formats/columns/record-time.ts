@@ -4,7 +4,7 @@ import { DAY_FIRST, LINE_FIELD, MONTH_FIRST, NO_DATE_ORDER, WRITTEN_FIELD } from
 import { readTimeText } from '../../kernel/time-text.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import type { Sample } from '../detect/sample.ts';
-import { field, firstPresent, isLike, type Layout, listed, textConstant } from '../format.ts';
+import { field, firstPresent, isLike, keyField, type Layout, listed, textConstant } from '../format.ts';
 
 const BEFORE_DATE = ['time', 'timestamp', 'Timestamp', '@timestamp', 'ts', 'datetime', 'timestamp(ms)'];
 const AFTER_DATE = `time_iso8601 time_local created_at eventTime __REALTIME_TIMESTAMP t.$date @t asctime`.split(' ');
@@ -109,9 +109,7 @@ export function withRecordTime(layout: Layout, sample: Sample, prefix: string): 
   // A record may have any key, whatever the sample showed.
   const keys = scanner.kind === 'json' || scanner.kind === 'logfmt' ? [...scanner.keys] : undefined;
   const textsOf = (key: string) =>
-    keys && !names.includes(key)
-      ? [listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1), ...fieldsLike(key)]
-      : fieldsLike(key);
+    keys && !names.includes(key) ? [keyField(keys, key), ...fieldsLike(key)] : fieldsLike(key);
 
   const fields = TIME_KEYS.flatMap(fieldsLike);
   const values = valuesOf(fields);

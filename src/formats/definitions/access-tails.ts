@@ -1,11 +1,11 @@
 // What servers add after a combined line: `key=value` pairs, or fields of their own. Each line tells what it has.
 
 import { ACCESS_TAIL } from '../../kernel/assembly/codes.ts';
-import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
+import { type Expression, operation } from '../../plan/expression.ts';
 import { innerLine } from '../columns/inner-columns.ts';
 import { keyOfPair, pairColumn, pairNames, pairValue } from '../columns/pairs.ts';
 import type { Sample } from '../detect/sample.ts';
-import { columnOf, cut, field, firstPresent, isLike } from '../format.ts';
+import { columnOf, cut, field, firstPresent, isLike, onlyIf } from '../format.ts';
 import { patternLayout } from '../pattern/pattern-layout.ts';
 import { nginxPattern } from '../pattern/pattern-text.ts';
 
@@ -55,7 +55,7 @@ export function tailColumn(name: string): Expression {
   const fields = serversWith(name).map(({ mark, tails }) => {
     const layout = patternLayout(tails.map((tail) => nginxPattern(tail)));
     const result = innerLine(TAIL, layout.scanner).read(columnOf(layout, name) as Expression);
-    return choice([{ when: isLike(TAIL, `%${mark}%`), result }], constant(null, result.type));
+    return onlyIf(isLike(TAIL, `%${mark}%`), result);
   });
   return firstPresent(...([...pairs, ...fields] as [Expression]));
 }

@@ -137,7 +137,7 @@ function namesOf(header: readonly string[], width: number): string[] {
 /** Prose and other logs have commas too, but seldom as many in each line, and a space after them. */
 function isConvincing(sample: Sample, { dialect, rows, width, evenness }: Shape, header: Row | undefined): boolean {
   const hasShortNames = header !== undefined && filledCells(header).every((name) => name.split(' ').length <= 4);
-  if (/\.[ct]sv(\.|$)/i.test(sample.path)) return width > 1 || hasShortNames;
+  if (sample.isNamedAsTable) return width > 1 || hasShortNames;
   if (hasShortNames) return evenness >= 0.5;
   if (dialect.separator === '\t' || dialect.separator === '\x01') return evenness >= 0.8;
   const isProse = rows.some(({ cells }) =>

@@ -4,12 +4,10 @@ import { call } from '../../functions/table.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import { recordTime } from '../columns/record-time.ts';
 import { joined, seconds, type WebColumn, type WebColumns, webColumns } from '../columns/web-columns.ts';
-import { converted, cut, firstPresent, isLike, type Layout, listed, textConstant } from '../format.ts';
+import { converted, cut, firstPresent, isLike, isPresent, keyField, type Layout, textConstant } from '../format.ts';
 
 /** The text of the first of these keys that a line has. */
 type Keyed = (...keys: readonly string[]) => Expression;
-
-const isPresent = (value: Expression) => operation('not', 'boolean', operation('isNull', 'boolean', value));
 
 interface Server {
   /** A line is this server's request if it has one key of each list. */
@@ -279,7 +277,7 @@ function withWebColumns(layout: Layout, sampled: readonly string[], likeliest: S
   const keyed: Keyed = (...names) => {
     const [first = constant(null, 'text'), ...others] = names
       .filter((key) => !isObject(key))
-      .map((key) => listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1));
+      .map((key) => keyField(keys, key));
     return firstPresent(first, ...others);
   };
   const servers = [...new Set([likeliest, ...SERVERS])].map((server) => ({

@@ -7,7 +7,7 @@ import { pairColumn, pairNames, pairValue } from '../columns/pairs.ts';
 import { LEADING_TIME, recordTime } from '../columns/record-time.ts';
 import { joined, proxiedRequest, type WebColumns } from '../columns/web-columns.ts';
 import type { Sample } from '../detect/sample.ts';
-import { cut, type Format, firstPresent, isLike, type Layout, textConstant } from '../format.ts';
+import { cut, type Format, firstPresent, isLike, type Layout, onlyIf, textConstant } from '../format.ts';
 import { type PatternOptions, patternLayout, type Variables } from '../pattern/pattern-layout.ts';
 import { NGINX_COMBINED, nginxPattern, type PatternText } from '../pattern/pattern-text.ts';
 
@@ -73,7 +73,7 @@ const SQUID: Server = {
     const isTunnel = isLike(variable(variables, 'request_method'), 'CONNECT');
     return {
       request: joined(variable(variables, 'request_method'), ' ', target),
-      url: choice([{ when: isLike(target, '%/%'), result: cut(target, 'withoutOrigin') }], constant(null, 'text')),
+      url: onlyIf(isLike(target, '%/%'), cut(target, 'withoutOrigin')),
       vhost: choice([{ when: isTunnel, result: cut(target, 'withoutPort') }], operation('urlHost', 'text', target)),
     };
   },

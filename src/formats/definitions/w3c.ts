@@ -7,7 +7,7 @@ import { checkColumnCount, looseColumns } from '../columns/loose-columns.ts';
 import { recordTime, withRecordTime } from '../columns/record-time.ts';
 import { joined, notHiddenBy, seconds, webColumns } from '../columns/web-columns.ts';
 import type { Sample } from '../detect/sample.ts';
-import { converted, type Format, firstPresent, isLike, listed, textConstant } from '../format.ts';
+import { converted, type Format, firstPresent, isLike, keyField, textConstant } from '../format.ts';
 import { CHECKED_DATE, namesIn, type Writer } from '../scanner/w3c-directives.ts';
 
 /** Tomcat's `time-taken-ms` and the like, with how many of each a second has. */
@@ -48,7 +48,7 @@ export const w3c: Format = {
     const own = namedColumns(sample, '#Fields:');
     const sampled = [...own.keys()];
     const keys = [...sampled, CHECKED_DATE];
-    const cell = (key: string) => listed(keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
+    const cell = (key: string) => keyField(keys, key);
     const cellOf = (writer: Writer, key: string) => cell(`${writer} ${key}`);
     const agent = firstPresent(
       call('url_decode', cellOf('cloudfront', 'cs_user_agent')),

@@ -1,5 +1,6 @@
 // Which format a sample is in, and what a container's runtime has put around its lines.
 
+import { COLOUR } from '../../base/colours.ts';
 import * as codes from '../../kernel/assembly/codes.ts';
 import { markedEncoding } from '../../storage/encodings.ts';
 import { access } from '../definitions/access.ts';
@@ -11,7 +12,7 @@ import { haproxy } from '../definitions/servers.ts';
 import type { Format, Layout } from '../format.ts';
 import { FORMATS } from '../table.ts';
 import { findProgramLog, isMistakenFor, type ProgramLog } from './program-logs.ts';
-import { COLOUR, type Sample, type Trial } from './sample.ts';
+import type { Sample, Trial } from './sample.ts';
 
 /** A format tried on a sample. */
 export interface Fit {
@@ -143,7 +144,7 @@ export function detectFormat(sample: Sample): Fit {
       const fit = tryOn(format, view);
       if (fit.layout.isDoubtful || fit.trial.records + fit.trial.headers === 0) continue;
       // A header with nothing under it is too little to call a line of text a table.
-      if (isLenient && fit.trial.records === 0 && !/\.[ct]sv(\.|$)/i.test(sample.path)) continue;
+      if (isLenient && fit.trial.records === 0 && !sample.isNamedAsTable) continue;
       if (isMistakenFor(fit.layout, view, programLog)) return partial ?? tryApp(programLog());
       if (fit.trial.share >= GOOD_SHARE) return fit;
       if (!isLenient && fit.trial.share >= Math.max(LEAST_SHARE, partial?.trial.share ?? 0)) partial = fit;

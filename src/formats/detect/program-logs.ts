@@ -59,7 +59,7 @@ function namesPrograms({ scanner }: Layout, sample: Sample): boolean {
 export function isMistakenFor(layout: Layout, sample: Sample, log: () => ProgramLog): boolean {
   const { scanner } = layout;
   if (scanner.kind === 'syslog') return !namesPrograms(layout, sample) && log().survey.hasLevels;
-  if (scanner.kind !== 'delimited' || !scanner.table || /\.[ct]sv(\.|$)/i.test(sample.path)) return false;
+  if (scanner.kind !== 'delimited' || !scanner.table || sample.isNamedAsTable) return false;
   const hasHeader = scanner.table.header !== undefined;
   if (hasHeader && !layout.isHeaderGuessed) return false;
   const { survey } = log();

@@ -1,6 +1,7 @@
 // The first lines of a file, and trials of layouts on them. A trial runs the real scanner, so detection and the run
 // cannot disagree about a line.
 
+import { withoutColours } from '../../base/colours.ts';
 import * as codes from '../../kernel/assembly/codes.ts';
 import { cellReader } from '../../kernel/cells.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
@@ -38,9 +39,6 @@ export interface StoredBytes {
 
 const MOST_FAILURES = 5;
 const FIRST_LINES = 20;
-/** A regular expression for what sets a terminal's colour. */
-export const COLOUR = String.raw`\x1b\[[\d;:]*[mK]`;
-const COLOURS = new RegExp(COLOUR, 'g');
 
 export class Sample {
   readonly path: string;
@@ -79,10 +77,14 @@ export class Sample {
     return new Sample(this.kernel, this.path, bytes, false, this.wrapper);
   }
 
+  get isNamedAsTable(): boolean {
+    return /\.[ct]sv(\.|$)/i.test(this.path);
+  }
+
   /** The lines that are not blank, without their colours. */
   lines(): string[] {
     this.textLines ??= this.fields({ kind: 'lines' }, [{ kind: 'column', index: codes.LINE_FIELD, type: 'text' }]).map(
-      ([line]) => String(line).replace(COLOURS, ''),
+      ([line]) => withoutColours(String(line)),
     );
     return this.textLines;
   }

@@ -7,7 +7,7 @@ import * as codes from '../../kernel/assembly/codes.ts';
 import { choice, constant, type Expression, operation } from '../../plan/expression.ts';
 import type { ValueType } from '../../plan/values.ts';
 import { joined, notHiddenBy, seconds, type WebColumns, webColumns } from '../columns/web-columns.ts';
-import { converted, cut, type Format, field, isLike, type Layout, textConstant } from '../format.ts';
+import { converted, cut, type Format, field, isLike, type Layout, retyped, textConstant } from '../format.ts';
 import type { Pattern, Run } from './pattern-text.ts';
 import { DURATIONS, FIRST_CHARACTERS, SOURCES, WIDTHS } from './pattern-variables.ts';
 
@@ -143,7 +143,7 @@ export function patternLayout(
     });
     return { setup: { prefix: pattern.prefix, steps }, variables: variablesOf(pattern, steps) };
   });
-  const asOwn = (value: Expression) => (value.type === 'text' ? operation('retype', 'loose', value) : value);
+  const asOwn = (value: Expression) => (value.type === 'text' ? retyped(value, 'loose') : value);
   const web = merged(read.map(({ variables }) => webColumns({ ...webColumnsOf(variables), ...mend?.(variables) })));
   const own = merged(read.map(({ variables }) => new Map([...variables].map(([name, value]) => [name, asOwn(value)]))));
   const fieldCount = codes.PATTERN_NUMBER + 1 + fields.size;

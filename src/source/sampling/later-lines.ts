@@ -55,6 +55,11 @@ async function* stretchesWith(hint: RegExp, files: readonly SourceFile[], option
   }
 }
 
+interface Decoding {
+  readonly encoding: string | undefined;
+  readonly limits: { readonly mostWindowBytes: number };
+}
+
 export interface Search {
   /** Whether to make do with a few places: a cluster's input is too large to pass through this machine. */
   readonly onlyProbes: boolean;
@@ -63,14 +68,18 @@ export interface Search {
 
 /** A few places first, and then all that may match `hint`. */
 export async function* search(
-  {
-    encoding,
-    limits,
-  }: { readonly encoding: string | undefined; readonly limits: { readonly mostWindowBytes: number } },
+  { encoding, limits }: Decoding,
   files: readonly SourceFile[],
   hint: RegExp,
   { onlyProbes, signal }: Search,
 ): Later {
   yield* probes(files);
   if (!onlyProbes) yield* stretchesWith(hint, files, { encoding, mostWindowBytes: limits.mostWindowBytes, signal });
+}
+
+/** The samples and the later lines in which `hint` matches. */
+export async function* linesWith(options: Decoding, files: readonly SourceFile[], hint: RegExp, how: Search) {
+  const matches = ({ bytes }: Sample) => hint.test(bytes.toString('latin1'));
+  for (const file of files) if (matches(file.fit.sample)) yield [file, file.fit.sample] as const;
+  for await (const found of search(options, files, hint, how)) if (matches(found[1])) yield found;
 }
