@@ -5,7 +5,7 @@ import type { KeepAlive } from '../base/keep-alive.ts';
 import { PIECE_BYTES, SpillFile } from '../shuffle/runs.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import type { Head } from './sampling/head-bytes.ts';
-import { type HeadOptions, takeHead } from './sampling/take-head.ts';
+import { type Collector, collectStart, type HeadOptions, takeHead } from './sampling/take-head.ts';
 
 export interface OpenPipe {
   readonly stream: AsyncGenerator<Uint8Array>;
@@ -19,7 +19,7 @@ export type OpenPipes = ReadonlyMap<string, OpenPipe>;
 const SILENT_PIPE_MS = 200;
 
 class HeldPipe {
-  private readonly source: AsyncGenerator<Uint8Array>;
+  private source: AsyncGenerator<Uint8Array>;
   private readonly aside = new SpillFile();
   private draining: Promise<void> | undefined;
   private isDraining = false;
@@ -27,6 +27,13 @@ class HeldPipe {
 
   constructor(source: AsyncGenerator<Uint8Array>) {
     this.source = source;
+  }
+
+  /** Before any bytes are set aside. It tells whether the pipe has ended. */
+  async lookAhead(collector: Collector): Promise<boolean> {
+    const { isAtEnd, stream } = await collectStart(this.source, collector, true);
+    this.source = stream;
+    return isAtEnd;
   }
 
   /** Sets bytes aside until `stopDraining`. */
@@ -101,6 +108,11 @@ export class HeldPipes {
     this.held.push(pipe);
     this.byPath.set(file.path, { stream: pipe.stream(), bytesRead: () => bytesRead });
     return head;
+  }
+
+  /** Shows more of the pipe whose head was last taken, and tells whether that was all. */
+  lookAhead(collector: Collector): Promise<boolean> {
+    return (this.held.at(-1) as HeldPipe).lookAhead(collector);
   }
 
   stopDraining(): void {

@@ -17,6 +17,8 @@ export interface Head extends Pick<InputFile, 'encoding' | 'isDocument'> {
   readonly windowBytes?: number;
   /** Where it is to be read as a folder. It then has no lines. */
   readonly archive?: ArchiveKind;
+  /** Whether it is short because a pipe fell silent. */
+  readonly isCutShort?: boolean;
   /** All of a pipe, from its start. */
   readonly stream?: AsyncGenerator<Uint8Array>;
 }
@@ -50,7 +52,7 @@ export class HeadBytes {
   private readonly seeksDocument: boolean;
   private readonly pieces: Uint8Array[] = [];
   length = 0;
-  lineEnds = 0;
+  private lineEnds = 0;
   /** The length of the first two lines, or of as much as there is of them. */
   private startBytes = 0;
 
@@ -62,6 +64,10 @@ export class HeadBytes {
 
   get isEnough(): boolean {
     return this.length >= (this.lineEnds >= 2 ? this.wanted : 2 * MAX_LINE_BYTES) || this.isLongDocument;
+  }
+
+  get isUsable(): boolean {
+    return this.lineEnds > 0;
   }
 
   add(piece: Uint8Array): void {

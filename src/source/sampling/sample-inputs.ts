@@ -16,10 +16,12 @@ import type { Archive } from '../../storage/archives/archive-index.ts';
 import type { Compression } from '../../storage/compression.ts';
 import type { InputFile, Listing } from '../../storage/input-file.ts';
 import { FIRST_BYTES } from '../../storage/listed-file.ts';
+import { openStream } from '../../storage/open-stream.ts';
 import type { HeldPipes } from '../held-pipes.ts';
 import type { Head } from './head-bytes.ts';
+import { middleOfFile, StreamStart } from './middle-lines.ts';
 import type { SampleStore } from './sample-store.ts';
-import { listedHead, readPlainHead, takeHead } from './take-head.ts';
+import { collectStart, listedHead, takeHead } from './take-head.ts';
 
 export interface SampledFile {
   readonly file: InputFile;
@@ -52,22 +54,14 @@ interface Sampling {
 const JSON_FORMATS = ['json', 'access'];
 const LARGEST_SAMPLE = 32 << 10;
 const ALL_SAMPLE_BYTES = 2 << 20;
+/** How far all streams together are read for a second sample. */
+const ALL_STREAM_BYTES = 4 << 20;
 
 export function withFit(
   { file, isPlain, compression, windowBytes, sample, isEmpty, oddity }: SampledFile,
   fit: Fit,
 ): SampledFile {
   return { file, isPlain, compression, windowBytes, sample, isEmpty, oddity, fit };
-}
-
-/** Whole lines from the middle of a plain file, or from its end where one long line fills the middle. */
-async function laterLines(file: InputFile, bytes: number): Promise<Buffer> {
-  const from = async (offset: number) => {
-    const text = (await readPlainHead(file, bytes, offset))?.bytes ?? Buffer.alloc(0);
-    return text.subarray(text.indexOf('\n') + 1);
-  };
-  const middle = await from(Math.floor(file.size / 2));
-  return middle.length > 0 ? middle : from(Math.max(file.size - bytes, 0));
 }
 
 class Sampler {
@@ -100,8 +94,8 @@ class Sampler {
   }
 
   /** A log may begin with a long stretch of something else. */
-  mayFitLater({ isPlain, sample, fit }: SampledFile): boolean {
-    return isPlain && !sample.isWhole && (this.format ? fit.trial.share < LEAST_SHARE : readsAnyText(fit.format));
+  mayFitLater({ sample, fit }: SampledFile): boolean {
+    return !sample.isWhole && (this.format ? fit.trial.share < LEAST_SHARE : readsAnyText(fit.format));
   }
 
   fitLater(sampled: SampledFile, bytes: Buffer): SampledFile {
@@ -130,6 +124,18 @@ export async function sampleInputs(
   const all: SampledFile[] = [];
   let count = 0;
 
+  async function laterLines({ file, isPlain }: SampledFile, bytes: number): Promise<Buffer | undefined> {
+    if (isPlain) return middleOfFile(file, bytes);
+    const wantedBytes = Math.floor(ALL_STREAM_BYTES / count);
+    if (wantedBytes <= 2 * bytes) return undefined;
+    const start = new StreamStart(wantedBytes, file.kind === 'pipe');
+    if (file.kind === 'pipe') return start.middle(bytes, await pipes.lookAhead(start));
+    await using text = openStream(file, { encoding, wantedBytes, signal });
+    // Damage is for the run to tell of, when it comes to it.
+    const read = await collectStart(text, start, false).catch(() => undefined);
+    return start.middle(bytes, read?.isAtEnd === true);
+  }
+
   async function sampleEach(listings: readonly Listing[], outerWindowBytes: number): Promise<void> {
     count += listings.length;
     const bytes = Math.max(Math.min(Math.floor(ALL_SAMPLE_BYTES / count), LARGEST_SAMPLE), FIRST_BYTES);
@@ -143,7 +149,8 @@ export async function sampleInputs(
         continue;
       }
       const first = sampler.fitHead(file, head, outerWindowBytes);
-      const sampled = sampler.mayFitLater(first) ? sampler.fitLater(first, await laterLines(file, bytes)) : first;
+      const later = sampler.mayFitLater(first) && !head.isCutShort && (await laterLines(first, bytes));
+      const sampled = later ? sampler.fitLater(first, later) : first;
       all.push(withFit(sampled, store.keep(sampled.sample, sampled.fit)));
       checkRoom();
     }

@@ -19,7 +19,7 @@ export interface HeadOptions extends StreamOptions {
 type Blocks = AsyncGenerator<Uint8Array>;
 
 /** A slow pipe is not waited for once it has given a line and then been silent for this long. */
-const PATIENCE_MS = 1000;
+export const PATIENCE_MS = 1000;
 const LATER_READ_BYTES = 1 << 20;
 /** Hardly any log packs better than this, so a small file does not fill a large window. */
 const BEST_RATIO = 1000;
@@ -112,8 +112,20 @@ function openingLate(firstBytes: Buffer): OpenSync {
   };
 }
 
-/** Its stream gives the text again from the start. */
-async function headOfText(text: Blocks, bytes: HeadBytes, isPipe: boolean): Promise<Head & { stream: Blocks }> {
+export interface Collector {
+  readonly length: number;
+  readonly isEnough: boolean;
+  /** Whether it can make do with what it has, should a pipe fall silent. */
+  readonly isUsable: boolean;
+  add(block: Buffer): void;
+}
+
+/** The stream gives the text again from the start. */
+export async function collectStart(
+  text: Blocks,
+  bytes: Collector,
+  isPipe: boolean,
+): Promise<{ isAtEnd: boolean; stream: Blocks }> {
   const taken: Uint8Array[] = [];
   let next: Promise<IteratorResult<Uint8Array>> | undefined;
   let result = await text.next();
@@ -125,8 +137,8 @@ async function headOfText(text: Blocks, bytes: HeadBytes, isPipe: boolean): Prom
     if (bytes.isEnough && !isPipe) break;
     next = text.next();
     // The run meets a failure of this read when it comes to it.
-    next.catch(() => {});
-    const following = bytes.isEnough ? undefined : await (isPipe && bytes.lineEnds > 0 ? orSilence(next) : next);
+    const unlessFailed = next.catch(() => undefined);
+    const following = bytes.isEnough ? undefined : await (isPipe && bytes.isUsable ? orSilence(unlessFailed) : next);
     if (!following) break;
     [result, next] = [following, undefined];
   }
@@ -136,7 +148,12 @@ async function headOfText(text: Blocks, bytes: HeadBytes, isPipe: boolean): Prom
     if (pending && !pending.done) yield pending.value;
     yield* text;
   }
-  return { ...bytes.head(result.done === true), stream: stream() };
+  return { isAtEnd: result.done === true, stream: stream() };
+}
+
+async function headOfText(text: Blocks, bytes: HeadBytes, isPipe: boolean): Promise<Head & { stream: Blocks }> {
+  const { isAtEnd, stream } = await collectStart(text, bytes, isPipe);
+  return { ...bytes.head(isAtEnd), isCutShort: !isAtEnd && !bytes.isEnough, stream };
 }
 
 async function headOfStream(file: InputFile, wanted: number, source: Blocks, options: HeadOptions): Promise<Head> {
