@@ -22,6 +22,14 @@ test('formats and zones are merged by time, and ties go by input order', () => {
   expect(cat(files)).toEqual({ status: 0, stdout, stderr: '' });
 });
 
+test("one format's words are NULL where another has a number", () => {
+  const jsonl = json(0, { status: 'ok' }) + json(2, { status: 503 });
+  const stdout = web(1, 500) + json(2, { status: 503 });
+  const where = ['--where', 'status >= 500'];
+  expect(cat({ 'a.log': web(0) + web(1, 500), 'b.jsonl': jsonl }, ...where)).toEqual({ status: 0, stdout, stderr: '' });
+  expect(cat({ 'b.jsonl': jsonl }, ...where).stderr).toContain("'ok' is not a number");
+});
+
 test("it is a merge that keeps each file's order, whatever the times", () => {
   const seconds = fc.array(fc.integer({ min: 0, max: 20 }), { minLength: 1, maxLength: 12 });
   const merges = (logs) => {
