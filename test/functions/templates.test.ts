@@ -152,3 +152,9 @@ test('a session learns once, and again when its files have changed', async () =>
   appendFileSync(input, 'login of dee failed\n');
   expect(await run()).toEqual({ templates: 1, hasLearned: true });
 });
+
+test("a long message's example is its start", () => {
+  const message = 'word '.repeat(2000);
+  const { stdout } = logfold(['patterns', fileWith(`2024-03-05 10:00:00 INFO ${message}\n`)]);
+  expect(stdout.split('\t')[2]).toBe(`${message.slice(0, 4096)}\n`);
+});
