@@ -33,6 +33,18 @@ detects('app', {
   "Python's cookbook": head('2024-03-05 10:00:00,000 - shop.store - CRITICAL - disk full', 'FATAL', 'shop.store'),
   'Python, with a logger that is called as a level': head('2024-03-05 10:00:00,000 - config - ERROR - disk full', 'ERROR', 'config'),
   'Python, %(asctime)s %(levelname)s:%(name)s:%(message)s': head('2024-03-05 10:00:00,000 WARNING:root:disk full', 'WARN', 'root'),
+  'Python, between commas': head('2024-03-05 10:00:00,000,ERROR,shop,disk full\nno, really\nit is', 'ERROR', 'shop'),
+  'Python, between semicolons': head('2024-03-05 10:00:00,000;shop;ERROR;disk full\nno\nit is', 'ERROR', 'shop'),
+  'Python, %(threadName)s %(name)s %(levelname)s': head('2024-03-05 10:00:00,000 MainThread root ERROR disk full', 'ERROR', 'root'),
+  'Python, [%(filename)s:%(lineno)d]': head('2024-03-05 10:00:00,000 ERROR [store.py:42] disk full', 'ERROR', 'store.py:42'),
+  Flask: head('[2024-03-05 10:00:00,000] ERROR in store: disk full', 'ERROR', 'store'),
+  'cloud-init': head('2024-03-05 10:00:00,000 - util.py[WARNING]: disk full', 'WARN', 'util.py'),
+  "logrus's terminal": head('ERRO[2024-03-05T10:00:00Z] disk full', 'ERROR'),
+  'a letter before a bar': head('2024-03-05 10:00:00.000000 E | store: disk full', 'ERROR', 'store'),
+  'SimpleFormatter, for a class in no package': head('Mar 05, 2024 10:00:00 AM Store write\nSEVERE: disk full', 'ERROR', 'Store'),
+  "apt's history": ['Start-Date: 2024-03-05  10:00:00\nCommandline: apt install a\nInstall: a:amd64 (1.0)', { time: TEN, level: null }],
+  "apt's terminal": ['Log started: 2024-03-05  10:00:00\nUnpacking a (1.0) ...\nSetting up a (1.0) ...', { time: TEN, level: null }],
+  'Rails, with its error under a tag': ['F, [2024-03-05T10:00:00.000000 #7] FATAL -- : [a-1]   \n[a-1] Shop::Gone (no cart):\n[a-1]', { message: '[a-1] Shop::Gone (no cart):', exception: 'Shop::Gone' }],
   Loguru: head('2024-03-05 10:00:00.000 | INFO     | shop:write:42 - disk full', 'INFO', 'shop:write:42'),
   Celery: head('[2024-03-05 10:00:00,000: ERROR/MainProcess] disk full', 'ERROR', null, 'MainProcess'),
   gunicorn: head('[2024-03-05 11:00:00 +0100] [7] [CRITICAL] disk full', 'FATAL', null, '7'),
@@ -80,6 +92,14 @@ test.each([
   ['the user saw an ERROR page', null, 'the user saw an ERROR page'],
   ['shop.exe - example.com:80 error : no route', 'ERROR', 'example.com:80 error : no route'],
   ['INFO nova.api [req-1] [instance: 7] up', 'INFO', '[instance: 7] up'],
+  ['INFO Retrying: no route', 'INFO', 'Retrying: no route'],
+  ['[ERROR] Error: no route', 'ERROR', 'Error: no route'],
+  ['- INFO - user: ann', 'INFO', 'user: ann'],
+  ['[notice] 7#7: OS: Linux', 'INFO', 'OS: Linux'],
+  ['[error] 7#7: *1 upstream: down', 'ERROR', 'upstream: down'],
+  ['UTC [7] HINT:  Add a cast.', null, 'HINT:  Add a cast.'],
+  ['PHP Deprecated:  null is no string', 'WARN', 'PHP Deprecated:  null is no string'],
+  ['config: loaded', null, 'loaded'],
   ['log rotated', null, 'log rotated'],
   ['I am up', null, 'I am up'],
 ])('a message keeps its words: %s', (text, level, message) =>
@@ -93,6 +113,11 @@ test.each([
   ['java.lang.OutOfMemoryError', 'up\nException in thread "main" java.lang.OutOfMemoryError: heap\n\tat a.B.c(B.java:1)'],
   ['java.io.IOException', 'java.io.IOException: no\n\tat a.B.c(B.java:1)\nCaused by: java.net.BindException: no'],
   ['shop.Missing', 'failed\nTraceback (most recent call last):\n  File "a.py", line 1, in f\nKeyError: 1\n\nDuring handling of the above exception, another exception occurred:\n\nTraceback (most recent call last):\n  File "a.py", line 2, in f\n    raise Missing()\nshop.Missing'],
+  ['ExceptionGroup', 'failed\n  + Exception Group Traceback (most recent call last):\n  |   File "a.py", line 1, in f\n  | ExceptionGroup: many (1 sub-exception)\n  +-+---------------- 1 ----------------\n    | Traceback (most recent call last):\n    | KeyError: 1\n    +----------------\ndone'],
+  ['f.<locals>.Missing', 'failed\nTraceback (most recent call last):\n  File "a.py", line 1, in f\nf.<locals>.Missing: no'],
+  ['Error', 'Error: no\n    at f (/app/a.js:1:2)'],
+  ['NotFound', 'NotFound [Error]: no\n    at f (/app/a.js:1:2)'],
+  ['Shop::Gone', 'cart: [a-1] Shop::Gone (no cart):'],
   ['System.Data.SqlClient.SqlException', 'failed\nSystem.Data.SqlClient.SqlException (0x80131904): no\n ---> System.IO.IOException: no\n   at A.B() in B.cs:line 1'],
   ['TypeError', 'TypeError [ERR_INVALID_ARG_TYPE]: no\n    at f (/app/a.js:1:2)'],
   ['Error', 'failed\nError: no\n    at f (/app/a.js:1:2)'],
@@ -135,6 +160,18 @@ test("MySQL's slow log has an event for each query", async () => {
     ]);
     expect(counters).toMatchObject({ records: 3, header_lines: 6, continued_lines: 13 });
   }
+});
+
+test('a line with no time has the level that it begins with', async () => {
+  const input = logOf(
+    'WARNING:root:slow',
+    '[INFO] up',
+    'ERROR no disk',
+    'ValueError: ERROR',
+    'Error rates',
+    'INFO_URL=a',
+  );
+  expect((await valuesOf('SELECT level FROM log', input)).flat()).toEqual(['WARN', 'INFO', 'ERROR', null, null, null]);
 });
 
 describe('months', () => {
@@ -220,6 +257,22 @@ describe('detection', () => {
     ['access', [...Array(9).fill('2024/03/05 10:00:00 [notice] 1#1: up'), LINE]],
     ['lines', ['one', 'two', 'three', 'four', 'five', '2024-03-05 10:00:00 six']],
   ])('leaves %s its logs', async (format, lines) => expect(await formatOf(...lines)).toBe(format));
+
+  test.each([
+    ['app', EVENT, 3000],
+    ['app', EVENT, 100_000],
+    ['access', LINE, 3000],
+  ])('finds %s after a long banner, be it plain, packed or piped', (format, line, count) => {
+    const text = `${'starting\n'.repeat(1500)}${`${line}\n`.repeat(count)}`;
+    const args = ['summary', '--max-skipped', '100%'];
+    const packed = gzipSync(text);
+    const runs = [text, packed].flatMap((input) => [
+      logfold([...args, fileWith(input)]),
+      logfold([...args, '-'], { input }),
+    ]);
+    const records = (count + Number(format === 'app')).toLocaleString('en');
+    for (const { stdout } of runs) expect(stdout).toMatch(new RegExp(`\\(${format}\\)[^]* ${records} records`));
+  });
 
   test('a rotation that begins with other text is read too', () => {
     const folder = scratch({ 'a.log.1.gz': gzipSync(`${'starting\n'.repeat(5000)}${EVENT}\n`), 'a.log': `${EVENT}\n` });

@@ -24,8 +24,8 @@ const TIME_TEXT = field(codes.EVENT_TIME_TEXT);
 const LEAST_TIMED_SHARE = 0.25;
 /** Any table or list may have a time somewhere in many of its lines. */
 const LEAST_SHARE_AMONG_WORDS = 0.8;
-/** With no logger's prefix, Rails writes a time in one line of each request. */
-const RAILS_REQUEST = /^(\[\S+\] )?Started [A-Z]+ ".* at \d{4}-/;
+/** Logs in which few lines have a time, after other words: Rails' with no logger's prefix, and apt's two. */
+const RARE_HEADS = [/^(\[\S+\] )?Started [A-Z]+ ".* at \d{4}-/, /^(Start-Date|Log started): \d{4}-/];
 const SHORT_DATE = /^(\d\d)[/.-](\d\d)[/.-](\d\d?)\b/;
 const DAY_WITH_NO_YEAR = /^(1[3-9]|[23]\d)[/.-]\d\d\.? /;
 
@@ -44,8 +44,12 @@ export function surveyEvents(sample: Sample): EventSurvey {
   if (lines.some((line) => line.startsWith('# Query_time: '))) return surveyAs(codes.QUERY_COMMENTS, sample, 1);
   const atStart = surveyAs(codes.TIME_AT_START, sample, lines.length * LEAST_TIMED_SHARE);
   if (atStart.times.length >= lines.length * LEAST_TIMED_SHARE) return atStart;
-  const isRails = lines.some((line) => RAILS_REQUEST.test(line));
-  const amongWords = surveyAs(codes.TIME_AMONG_WORDS, sample, isRails ? 1 : lines.length * LEAST_SHARE_AMONG_WORDS);
+  const hasRareHeads = lines.some((line) => RARE_HEADS.some((head) => head.test(line)));
+  const amongWords = surveyAs(
+    codes.TIME_AMONG_WORDS,
+    sample,
+    hasRareHeads ? 1 : lines.length * LEAST_SHARE_AMONG_WORDS,
+  );
   // Some lines of traces have a time too, but no level.
   const isFarBetter = atStart.hasLevels
     ? amongWords.levelled > atStart.levelled * 4

@@ -13,6 +13,10 @@ export interface ProgramLog {
 
 /** Every system log is asked, so its first lines must do. */
 const FIRST_BYTES = 2048;
+/** Where a system's log has a process's number, cloud-init has its level. */
+const TAG_BRACKETS = /^[^[]*\w\[([A-Z]+)\]: /;
+/** A table may have a column of levels. */
+const LEVEL_AS_CELL = /^\S+( \S+)?[,;][A-Za-z]+[,;]/;
 
 /** A prefix comes off where a log remains without it, and has not lost its levels. */
 export function findProgramLog(views: readonly Sample[]): ProgramLog {
@@ -27,13 +31,14 @@ export function findProgramLog(views: readonly Sample[]): ProgramLog {
     });
 }
 
-/** A system's log names a program, and has no level or bracket where a host or that name belongs. */
+/** A system's log names a program, and has no level or bracket where a host, that name or its number belongs. */
 function namesPrograms({ scanner }: Layout, sample: Sample): boolean {
   const { bytes } = sample;
   const first = sample.withLines(bytes.subarray(0, bytes.indexOf('\n', FIRST_BYTES) + 1 || bytes.length));
   const records = first.fields(scanner, [
     field(codes.SYSLOG_HOST),
     field(codes.SYSLOG_PROGRAM),
+    field(codes.LINE_FIELD),
     field(codes.SYSLOG_PRIORITY, 'integer'),
   ]);
   const levels = new Map<unknown, boolean>();
@@ -49,8 +54,11 @@ function namesPrograms({ scanner }: Layout, sample: Sample): boolean {
       );
     });
   const named = records.filter(
-    ([host, program, priority]) =>
-      priority !== null || (program !== null && !String(host).startsWith('[') && !isLevel(host) && !isLevel(program)),
+    ([host, program, line, priority]) =>
+      priority !== null ||
+      (program !== null &&
+        !String(host).startsWith('[') &&
+        ![host, program, TAG_BRACKETS.exec(String(line))?.[1] ?? ''].some(isLevel)),
   );
   return named.length * 2 >= records.length;
 }
@@ -66,7 +74,8 @@ export function isMistakenFor(layout: Layout, sample: Sample, log: () => Program
   if (survey.scanner.eventStart !== codes.TIME_AT_START) return false;
   const lines = sample.lines();
   // What looks like a header and its rows may be the lines of a trace.
-  if (survey.hasLevels) return !hasHeader || survey.times.length * 2 < lines.length;
+  if (survey.hasLevels && !sample.mostlyMatches(LEVEL_AS_CELL))
+    return !hasHeader || survey.times.length * 2 < lines.length;
   const endsInWords = (line: string) => line.includes(' ', line.lastIndexOf('|'));
   const hasMessages = scanner.dialect.separator === '|' && lines.filter(endsInWords).length * 2 > lines.length;
   const isTraces = lines.filter((line) => /^\s+at /.test(line)).length * 2 > lines.length;

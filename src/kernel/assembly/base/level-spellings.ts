@@ -28,7 +28,7 @@ const WORDS: StaticArray<string> = [
   'trace | trc trce trac vrb | finer finest verbose | silly | t v',
   'debug | dbg dbug debu | | fine | d',
   'info information informational 信息 | inf | notice | log note config success system infos | i n',
-  'warn warning warnung avertissement advertencia 警告 | wrn | | | w',
+  'warn warning warnung avertissement advertencia 警告 | wrn | | deprecated | w',
   'error severe schwerwiegend 严重 | err erro eror | | fail failure grave | e',
   'fatal | ftl fata | crit critical alert emerg emergency panic dpanic pani crt pnc | assert | f c a',
 ];

@@ -8,6 +8,7 @@
 
 import {
   BACKSLASH,
+  BAR,
   byteAt,
   CLOSE_PARENTHESIS,
   COLON,
@@ -31,6 +32,9 @@ import { firstLineEnd, nextLineStart } from '../state';
 /** A class that ends otherwise is known only by its place. */
 const ENDINGS: StaticArray<string> = ['Exception', 'Error', 'Throwable'];
 const GO_FAILURES: StaticArray<string> = ['panic', 'fatal error'];
+/** What Python puts before each line of an exception group. */
+const GROUP_MARGIN = '  | ';
+const LOCAL_SCOPE = '.<locals>.';
 const CAPITAL_E: u32 = 0x45;
 const CAPITAL_T: u32 = 0x54;
 const CAPITAL_U: u32 = 0x55;
@@ -55,10 +59,14 @@ export function findException(message: i64, start: usize, end: usize): i64 {
   return start < end || mayNameClass(startOf(message), endOf(message)) ? searchEvent(message, start, end) : NULL;
 }
 
-/** In an event of one line, a class needs one of the endings, or PHP's `Uncaught`. Most messages lack their capitals. */
+/** In an event of one line, a class needs one of the endings, PHP's `Uncaught` or Rails' `):`. Most messages have none. */
 // @inline
 function mayNameClass(start: usize, end: usize): bool {
-  return findEither(start, end, CAPITAL_E, CAPITAL_T) < end || find(start, end, CAPITAL_U) < end;
+  return (
+    findEither(start, end, CAPITAL_E, CAPITAL_T) < end ||
+    find(start, end, CAPITAL_U) < end ||
+    (end > start && byteAt(end - 1) === COLON)
+  );
 }
 
 function searchEvent(message: i64, start: usize, end: usize): i64 {
@@ -71,11 +79,14 @@ function searchEvent(message: i64, start: usize, end: usize): i64 {
     const text = skipBlanks(line, lineEnd);
     next = min(nextLineStart(lineEnd), end);
     if (endsTracebackTitle(text, lineEnd)) {
-      isInTraceback = isPastFrames = true;
+      // Those behind a bar are of a group's members.
+      isInTraceback = byteAt(text) !== BAR;
+      isPastFrames = true;
     } else if (isInTraceback) {
-      const nameEnd = text === line ? skipName(line, lineEnd) : line;
-      if (nameEnd === line || (nameEnd < lineEnd && byteAt(nameEnd) !== COLON)) continue;
-      found = span(line, nameEnd);
+      const name = startsWith(line, lineEnd, GROUP_MARGIN) ? line + GROUP_MARGIN.length : line;
+      const nameEnd = skipPythonName(name, lineEnd);
+      if (nameEnd === name || (nameEnd < lineEnd && byteAt(nameEnd) !== COLON)) continue;
+      found = span(name, nameEnd);
       isInTraceback = false;
     } else if (isFrame(line, lineEnd)) {
       isPastFrames = true;
@@ -130,6 +141,13 @@ function skipName(start: usize, end: usize): usize {
   return at;
 }
 
+/** A class may be defined in a function. */
+function skipPythonName(start: usize, end: usize): usize {
+  let at = skipName(start, end);
+  while (at > start && startsWith(at, end, LOCAL_SCOPE)) at = skipName(at + LOCAL_SCOPE.length, end);
+  return at;
+}
+
 /** The first class in a line. The event's later lines lie from `next` to `eventEnd`. */
 function classIn(start: usize, end: usize, next: usize, eventEnd: usize): i64 {
   for (let at = start; at < end; at++) {
@@ -153,8 +171,13 @@ function isThrown(name: usize, nameEnd: usize, start: usize, end: usize, next: u
   if (follower === CLOSE_PARENTHESIS && name > start && byteAt(name - 1) === OPEN_PARENTHESIS)
     return nameEnd + 1 === end && (ending > name || (hasMoreLines && isQualified && byteAt(lastPart - 1) === COLON));
   if (ending > name) return follower === COLON || hasDetail || (isQualified && follower === SPACE);
+  // Rails may put a request's tags first.
+  const isFirst = name === start || (byteAt(start) === OPEN_BRACKET && startsWith(name - 2, end, '] '));
+  if (isFirst && hasDetail && isQualified && byteAt(lastPart - 1) === COLON)
+    return hasMoreLines || startsWith(end - 2, end, '):');
   if (!hasMoreLines || (follower !== COLON && !hasDetail)) return false;
-  if (name === start && hasDetail && isQualified && byteAt(lastPart - 1) === COLON) return true;
+  // Node, for a class that has not set its name.
+  if (startsWith(nameEnd, end, ' [Error]:')) return true;
   // A plain `Error:` begins many a message, and so does any other name, unless frames follow.
   return (ending === name || (name === start && isQualified)) && hasFrames(next, eventEnd);
 }

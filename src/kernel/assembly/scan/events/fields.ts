@@ -1,6 +1,6 @@
 // Fills an event's fields, as far as the query wants them.
 
-import { byteAt, COLON, DOT, isCapital, SPACE } from '../../base/ascii';
+import { byteAt, CLOSE_BRACKET, COLON, DOT, isCapital, OPEN_BRACKET, SPACE, startsWith } from '../../base/ascii';
 import { Column, cellAt, endOf, NULL, setCell, span, spanOrNull, startOf } from '../../base/cells';
 import { withoutColours } from '../../base/colours';
 import { levelOfWord, nameOfLevel } from '../../base/level-spellings';
@@ -33,7 +33,7 @@ import { hasMetStamp, stampOf } from '../wrappings';
 import { yearOf } from '../years';
 import { findException } from './exceptions';
 import { head } from './head';
-import { findLevel } from './head-level';
+import { findLevel, openingLevel } from './head-level';
 import { readNames } from './head-names';
 import { assumeNoTime, findTime } from './head-time';
 
@@ -69,10 +69,11 @@ function fillAfterLevel(start: usize, end: usize, row: usize): void {
   setField(row, EVENT_THREAD, head.thread);
 }
 
-/** From a line with no time. A container's runtime may have stamped it, and then it may still begin with a level. */
+/** From a line with no time. It may still begin with a level, or with a whole head if a container's runtime has stamped it. */
 export function fillFromOtherLine(start: usize, end: usize, row: usize): void {
   clearFields(row, EVENT_LEVEL, EVENT_THREAD);
   setField(row, EVENT_MESSAGE, span(start, end));
+  setField(row, EVENT_LEVEL, nameOfLevel(openingLevel(start, end)));
   if (!hasMetStamp || stampOf(fieldOf(row, WRITTEN_FIELD)) === NULL) return;
   assumeNoTime(start);
   findLevel(start, end);
@@ -109,6 +110,32 @@ export function fillFromBody(row: usize, firstLineBytes: usize): void {
   if (fieldOf(row, EVENT_LEVEL) === NULL && firstEnd < end) takeSecondLine(row, firstEnd, end);
   if (isWanted(EVENT_EXCEPTION))
     setField(row, EVENT_EXCEPTION, findException(fieldOf(row, EVENT_MESSAGE), min(nextLineStart(firstEnd), end), end));
+  if (firstEnd < end && isWanted(EVENT_MESSAGE)) takeLateMessage(row, firstEnd, end);
+}
+
+/** Rails logs an error under a head that has no text, or only the request's tags. */
+function takeLateMessage(row: usize, firstEnd: usize, end: usize): void {
+  const message = fieldOf(row, EVENT_MESSAGE);
+  if (hasOwnText(startOf(message), endOf(message))) return;
+  for (let line = nextLineStart(firstEnd); line < end; ) {
+    const lineEnd = firstLineEnd(line, end);
+    if (hasOwnText(line, lineEnd)) {
+      setField(row, EVENT_MESSAGE, span(skipBlanks(line, lineEnd), lineEnd));
+      return;
+    }
+    line = nextLineStart(lineEnd);
+  }
+}
+
+/** Besides blanks, and tags in brackets that are one word each. */
+function hasOwnText(start: usize, end: usize): bool {
+  let at = skipBlanks(start, end);
+  while (at < end && byteAt(at) === OPEN_BRACKET) {
+    const wordEnd = find(at, end, SPACE);
+    if (byteAt(wordEnd - 1) !== CLOSE_BRACKET) break;
+    at = skipBlanks(wordEnd, end);
+  }
+  return at < end;
 }
 
 /** java.util.logging ends its first line with a class and a method, and goes on with `LEVEL: text`. */
@@ -121,7 +148,12 @@ function takeSecondLine(row: usize, firstEnd: usize, end: usize): void {
   const line = startOf(fieldOf(row, LINE_FIELD));
   const method = afterLastEither(line, firstEnd, SPACE, SPACE);
   const source = afterLastEither(line, max(method, line + 1) - 1, SPACE, SPACE);
-  if (level === NO_LEVEL || source === line || find(source, firstEnd, DOT) === firstEnd) return;
+  if (level === NO_LEVEL || source === line) return;
+  // A class in no package is known only by its place after the clock.
+  const followsClock =
+    source > line + 3 && (startsWith(source - 3, source, 'AM ') || startsWith(source - 3, source, 'PM '));
+  if (followsClock) setField(row, EVENT_LOGGER, span(source, method - 1));
+  else if (find(source, firstEnd, DOT) === firstEnd) return;
   setField(row, EVENT_LEVEL, nameOfLevel(level));
   setField(row, EVENT_MESSAGE, span(skipBlanks(colon + 1, lineEnd), lineEnd));
 }

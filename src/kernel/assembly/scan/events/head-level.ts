@@ -3,14 +3,18 @@
 import {
   byteAt,
   CAPITAL_A,
+  CLOSE_BRACKET,
   COLON,
+  COMMA,
   DOT,
   EQUALS,
   HASH,
   isCapital,
   isDigit,
   isLetter,
+  OPEN_BRACKET,
   OPEN_PARENTHESIS,
+  SEMICOLON,
   SLASH,
   SPACE,
   startsWith,
@@ -20,6 +24,7 @@ import { levelOfWord } from '../../base/level-spellings';
 import { find, skipBlanks, trimEnd } from '../../base/search';
 import { inRange } from '../../base/text';
 import {
+  LEVEL_INFO,
   LEVEL_WARN,
   NO_LEVEL,
   SPELLED_ANYHOW,
@@ -33,7 +38,7 @@ import { finishLeadingTime, leading, readLeadingTime } from '../../time/leading-
 import { scanner } from '../scanner';
 import { endHead, head, settleThread, UNREAD } from './head';
 import { takeBrackets } from './head-names';
-import { CLOSED, isNumber, isOpener, isProse, readToken, skipJoint, token, WITH_COLON } from './tokens';
+import { BARRED, CLOSED, isNumber, isOpener, isProse, readToken, skipJoint, token, WIDE, WITH_COLON } from './tokens';
 
 const MOST_WORDS_BEFORE_LEVEL = 8;
 
@@ -109,10 +114,28 @@ function readOpening(start: usize): void {
     at = readToken(at, end);
     const word = token.start + <usize>isOpener(byteAt(token.start));
     const level = levelOfWord(word, token.end, at === end ? SPELLED_ANYHOW : SPELLED_AS_WORD);
-    const isMarked = token.isBracketed || isCapital(byteAt(word)) || scanner.eventStart !== TIME_AMONG_WORDS;
+    const isMarked = token.isBracketed || scanner.eventStart !== TIME_AMONG_WORDS || isLevelAmongWords(word);
     if (level !== NO_LEVEL && isMarked) head.level = level;
     else if (token.isBracketed) takeBrackets();
   }
+}
+
+/** `Error` may be one, but not the first word of `Log started:`. */
+function isLevelAmongWords(word: usize): bool {
+  return isCapital(byteAt(word)) && (isInCapitals() || isClearLevel(word));
+}
+
+function isClearLevel(word: usize): bool {
+  return levelOfWord(word, token.end, SPELLED_CLEARLY) !== NO_LEVEL;
+}
+
+/** Of a line with no time: a level in capitals at its very start, as in `WARNING:root:text` or `[INFO] text`. */
+export function openingLevel(start: usize, end: usize): i32 {
+  const word = start + <usize>(byteAt(start) === OPEN_BRACKET);
+  const last = min(endOfCapitals(word), end);
+  const follower = last < end ? byteAt(last) : SPACE;
+  const isSetOff = follower <= SPACE || follower === COLON || follower === CLOSE_BRACKET;
+  return isSetOff && last > word ? levelOfWord(word, last, SPELLED_CLEARLY) : NO_LEVEL;
 }
 
 /** A collector may put a count and a host before a line that has a time of its own. */
@@ -164,17 +187,50 @@ function takeLevel(next: usize, end: usize, followsNumber: bool): bool {
   head.joint = token.joint;
   const isSetOff = token.isBracketed || token.joint !== 0;
   const kinds = isInCapitals()
-    ? token.isBracketed || followsNumber
+    ? token.isBracketed || followsNumber || token.joint & (BARRED | WIDE)
       ? SPELLED_ANYHOW
       : SPELLED_AS_WORD
     : isSetOff
       ? SPELLED_AS_WORD
       : SPELLED_AS_NAME;
   head.level = levelOfWord(token.start, token.end, kinds);
-  if (head.level === NO_LEVEL) return takeJoinedLevel(end);
-  // A logger may be called `config` or `trace`.
+  if (head.level === NO_LEVEL) return takeJoinedLevel(end) || takeLevelAfterName() || takeLevelBetweenMarks(end);
+  // A logger may be called `config` or `trace`, and `config:` says nothing of a level.
   if (!isInCapitals() && skipLevel(next, end) > next + 2) head.level = NO_LEVEL;
+  const isLabel = head.level === LEVEL_INFO && head.joint === WITH_COLON && !token.isBracketed && !isInCapitals();
+  if (isLabel && !isClearLevel(token.start)) head.level = NO_LEVEL;
   return head.level !== NO_LEVEL;
+}
+
+/** As in `util.py[WARNING]:`. */
+function takeLevelAfterName(): bool {
+  if (token.isBracketed || byteAt(token.end - 1) !== CLOSE_BRACKET || !isCapital(byteAt(token.end - 2))) return false;
+  const open = find(token.start, token.end, OPEN_BRACKET);
+  head.level = open < token.end ? levelOfWord(open + 1, token.end - 1, SPELLED_CLEARLY) : NO_LEVEL;
+  if (head.level !== NO_LEVEL) head.logger = spanOrNull(token.start, open);
+  return head.level !== NO_LEVEL;
+}
+
+/** As in `,ERROR,text` or `;shop;ERROR;text`, right after the time. */
+function takeLevelBetweenMarks(end: usize): bool {
+  const mark = byteAt(token.start);
+  if (mark !== COMMA && mark !== SEMICOLON) return false;
+  let name = NULL;
+  for (let at = token.start + 1; at < token.end; ) {
+    const last = find(at, token.end, mark);
+    if (last === token.end) break;
+    head.level = levelOfWord(at, last, SPELLED_CLEARLY);
+    if (head.level !== NO_LEVEL) {
+      const nameEnd = name === NULL ? find(last + 1, token.end, mark) : token.end;
+      const isNameNext = nameEnd + 1 < token.end;
+      head.logger = isNameNext ? spanOrNull(last + 1, nameEnd) : name;
+      endHead(skipBlanks((isNameNext ? nameEnd : last) + 1, end));
+      return true;
+    }
+    name = spanOrNull(at, last);
+    at = last + 1;
+  }
+  return false;
 }
 
 /** As in `[core:error]`, `production.ERROR:`, `level=error` and `DEBUG2:`, or `ERROR:root:text` and `E/Shop( 7):`. */

@@ -5,6 +5,7 @@ import {
   AT_SIGN,
   byteAt,
   COLON,
+  DASH,
   DOLLAR,
   DOT,
   HASH,
@@ -13,13 +14,15 @@ import {
   isLetter,
   OPEN_BRACE,
   SLASH,
+  SPACE,
   startsWith,
   UNDERSCORE,
 } from '../../base/ascii';
 import { NULL, span, spanOrNull, startOf } from '../../base/cells';
 import { skipDigits, skipDigitsBack } from '../../base/digits';
+import { levelOfWord } from '../../base/level-spellings';
 import { afterLastEither } from '../../base/search';
-import { NO_LEVEL } from '../../codes';
+import { NO_LEVEL, SPELLED_AS_NAME } from '../../codes';
 import { namesThrowable } from './exceptions';
 import { head, settleThread, UNREAD } from './head';
 import {
@@ -38,6 +41,8 @@ import {
 } from './tokens';
 
 const MOST_NAMES = 8;
+/** A capitalized word that ends so is a verb or a failure, and no logger. */
+const MESSAGE_ENDINGS: StaticArray<string> = ['ing', 'ed', 'Exception'];
 
 /** Brackets hold a thread, a logger, or something else, such as a request's id. */
 export function takeBrackets(): void {
@@ -49,7 +54,10 @@ export function takeBrackets(): void {
     const name = afterLastEither(start, lineNumber, COLON, COLON);
     head.logger = spanOrNull(name, lineNumber - 1);
     if (name > start) settleThread(span(start, name - 1));
-  } else if (isQualifiedName(start, end) || (head.isThreadSettled && isWordOfLetters(start, end))) {
+  } else if (
+    isQualifiedName(start, byteAt(lineNumber - 1) === COLON ? lineNumber - 1 : end) ||
+    (head.isThreadSettled && isWordOfLetters(start, end))
+  ) {
     if (head.logger === NULL) head.logger = span(start, end);
   } else if (head.thread === NULL && !head.isThreadSettled && !startsWith(start, end, 'client ')) {
     head.thread = spanOrNull(start, end);
@@ -100,6 +108,9 @@ export function readNames(end: usize): usize {
       if (hasLogger) return next;
     } else if (isDigit(byteAt(token.start)) || byteAt(token.start) === ASTERISK || byteAt(token.start) === HASH) {
       if (!takeNumber(next, end)) break;
+      // nginx has no logger, so its message follows these numbers.
+      const isConnection = byteAt(token.start) === ASTERISK;
+      if (head.isThreadSettled && (isConnection || (joint & WITH_COLON && byteAt(next) !== ASTERISK))) return next;
       isRuled = (joint & RULED) !== 0;
       at = next;
       continue;
@@ -107,7 +118,7 @@ export function readNames(end: usize): usize {
       if (!hasLogger) takeLogger();
       hasLogger = true;
       if (joint & CLOSED) return next;
-    } else if (hasLogger || !isHostBeforeTag(next, end)) {
+    } else if (hasLogger || !isWordBeforeTag(next, end)) {
       break;
     }
     at = next;
@@ -147,12 +158,29 @@ function isLogger(next: usize, end: usize): bool {
   // zap ends a line with its fields, as JSON.
   if (joint & TABBED) return next < end && byteAt(next) !== OPEN_BRACE;
   if (head.logger !== NULL || namesThrowable(start, token.end)) return false;
-  if (joint & WITH_COLON) return true;
+  if (joint & WITH_COLON) return !opensMessage();
   if (next === end) return false;
   return (
     (joint & WIDE) !== 0 ||
     (isQualifiedName(start, token.end) && (hasCapital(start, token.end) || isOpener(byteAt(next))))
   );
+}
+
+/** Whether a word with a colon is the message's own, as in `Retrying: text`, `Error: text` or PostgreSQL's `HINT:  text`. */
+function opensMessage(): bool {
+  const start = token.start;
+  const end = token.end;
+  if (!isWordOfLetters(start, end) || byteAt(end) !== COLON) return false;
+  // The message follows `LEVEL - `, but Ruby has a name after `LEVEL -- `.
+  if (head.joint & DASHED) return byteAt(start - 3) !== DASH;
+  if (!isCapital(byteAt(start))) return false;
+  if (isCapital(byteAt(end - 1))) return head.level === NO_LEVEL && byteAt(end + 2) === SPACE;
+  if (hasCapital(start + 1, end)) return false;
+  for (let index = 0; index < MESSAGE_ENDINGS.length; index++) {
+    const ending = end - MESSAGE_ENDINGS[index].length;
+    if (ending >= start && startsWith(ending, end, MESSAGE_ENDINGS[index])) return true;
+  }
+  return levelOfWord(start, end, SPELLED_AS_NAME) !== NO_LEVEL;
 }
 
 /** A name before the level was the thread's, if another comes after it. */
@@ -161,9 +189,10 @@ function takeLogger(): void {
   head.logger = span(token.start, token.end);
 }
 
-/** As in a system log. */
-function isHostBeforeTag(next: usize, end: usize): bool {
-  if (head.level !== NO_LEVEL || token.joint !== 0 || next >= end || isProse()) return false;
+/** A host before a program's tag, as in a system log, or the `in` of Flask's `ERROR in app:`. */
+function isWordBeforeTag(next: usize, end: usize): bool {
+  const mayBeTagged = head.level === NO_LEVEL ? !isProse() : startsWith(token.start, end, 'in ');
+  if (!mayBeTagged || token.joint !== 0 || next >= end) return false;
   readToken(next, end);
-  return (token.joint & WITH_COLON) !== 0;
+  return (token.joint & WITH_COLON) !== 0 && isLogger(next, end);
 }

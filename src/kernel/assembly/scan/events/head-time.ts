@@ -37,9 +37,10 @@ function findLaterTime(start: usize, end: usize): bool {
     head.timeStart = inside;
     if (words > 0 && readLeadingTime(inside, end, scanner.dateOrder)) return true;
     if (takesAnyWords && readCount(inside, end)) return true;
-    // A bracket may hold a level and the time.
+    // A bracket may hold a level and the time, or follow the level with no space.
     const afterLevel = skipLevel(inside, end);
-    const next = afterLevel > inside && isDigit(byteAt(afterLevel)) ? afterLevel : readToken(at, end);
+    const isBeforeTime = afterLevel > inside && isDigit(byteAt(afterLevel + <usize>isOpener(byteAt(afterLevel))));
+    const next = isBeforeTime ? afterLevel : readToken(at, end);
     if (!takesAnyWords && next !== afterLevel && !mayComeBeforeTime(words)) return false;
     at = next;
   }

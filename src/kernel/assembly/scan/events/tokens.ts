@@ -153,7 +153,7 @@ export function isNumber(): bool {
   return token.start < token.end && skipDigits(token.start, token.end) === token.end;
 }
 
-/** Whether the token reads as part of a sentence: letters, not all capitals, and only a space after them. */
+/** Whether the token reads as part of a sentence: letters, neither `ALL` nor `CamelCase`, and only a space after them. */
 export function isProse(): bool {
   if (token.isBracketed || token.joint !== 0) return false;
   let hasSmall = false;
@@ -161,6 +161,7 @@ export function isProse(): bool {
     const byte = byteAt(at);
     if (!isLetter(byte) && byte < 0x80 && !(byte === COMMA && at + 1 === token.end)) return false;
     if (!isCapital(byte)) hasSmall = true;
+    else if (hasSmall) return false;
   }
   return hasSmall;
 }
