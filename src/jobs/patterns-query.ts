@@ -2,7 +2,7 @@ import type { Schema } from '../plan/schema.ts';
 import type { Column } from '../plan/values.ts';
 import { hitsOf } from '../sql/top-query.ts';
 
-/** In characters. Each group keeps one, and a line may have millions. */
+/** In characters. A line may have millions. */
 const LONGEST_EXAMPLE = 4096;
 
 const has = (columns: readonly Column[], wanted: string) => columns.some(({ name }) => name.toLowerCase() === wanted);
@@ -11,6 +11,6 @@ const has = (columns: readonly Column[], wanted: string) => columns.some(({ name
 export function patternsQuery(rows: number, schema?: Schema): string {
   const text = !schema || has([...schema.columns, ...schema.extras], 'message') ? 'coalesce(message, line)' : 'line';
   const template = schema && has(schema.columns, 'template') ? `template_of(${text}) AS template` : 'template';
-  const columns = `${hitsOf(schema)} AS hits, ${template}, min(left(${text}, ${LONGEST_EXAMPLE})) AS example`;
+  const columns = `${hitsOf(schema)} AS hits, ${template}, left(min(${text}), ${LONGEST_EXAMPLE}) AS example`;
   return `SELECT ${columns} FROM log GROUP BY 2 ORDER BY 1 DESC LIMIT ${rows}`;
 }

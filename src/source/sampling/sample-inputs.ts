@@ -1,5 +1,6 @@
 // Takes a sample of each input, and finds the format that it is in.
 
+import { app } from '../../formats/definitions/app.ts';
 import {
   detectFormat,
   type Fit,
@@ -56,6 +57,10 @@ const LARGEST_SAMPLE = 32 << 10;
 const ALL_SAMPLE_BYTES = 2 << 20;
 /** How far all streams together are read for a second sample. */
 const ALL_STREAM_BYTES = 4 << 20;
+/** Those that begin as a program's log nearly always go on so, and should not pay for it. */
+const ALL_EVENT_BYTES = 256 << 10;
+/** So much of the second sample tells that they do. */
+const GLIMPSE_BYTES = 2048;
 
 export function withFit(
   { file, isPlain, compression, windowBytes, sample, isEmpty, oddity }: SampledFile,
@@ -99,7 +104,10 @@ class Sampler {
   }
 
   fitLater(sampled: SampledFile, bytes: Buffer): SampledFile {
-    const fit = this.fitOf(new Sample(this.kernel, sampled.file.path, bytes, false));
+    const fitOf = (lines: Buffer) => this.fitOf(new Sample(this.kernel, sampled.file.path, lines, false));
+    const glimpse = bytes.subarray(0, bytes.indexOf('\n', GLIMPSE_BYTES) + 1 || bytes.length);
+    if (sampled.fit.format === app && fitOf(glimpse).format === app) return sampled;
+    const fit = fitOf(bytes);
     const needsHead = fit.layout.scanner.kind === 'w3c' || ['csv', 'tsv', 'lines'].includes(fit.format.name);
     const isGood = fit.trial.records > 0 && fit.trial.share >= (this.format ? LEAST_SHARE : GOOD_SHARE);
     const isNew = this.format !== undefined || fit.format !== sampled.fit.format;
@@ -124,9 +132,9 @@ export async function sampleInputs(
   const all: SampledFile[] = [];
   let count = 0;
 
-  async function laterLines({ file, isPlain }: SampledFile, bytes: number): Promise<Buffer | undefined> {
+  async function laterLines({ file, isPlain, fit }: SampledFile, bytes: number): Promise<Buffer | undefined> {
     if (isPlain) return middleOfFile(file, bytes);
-    const wantedBytes = Math.floor(ALL_STREAM_BYTES / count);
+    const wantedBytes = Math.floor((fit.format === app ? ALL_EVENT_BYTES : ALL_STREAM_BYTES) / count);
     if (wantedBytes <= 2 * bytes) return undefined;
     const start = new StreamStart(wantedBytes, file.kind === 'pipe');
     if (file.kind === 'pipe') return start.middle(bytes, await pipes.lookAhead(start));

@@ -170,10 +170,10 @@ function isLogger(next: usize, end: usize): bool {
 function opensMessage(): bool {
   const start = token.start;
   const end = token.end;
+  if (!isCapital(byteAt(start)) && !(head.joint & DASHED)) return false;
   if (!isWordOfLetters(start, end) || byteAt(end) !== COLON) return false;
   // The message follows `LEVEL - `, but Ruby has a name after `LEVEL -- `.
   if (head.joint & DASHED) return byteAt(start - 3) !== DASH;
-  if (!isCapital(byteAt(start))) return false;
   if (isCapital(byteAt(end - 1))) return head.level === NO_LEVEL && byteAt(end + 2) === SPACE;
   if (hasCapital(start + 1, end)) return false;
   for (let index = 0; index < MESSAGE_ENDINGS.length; index++) {
