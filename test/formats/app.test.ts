@@ -67,6 +67,8 @@ detects('app', {
   "Laravel, by Monolog's LineFormatter": head('[2024-03-05 10:00:00] production.EMERGENCY: disk full', 'FATAL', 'production'),
   PHP: head('[05-Mar-2024 11:00:00 Europe/Berlin] PHP Warning:  disk full', 'WARN', null, null, { message: 'PHP Warning:  disk full' }),
   "Android's threadtime": head('03-05 10:00:00.000  1702  2395 D Store   : disk full', 'DEBUG', 'Store', '2395'),
+  'Android, with a tag that is a verb': head('03-05 10:00:00.000  1702  2395 D Caching: disk full', 'DEBUG', 'Caching', '2395'),
+  'Android, with a tag of two words': head('03-05 10:00:00.000  1702  2395 D My Store: disk full', 'DEBUG', 'My Store', '2395'),
   "Android's time": head('03-05 10:00:00.000 W/Store( 1702): disk full', 'WARN', 'Store'),
   'PostgreSQL, %m [%p]': head('2024-03-05 11:00:00.000 CET [7] LOG:  disk full', 'INFO', null, '7'),
   'PostgreSQL, %m [%p] %q%u@%d': head('2024-03-05 10:00:00.000 UTC [7] ann@shop PANIC:  disk full', 'FATAL', 'ann@shop', '7'),

@@ -21,7 +21,7 @@ import {
 import { NULL, span, spanOrNull, startOf } from '../../base/cells';
 import { skipDigits, skipDigitsBack } from '../../base/digits';
 import { levelOfWord } from '../../base/level-spellings';
-import { afterLastEither } from '../../base/search';
+import { afterLastEither, find, skipBlanks, trimEnd } from '../../base/search';
 import { NO_LEVEL, SPELLED_AS_NAME } from '../../codes';
 import { namesThrowable } from './exceptions';
 import { head, settleThread, UNREAD } from './head';
@@ -95,6 +95,13 @@ export function readNames(end: usize): usize {
   }
   // `LEVEL: text`, and `logger - LEVEL - text`.
   if (head.isEnded || head.joint & WITH_COLON || (head.joint & (DASHED | BARRED) && head.logger !== NULL)) return at;
+  const followsLetter =
+    head.isThreadSettled && head.joint === 0 && byteAt(at - 3) === SPACE && isCapital(byteAt(at - 2));
+  const tagEnd = followsLetter ? endOfTag(at, end) : end;
+  if (tagEnd < end) {
+    head.logger = spanOrNull(at, trimEnd(at, tagEnd));
+    return skipBlanks(tagEnd + 1, end);
+  }
   let isRuled = false;
   let hasLogger = false;
   for (let names = 0; names < MOST_NAMES && at < end; names++) {
@@ -125,6 +132,13 @@ export function readNames(end: usize): usize {
     if (joint & WITH_COLON || (joint & DASHED && head.logger !== NULL)) break;
   }
   return at;
+}
+
+/** Android has a thread, a level's letter and then a tag, which may be any words up to a colon and a space. */
+function endOfTag(start: usize, end: usize): usize {
+  let colon = find(start, end, COLON);
+  while (colon + 1 < end && byteAt(colon + 1) !== SPACE) colon = find(colon + 1, end, COLON);
+  return colon;
 }
 
 /** Whether a token that begins as a number does is a process's or a thread's, and so no part of the message. */
