@@ -1,4 +1,5 @@
-// Builds dist/: the library, and the program that the command and its worker threads run, each with the kernel inside.
+// Builds dist/: the program, with the kernel inside, and the entry points through which the command, the library and
+// their worker threads run it.
 
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -31,9 +32,14 @@ async function bundle(options: BuildOptions): Promise<Metafile> {
 }
 
 async function buildLibrary(): Promise<void> {
-  // Without splitting, the libraries that only some runs need would all be imported at the top.
-  const { outputs } = await bundle({ entryPoints: { library: 'src/index.ts' }, format: 'esm', splitting: true });
-  const names = outputs['dist/library.js']?.exports.join(', ');
+  const { metafile } = await build({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    format: 'esm',
+    write: false,
+    metafile: true,
+  });
+  const names = metafile.outputs['dist/index.js']?.exports.join(', ');
   const contents = `import { library } from './library.ts'; export const { ${names} } = library;`;
   await bundle({
     stdin: { contents, resolveDir: 'src/launch' },

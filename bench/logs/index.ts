@@ -56,7 +56,7 @@ async function writeCopies(source: string, copies: number, path: string, header 
       const start = copy === 0 ? 0 : Buffer.byteLength(header);
       await pipeline(
         createReadStream(source, { start, highWaterMark: 8 << 20 }),
-        createWriteStream(path, { flags: 'a' }),
+        createWriteStream(path, { flags: 'a', flush: true }),
       );
     }
   }

@@ -2,9 +2,9 @@
 
 import { createRequire } from 'node:module';
 import { nodeVersionFault } from '../base/node-version.ts';
+import { loadProgram } from './load-program.ts';
 
 const fault = nodeVersionFault();
 if (fault) throw new Error(`logfold: ${fault}`);
 
-// An import would be parsed before any of the above has run.
-export const library: unknown = createRequire(import.meta.url)('./library.js');
+export const library = loadProgram(import.meta.dirname, createRequire(import.meta.url)).program.library();
