@@ -24,7 +24,10 @@ export interface Inspection {
 const MOST_EXAMPLES = 3;
 const MOST_FAILURES = 5;
 
-/** For a look at the input, to which no line that fails is a reason to refuse. */
+/**
+ * For a look at the input, to which no line that fails is a reason to refuse.
+ * @internal
+ */
 export async function sampleSource(options: RunOptions): Promise<Source> {
   const wanted = { ...resolveSource(options, resolveRequest(options)), hasBound: true };
   return await openSource(await listInputs(wanted.inputs, wanted.exclude, wanted.limits.sampleBytes), wanted, options);
