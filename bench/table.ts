@@ -13,7 +13,7 @@ export interface Outcome {
 
 type Column = readonly [title: string, cell: (outcome: Outcome) => string | undefined];
 
-const PEER_TITLES = { duckdb: 'DuckDB', clickhouse: 'ClickHouse', polars: 'Polars', hadoop: 'Hadoop' };
+const PEER_TITLES = { duckdb: 'DuckDB', clickhouse: 'ClickHouse', polars: 'Polars', hadoop: 'Hadoop', lnav: 'lnav' };
 
 const time = ({ seconds }: Measurement) => seconds.toFixed(seconds < 0.2 ? 3 : 2);
 const times = (ratio: number | undefined) => (ratio === undefined ? undefined : `${ratio.toFixed(2)}x`);
