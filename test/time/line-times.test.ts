@@ -26,7 +26,7 @@ test.each([
   const input = logOf(line, 'ERROR since 2026-03-10 12:00:00');
   expect(await valuesOf('SELECT time, level FROM log', input, { format: 'lines' })).toEqual([
     [NOON, level],
-    [null, null],
+    [null, 'ERROR'],
   ]);
 });
 
