@@ -20,6 +20,9 @@ export interface Node {
   compute(batch: Batch): ColumnHandle;
 }
 
+/** Every operation has an argument; those of two know that they have the second. */
+export type Arguments = readonly [Node, Node, ...Node[]];
+
 /** Gives each row a code, which equal values share, unless it has found that this does not pay. */
 export interface Encoder {
   encode(batch: Batch): ColumnHandle | undefined;

@@ -7,11 +7,11 @@ import type { Kernel } from '../../kernel/kernel.ts';
 import type { Expression } from '../../plan/expression.ts';
 import type { Settings } from '../../plan/settings.ts';
 import type { ValueType } from '../../plan/values.ts';
-import type { Node } from '../batch.ts';
+import type { Arguments, Node } from '../batch.ts';
 import { type Callee, callFunction } from './call-function.ts';
 import { commonBasis, Dictionaries } from './dictionaries.ts';
 import type { Dictionary } from './dictionary.ts';
-import { type Arguments, chooseBranch, LAZY_OPERATIONS, OPERATIONS } from './operations.ts';
+import { chooseBranch, LAZY_OPERATIONS, OPERATIONS } from './operations.ts';
 import { RUNNING_OPERATIONS } from './running-operations.ts';
 import { TIME_OPERATIONS } from './time-operations.ts';
 

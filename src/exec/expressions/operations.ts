@@ -13,14 +13,12 @@ import {
 import type { Operation } from '../../plan/expression.ts';
 import type { Settings } from '../../plan/settings.ts';
 import { isText, type ValueType } from '../../plan/values.ts';
-import type { Batch, Node } from '../batch.ts';
+import type { Arguments, Batch, Node } from '../batch.ts';
 import { builtInPlaces } from './built-in-places.ts';
 import { innerField } from './inner-field.ts';
 import { RUNNING_OPERATIONS } from './running-operations.ts';
 import { TIME_OPERATIONS } from './time-operations.ts';
 
-/** Every operation has an argument; those of two know that they have the second. */
-export type Arguments = readonly [Node, Node, ...Node[]];
 type Run = (batch: Batch, args: Arguments, type: ValueType, settings: Settings) => ColumnHandle;
 
 const SHOWN_CHARACTERS = 60;

@@ -2,9 +2,7 @@
 
 import { cellReader } from '../../kernel/cells.ts';
 import type { ColumnHandle } from '../../kernel/kernel.ts';
-import type { Batch, Node, Source } from '../batch.ts';
-
-type Arguments = readonly [Node, Node, ...Node[]];
+import type { Arguments, Batch, Node, Source } from '../batch.ts';
 
 const NULL_CELL = -(2n ** 63n);
 

@@ -4,9 +4,7 @@ import { IS_NOT_NULL, IS_NULL } from '../../kernel/assembly/codes.ts';
 import { cellReader, writeColumn } from '../../kernel/cells.ts';
 import type { ColumnHandle } from '../../kernel/kernel.ts';
 import { splitTime } from '../../time/calendar.ts';
-import type { Batch, Node } from '../batch.ts';
-
-type Arguments = readonly [Node, Node, ...Node[]];
+import type { Arguments, Batch, Node } from '../batch.ts';
 
 const constantOf = (batch: Batch, node: Node) =>
   cellReader(batch.kernel, 'integer', batch.column(node), 1)(0) as number | bigint;
