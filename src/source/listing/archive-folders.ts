@@ -83,14 +83,11 @@ export class ArchiveFolders {
       throw new RunError(`${displayName(file)} has no files to read. ${PASSED_OVER}`);
     const comparing = { ...this.rules, keepsLiveLogs: false };
     const { inputs, copies } = await withoutCopies(listings, comparing);
-    for (const copy of copies) this.copies.push(copy);
-    const kept: Listing[] = [];
-    for (const input of inputs) {
-      const copy = await this.unpacked.of(input.file, file, comparing);
-      if (copy) this.copies.push(copy);
-      else kept.push(input);
-    }
-    return kept;
+    const members = inputs.map((input) => input.file);
+    const unpacked = await this.unpacked.among(members, file, comparing);
+    for (const copy of [...copies, ...unpacked]) this.copies.push(copy);
+    const leftOut = new Set(unpacked.map((copy) => copy.file));
+    return inputs.filter((input) => !leftOut.has(input.file));
   }
 
   private async find(archive: Archive): Promise<{ wanted: Found[]; hasExcluded: boolean }> {

@@ -98,18 +98,24 @@ export class UnpackedCopies {
     this.files = files.filter(({ kind }) => kind === 'file');
   }
 
-  async of(member: InputFile, archive: InputFile, options: Comparing): Promise<Copy | undefined> {
+  async among(members: readonly InputFile[], archive: InputFile, options: Comparing): Promise<Copy[]> {
     if (!this.byStem) {
       this.byStem = new Map();
       for (const file of this.files) this.byStem.set(await stemOf(file.path), file);
     }
     const stem = await stemOf(archive.path);
-    const name = member.path.slice(archive.path.length).replace(COPY_ENDINGS, '');
     // Beside the archive, or in a folder named after it.
-    for (const folder of [dirname(stem), stem.replace(/\.(?:tar|t[gbx]z2?|zip)$/i, '')]) {
-      const of = this.byStem.get(join(folder, name));
-      if (of && (await shorterOf([of, member], options)) === member) return { file: member, of };
+    const folders = [dirname(stem), stem.replace(/\.(?:tar|t[gbx]z2?|zip)$/i, '')];
+    const copies: Copy[] = [];
+    for (const file of members) {
+      const name = file.path.slice(archive.path.length).replace(COPY_ENDINGS, '');
+      for (const folder of folders) {
+        const of = this.byStem.get(join(folder, name));
+        if (!of || (await shorterOf([of, file], options)) !== file) continue;
+        copies.push({ file, of });
+        break;
+      }
     }
-    return undefined;
+    return copies;
   }
 }
