@@ -4,8 +4,6 @@
 import { basename, dirname } from 'node:path';
 import type { Batch, Node } from '../exec/batch.ts';
 import type { Sample } from '../formats/detect/sample.ts';
-import type { Layout } from '../formats/format.ts';
-import { recordTimeOf } from '../formats/schema.ts';
 import { TIME } from '../kernel/assembly/codes.ts';
 import { readColumn } from '../kernel/cells.ts';
 import type { Expression } from '../plan/expression.ts';
@@ -13,8 +11,9 @@ import { USUAL_RATIO } from '../storage/compression.ts';
 import type { InputFile } from '../storage/input-file.ts';
 import { placeOf } from './listing/rotation-order.ts';
 import type { Source } from './open-source.ts';
-import { type Evaluate, SampleEvaluator } from './sampling/evaluate-sample.ts';
+import { SampleEvaluator } from './sampling/evaluate-sample.ts';
 import { lastLines, setupFor } from './sampling/later-lines.ts';
+import { SampledTimes } from './sampling/sampled-times.ts';
 import type { SourceFile } from './source-file.ts';
 
 /** In milliseconds since 1970, as a file's last change is. */
@@ -38,24 +37,10 @@ function millisecondsOf(batch: Batch, node: Node): number[] {
   return range[0] === null ? [] : range.map((microseconds) => Number(microseconds) / 1000);
 }
 
-class SampledTimes {
-  private readonly evaluator: SampleEvaluator;
-  private readonly compiled = new Map<Layout, Promise<Evaluate<number>>>();
-
-  constructor(evaluator: SampleEvaluator) {
-    this.evaluator = evaluator;
-  }
-
-  /** Undefined if none of the lines has a time. */
-  async spanOf(file: SourceFile, lines: Sample): Promise<Span | undefined> {
-    const time = recordTimeOf(file.layout);
-    if (!time) return undefined;
-    const evaluate = await this.compiled.getOrInsertComputed(file.layout, ({ scanner }) =>
-      this.evaluator.compile(scanner, [time], millisecondsOf),
-    );
-    const [times = []] = evaluate(lines, setupFor(file, lines));
-    return times.length > 0 ? { first: Math.min(...times), last: Math.max(...times) } : undefined;
-  }
+/** Undefined if none of the lines has a time. */
+async function spanOf(sampled: SampledTimes<number>, file: SourceFile, lines: Sample): Promise<Span | undefined> {
+  const times = await sampled.of(file.layout, lines, setupFor(file, lines));
+  return times.length > 0 ? { first: Math.min(...times), last: Math.max(...times) } : undefined;
 }
 
 function areRotations(one: InputFile, other: InputFile): boolean {
@@ -68,14 +53,14 @@ async function endsInTime(
   sourceFile: SourceFile,
   next: SourceFile | undefined,
   since: number,
-  times: SampledTimes,
+  times: SampledTimes<number>,
 ): Promise<boolean> {
   const { file, isPlain, fit } = sourceFile;
-  const head = await times.spanOf(sourceFile, fit.sample);
+  const head = await spanOf(times, sourceFile, fit.sample);
   if (!head || head.last > file.modified + USUAL_SKEW) return false;
   if (fit.sample.isWhole) return true;
   if (isPlain) {
-    const tail = await times.spanOf(sourceFile, await lastLines(sourceFile));
+    const tail = await spanOf(times, sourceFile, await lastLines(sourceFile));
     return tail !== undefined && tail.last < Math.min(since - MARGIN, file.modified + MARGIN);
   }
   // An archive's end is out of reach. Its first lines show how fast it grew, and a log's next rotation where it stopped.
@@ -83,7 +68,7 @@ async function endsInTime(
   const reach = head.first + (head.last - head.first + RESOLUTION) * samples;
   // A last change that is no later than the first lines may be the time of opening, and those lines a program's start.
   if (reach < since && file.modified > head.last + MINUTE) return true;
-  const following = next && areRotations(file, next.file) ? await times.spanOf(next, next.fit.sample) : undefined;
+  const following = next && areRotations(file, next.file) ? await spanOf(times, next, next.fit.sample) : undefined;
   return following !== undefined && following.first > head.last && Math.abs(following.first - file.modified) < MARGIN;
 }
 
@@ -103,7 +88,7 @@ export async function withoutOldFiles(source: Source, bound: Expression): Promis
   const { files, settings } = source;
   using evaluator = new SampleEvaluator(settings);
   const [since = Number.NEGATIVE_INFINITY] = await evaluator.constant(bound, millisecondsOf);
-  const times = new SampledTimes(evaluator);
+  const times = new SampledTimes(evaluator, millisecondsOf);
   const kept: SourceFile[] = [];
   for (const [index, sourceFile] of files.entries()) {
     const { file, setup } = sourceFile;

@@ -14,7 +14,7 @@ import { Clock } from '../../time/clock.ts';
 const DICTIONARY_BYTES = 16 << 20;
 
 /** Takes the values of an expression from a batch. */
-type ColumnReader<Value> = (batch: Batch, node: Node) => Value[];
+export type ColumnReader<Value> = (batch: Batch, node: Node) => Value[];
 
 /** Gives each expression's values on a sample's records. One that fails on a batch has none from it. */
 export type Evaluate<Value> = (sample: Sample, file: FileSetup) => Value[][];
